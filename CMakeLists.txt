@@ -1,0 +1,40 @@
+cmake_minimum_required(VERSION 3.25)
+
+include(cmake/FindToolchain.cmake)
+project(Bough VERSION 0.1.0 LANGUAGES C CXX)
+
+option(BOUGH_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
+option(BOUGH_WERROR "Treat warnings as errors" OFF)
+
+if(NOT CMAKE_BUILD_TYPE AND PROJECT_IS_TOP_LEVEL)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "" FORCE)
+endif()
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+
+# The build tree has the layout of an installation.
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
+set(BOUGH_RESOURCE_DIR ${PROJECT_BINARY_DIR}/lib/bough)
+
+add_compile_options(-Wall -Wextra -Wno-missing-field-initializers
+                    $<$<BOOL:${BOUGH_WERROR}>:-Werror>)
+
+find_package(LLVM REQUIRED CONFIG PATHS ${BOUGH_LLVM_PREFIX} NO_DEFAULT_PATH)
+
+add_library(bough_abi INTERFACE)
+target_include_directories(bough_abi INTERFACE ${PROJECT_SOURCE_DIR})
+
+add_subdirectory(pass)
+add_subdirectory(rt)
+add_subdirectory(lib)
+add_subdirectory(tools/bough)
+add_subdirectory(tools/bough-cc)
+
+if(BOUGH_TESTS)
+  enable_testing()
+  add_subdirectory(test)
+endif()

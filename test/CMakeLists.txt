@@ -1,0 +1,17 @@
+add_subdirectory(unit)
+
+find_package(Python3 REQUIRED COMPONENTS Interpreter)
+find_program(BOUGH_LIT NAMES lit.py lit REQUIRED
+             HINTS ${BOUGH_LLVM_PREFIX}/build/utils/lit)
+configure_file(lit.site.cfg.py.in lit.site.cfg.py @ONLY)
+
+# Runs the lit tests of one folder with the Clang and tools of one LLVM.
+function(bough_lit_suite folder major)
+  bough_find_llvm(${major} prefix)
+  add_test(NAME ${folder}-llvm${major}
+           COMMAND Python3::Interpreter ${BOUGH_LIT} -sv --no-progress-bar
+                   -Dllvm_major=${major} -Dllvm_prefix=${prefix}
+                   ${CMAKE_CURRENT_BINARY_DIR}/${folder})
+endfunction()
+
+bough_lit_suite(commands ${BOUGH_LLVM_VERSION})

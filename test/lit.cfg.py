@@ -1,0 +1,26 @@
+# ruff: noqa: F821 (lit defines `config`)
+"""Tests run in bash, with Bough's commands and LLVM's tools on the PATH."""
+
+import os
+import sys
+
+import lit.formats
+
+config.name = "Bough"
+config.test_format = lit.formats.ShTest(execute_external=True)
+config.suffixes = [".c", ".cpp", ".ll", ".test"]
+config.excludes = ["Inputs", "bench", "fuzz", "unit"]
+config.test_source_root = os.path.dirname(__file__)
+config.test_exec_root = f"{config.bough_build}/test/llvm{config.llvm_major}"
+
+config.environment["PATH"] = os.pathsep.join(
+    [f"{config.bough_build}/bin", f"{config.llvm_prefix}/bin", os.environ["PATH"]]
+)
+config.environment["BOUGH_CLANG"] = f"{config.llvm_prefix}/bin/clang"
+config.available_features.add(f"llvm{config.llvm_major}")
+
+config.substitutions += [
+    ("%scratch", "rm -rf %t && mkdir -p %t && cd %t"),
+    ("%python", sys.executable),
+    ("%build", config.bough_build),
+]
