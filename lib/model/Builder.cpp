@@ -1,0 +1,238 @@
+#include "bough/Builder.h"
+
+#include "model/Canonical.h"
+#include "model/Checked.h"
+#include "support/Hash.h"
+
+#include <cassert>
+#include <fmt/core.h>
+#include <tsl/robin_map.h>
+
+namespace bough {
+namespace {
+
+/// Context ids stay below this, which leaves the upper half to stand for the
+/// tops of the threads in the index of children.
+constexpr std::uint32_t MaxContexts = 1U << 31;
+
+/// Orders the descriptions of one frame so that the fullest is the least. Ties
+/// are broken by content, so that the order of arrival plays no part.
+auto descriptionRank(const Frame &frame) {
+  return std::tuple(frame.file.empty(), frame.line == 0, frame.module.empty(),
+                    std::string_view(frame.file), frame.line,
+                    std::string_view(frame.module), frame.system, !frame.local);
+}
+
+void checkName(std::string_view name) {
+  if (name.size() > limits::NameBytes)
+    throw Error(fmt::format("a name of {} bytes is longer than the limit of {}",
+                            name.size(), limits::NameBytes));
+}
+
+} // namespace
+
+struct Builder::State {
+  detail::Tables tables;
+  Metadata metadata;
+
+  /// Frames by the hash of their identity; a collision moves on to the next
+  /// key. This way the index holds no second copy of the names.
+  tsl::robin_map<std::size_t, FrameId> frames;
+  tsl::robin_map<Words<2>, ContextId, WordsHash> children;
+  std::map<std::tuple<std::uint32_t, Value, Value, Value, std::string>,
+           ThreadId>
+      threads;
+  std::map<Location, LocationId> locations;
+  tsl::robin_map<Words<3>, Value, WordsHash> crossCalls, locatedValues;
+  /// The keys have no weight.
+  std::map<Attachment, Value> attachments;
+  ContextId lastChild = Root;
+
+  /// The entry of the index for `identity`, which is none if it is new.
+  template <typename Identity>
+  FrameId &frameEntry(const Identity &identity) {
+    for (std::size_t key = hashTuple(identity);; ++key) {
+      FrameId &entry = frames[key];
+      if (!entry || identityOf(tables.frames[entry]) == identity)
+        return entry;
+    }
+  }
+};
+
+Builder::Builder() : Self(std::make_unique<State>()) {
+  Self->tables.parent.emplace_back();
+  Self->tables.frame.emplace_back();
+  Self->tables.thread.emplace_back();
+}
+
+Builder::Builder(Builder &&) noexcept = default;
+Builder &Builder::operator=(Builder &&) noexcept = default;
+Builder::~Builder() = default;
+
+MetricId Builder::metric(const Metric &metric) {
+  auto &metrics = Self->tables.metrics;
+  for (MetricId id : metrics.ids()) {
+    if (metrics[id] == metric)
+      return id;
+    if (metrics[id].name == metric.name)
+      throw Error(fmt::format("the metric {} comes in two units, {} and {}",
+                              metric.name, metrics[id].unit, metric.unit));
+  }
+  Self->tables.self.emplace_back();
+  return metrics.append(metric);
+}
+
+FrameId Builder::frame(const Frame &frame) {
+  checkName(frame.name);
+  auto &frames = Self->tables.frames;
+  assert(!frame.owner || frame.owner.index < frames.size());
+  FrameId &entry = Self->frameEntry(identityOf(frame));
+  if (!entry)
+    entry = frames.append(frame);
+  else if (descriptionRank(frame) < descriptionRank(frames[entry]))
+    frames[entry] = frame;
+  return entry;
+}
+
+FrameId Builder::function(std::string_view name) {
+  checkName(name);
+  auto identity = identityOf(Frame());
+  std::get<1>(identity) = name;
+  FrameId &entry = Self->frameEntry(identity);
+  if (!entry)
+    entry = Self->tables.frames.append({.name = std::string(name)});
+  return entry;
+}
+
+FrameId Builder::placeholder(std::string_view name) {
+  return frame({.kind = FrameKind::Placeholder, .name = std::string(name)});
+}
+
+ThreadId Builder::thread(const Thread &thread) {
+  ThreadId &id = Self->threads[{thread.run, thread.startNanos, thread.pid,
+                                thread.tid, thread.name}];
+  if (!id)
+    return id = Self->tables.threads.append(thread);
+  Thread &known = Self->tables.threads[id];
+  known.endNanos = std::max(known.endNanos, thread.endNanos);
+  addChecked(known.cpuNanos, thread.cpuNanos, "a thread's CPU time");
+  addChecked(known.summedThreads, thread.summedThreads, "threads");
+  for (const auto &[key, value] : thread.properties)
+    known.properties[key] = std::max(known.properties[key], value);
+  return id;
+}
+
+ContextId Builder::child(ContextId parent, FrameId frame, ThreadId thread) {
+  detail::Tables &tables = Self->tables;
+  assert(parent.index < tables.parent.size() &&
+         frame.index < tables.frames.size());
+  if (parent != Root)
+    thread = tables.thread[parent];
+
+  // When a similar tree is added a second time, the answer is nearly always the
+  // context after the last one, and the index need not be touched.
+  ContextId next(Self->lastChild.index + 1);
+  if (next.index < tables.parent.size() && tables.parent[next] == parent &&
+      tables.frame[next] == frame && tables.thread[next] == thread)
+    return Self->lastChild = next;
+
+  if (tables.parent.size() == MaxContexts)
+    throw Error(fmt::format("there are more than {} contexts", MaxContexts));
+  std::uint32_t above =
+      parent == Root && thread ? MaxContexts + thread.index : parent.index;
+  auto [entry, isNew] = Self->children.try_emplace(
+      {above, frame.index}, ContextId(tables.parent.size()));
+  if (isNew) {
+    tables.parent.push_back(parent);
+    tables.frame.push_back(frame);
+    tables.thread.push_back(thread);
+  }
+  return Self->lastChild = entry->second;
+}
+
+ContextId Builder::stack(std::span<const FrameId> frames, ThreadId thread) {
+  ContextId context = Root;
+  for (FrameId frame : frames)
+    context = child(context, frame, thread);
+  return context;
+}
+
+void Builder::add(ContextId context, MetricId metric, Value value) {
+  if (value == 0)
+    return;
+  if (context == Root)
+    context = child(Root, placeholder("[unattributed]"));
+  auto &column = Self->tables.self[metric];
+  if (context.index >= column.size())
+    column.resize(Self->tables.parent.capacity());
+  addChecked(column[context], value, Self->tables.metrics[metric].name);
+}
+
+void Builder::locate(ContextId context, const Location &location,
+                     MetricId metric, Value value) {
+  if (value == 0 || context == Root)
+    return;
+  LocationId &id = Self->locations[location];
+  if (!id)
+    id = Self->tables.locations.append(location);
+  addChecked(Self->locatedValues[{context.index, id.index, metric.index}],
+             value, Self->tables.metrics[metric].name);
+}
+
+void Builder::addCrossCall(ContextId caller, ContextId callee, MetricId metric,
+                           Value value) {
+  // A call from the parent is what the tree says anyway.
+  if (Self->tables.hasContexts && parent(callee) == caller)
+    return;
+  addChecked(Self->crossCalls[{caller.index, callee.index, metric.index}],
+             value, Self->tables.metrics[metric].name);
+}
+
+void Builder::attach(const Attachment &attachment) {
+  Attachment key = attachment;
+  key.weight = 0;
+  addChecked(Self->attachments[std::move(key)], attachment.weight,
+             attachment.name);
+}
+
+void Builder::setGraphOnly() { Self->tables.hasContexts = false; }
+
+Metadata &Builder::metadata() { return Self->metadata; }
+
+ContextId Builder::parent(ContextId context) const {
+  return Self->tables.parent[context];
+}
+
+FrameId Builder::frameId(ContextId context) const {
+  return Self->tables.frame[context];
+}
+
+const Column<FrameId, Frame> &Builder::frames() const {
+  return Self->tables.frames;
+}
+
+Profile Builder::finish() && {
+  detail::Tables tables = std::move(Self->tables);
+  Metadata metadata = std::move(Self->metadata);
+  for (const auto &[key, value] : Self->crossCalls)
+    if (value != 0)
+      tables.crossCalls.push_back(
+          {ContextId(key[0]), ContextId(key[1]), MetricId(key[2]), value});
+  for (const auto &[key, value] : Self->locatedValues)
+    if (value != 0)
+      tables.locatedValues.push_back(
+          {ContextId(key[0]), LocationId(key[1]), MetricId(key[2]), value});
+  for (const auto &[key, weight] : Self->attachments)
+    if (weight != 0)
+      tables.attachments.emplace_back(key).weight = weight;
+  Self.reset();
+
+  for (auto &column : tables.self)
+    column.resize(tables.parent.size());
+  if (tables.threads.empty())
+    tables.thread = {};
+  canonicalize(tables, metadata);
+  return {std::move(tables), std::move(metadata)};
+}
+
+} // namespace bough

@@ -1,0 +1,107 @@
+#include "bough/Profile.h"
+
+#include "model/Checked.h"
+
+#include <algorithm>
+#include <fmt/core.h>
+#include <numeric>
+
+namespace bough {
+
+static detail::Tables rootOnly() {
+  detail::Tables tables;
+  tables.parent.emplace_back();
+  tables.frame.emplace_back();
+  return tables;
+}
+
+Profile::Profile() : Profile(rootOnly(), {}) {}
+
+Profile::Profile(detail::Tables tables, Metadata metadata)
+    : Meta(std::move(metadata)) {
+  validate(tables);
+  std::size_t count = tables.parent.size();
+  auto &end = tables.subtreeEnd;
+  end.assign(count, Root);
+  for (ContextId context : IdRange<ContextId, -1>(count - 1, 0)) {
+    ContextId parent = tables.parent[context];
+    end[context] = std::max(end[context], ContextId(context.index + 1));
+    end[parent] = std::max(end[parent], end[context]);
+  }
+  end[Root] = ContextId(count);
+  Data = std::make_shared<const detail::Tables>(std::move(tables));
+}
+
+MetricId Profile::findMetric(std::string_view name) const {
+  for (MetricId metric : metrics().ids())
+    if (metrics()[metric].name == name)
+      return metric;
+  return {};
+}
+
+MetricId Profile::metric(std::string_view name) const {
+  if (MetricId found = findMetric(name))
+    return found;
+  std::string known;
+  for (const Metric &metric : metrics())
+    known += (known.empty() ? "" : ", ") + metric.name;
+  throw Error(fmt::format("the profile has no metric \"{}\"; it has {}", name,
+                          known.empty() ? "none" : known));
+}
+
+MetricId Profile::defaultMetric() const {
+  if (MetricId preferred = findMetric(Meta.preferredMetric))
+    return preferred;
+  auto isBlank = [&](MetricId metric) {
+    return std::all_of(self(metric).begin(), self(metric).end(),
+                       [](Value value) { return value == 0; });
+  };
+  // The time of a run too short to be sampled says nothing about its contexts.
+  MetricId samples = findMetric(metrics::Samples.name);
+  MetricId calls = findMetric(metrics::Calls.name);
+  if (samples && calls && isBlank(samples))
+    return calls;
+  for (const Metric *usual :
+       {&metrics::Cpu, &metrics::Wall, &metrics::Samples, &metrics::Calls})
+    if (MetricId metric = findMetric(usual->name); metric && !isBlank(metric))
+      return metric;
+  for (MetricId metric : metrics().ids())
+    if (!isBlank(metric))
+      return metric;
+  return metrics().empty() ? MetricId() : MetricId(0);
+}
+
+Column<ContextId, Value> Profile::selfCost(MetricId metric) const {
+  Column<ContextId, Value> cost = self(metric);
+  if (metrics()[metric] == metrics::Calls)
+    for (ContextId context : contexts())
+      if (frame(context).isScope())
+        cost[context] = 0;
+  return cost;
+}
+
+Column<ContextId, Value> Profile::inclusive(MetricId metric) const {
+  Column<ContextId, Value> sum = selfCost(metric);
+  for (ContextId context : contextsBottomUp())
+    sum[parent(context)] += sum[context];
+  return sum;
+}
+
+Value Profile::total(MetricId metric) const {
+  auto sum = [](const Column<ContextId, Value> &values) {
+    return std::accumulate(values.begin(), values.end(), Value{0});
+  };
+  return metrics()[metric] == metrics::Calls ? sum(selfCost(metric))
+                                             : sum(self(metric));
+}
+
+std::span<const Attachment> Profile::attachments(ContextId context) const {
+  return std::ranges::equal_range(attachments(), context, {},
+                                  &Attachment::context);
+}
+
+bool operator==(const Profile &a, const Profile &b) {
+  return a.Meta == b.Meta && *a.Data == *b.Data;
+}
+
+} // namespace bough

@@ -1,0 +1,138 @@
+#include "model/Canonical.h"
+#include "model/Checked.h"
+
+#include <algorithm>
+#include <fmt/core.h>
+
+namespace bough {
+namespace {
+
+using detail::Tables;
+
+void require(bool condition, const char *fault) {
+  if (!condition)
+    throw Error(fmt::format("the profile is corrupt: {}", fault));
+}
+
+template <typename IdType, typename T>
+bool holds(const Column<IdType, T> &table, IdType id) {
+  return id.index < table.size();
+}
+
+void addMagnitude(Value &sum, Value value, std::string_view what) {
+  if (value == INT64_MIN)
+    throwOverflow(what);
+  addChecked(sum, value < 0 ? -value : value, what);
+}
+
+void validateFrames(const Tables &tables) {
+  const Frame *previous = nullptr;
+  for (const Frame &frame : tables.frames) {
+    require(frame.kind <= FrameKind::Placeholder, "a frame has no known kind");
+    require(frame.name.size() <= limits::NameBytes, "a name is too long");
+    require(!frame.owner ||
+                (frame.isScope() && holds(tables.frames, frame.owner) &&
+                 !tables.frames[frame.owner].isScope()),
+            "a frame's owner is not a function");
+    require(!previous || identityOf(*previous) < identityOf(frame),
+            "frames are out of order");
+    previous = &frame;
+  }
+}
+
+void validateTree(const Tables &tables) {
+  std::size_t count = tables.parent.size();
+  bool threaded = !tables.threads.empty();
+  require(count > 0 && tables.frame.size() == count &&
+              tables.thread.size() == (threaded ? count : 0),
+          "columns differ in length");
+  require(!tables.parent[Root] && !tables.frame[Root] &&
+              (!threaded || !tables.thread[Root]),
+          "the root is not empty");
+
+  auto siblingKey = [&](ContextId context) {
+    return std::pair(threaded ? tables.thread[context] : ThreadId(),
+                     tables.frame[context]);
+  };
+  std::vector<ContextId> path{Root};
+  for (ContextId context : IdRange<ContextId>(1, count)) {
+    ContextId parent = tables.parent[context], sibling;
+    for (; !path.empty() && path.back() != parent; path.pop_back())
+      sibling = path.back();
+    require(!path.empty() &&
+                (!sibling || siblingKey(sibling) < siblingKey(context)),
+            "contexts are out of order");
+    if (path.size() > limits::Depth)
+      throw Error(fmt::format("a stack is deeper than the limit of {} frames",
+                              limits::Depth));
+    path.push_back(context);
+
+    require(holds(tables.frames, tables.frame[context]),
+            "a context has no frame");
+    require(tables.hasContexts || parent == Root, "a call graph has contexts");
+    if (ThreadId thread = siblingKey(context).first; threaded)
+      require(parent == Root ? !thread || holds(tables.threads, thread)
+                             : thread == tables.thread[parent],
+              "a context has the wrong thread");
+  }
+}
+
+void validateValues(const Tables &tables) {
+  require(tables.self.size() == tables.metrics.size(),
+          "a metric has no values");
+  for (MetricId metric : tables.metrics.ids()) {
+    const std::string &name = tables.metrics[metric].name;
+    require(metric.index == 0 ||
+                tables.metrics[MetricId(metric.index - 1)].name < name,
+            "metrics are out of order");
+    require(tables.self[metric].size() == tables.parent.size() &&
+                tables.self[metric][Root] == 0,
+            "a metric's values do not fit the tree");
+    Value sum = 0;
+    for (Value value : tables.self[metric])
+      addMagnitude(sum, value, name);
+  }
+}
+
+void validateSideTables(const Tables &tables) {
+  auto isContext = [&](ContextId context) {
+    return context != Root && holds(tables.parent, context);
+  };
+  Column<MetricId, Value> crossing(tables.metrics.size());
+  for (const CrossCall &call : tables.crossCalls) {
+    require(holds(tables.parent, call.caller) && isContext(call.callee) &&
+                holds(tables.metrics, call.metric),
+            "a call names a missing context or metric");
+    addMagnitude(crossing[call.metric], call.value,
+                 tables.metrics[call.metric].name);
+  }
+  Column<MetricId, Value> located(tables.metrics.size());
+  for (const LocatedValue &row : tables.locatedValues) {
+    require(isContext(row.context) && holds(tables.locations, row.location) &&
+                holds(tables.metrics, row.metric),
+            "a value names a missing context, location or metric");
+    addMagnitude(located[row.metric], row.value,
+                 tables.metrics[row.metric].name);
+  }
+  for (const Attachment &attachment : tables.attachments)
+    require(holds(tables.parent, attachment.context) &&
+                (!attachment.caller || holds(tables.parent, attachment.caller)),
+            "an attachment names a missing context");
+  require(std::is_sorted(tables.attachments.begin(), tables.attachments.end()),
+          "attachments are out of order");
+}
+
+} // namespace
+
+void throwOverflow(std::string_view what) {
+  throw Error(fmt::format("the sum of {} overflows 64 bits", what));
+}
+
+void validate(const Tables &tables) {
+  validateFrames(tables);
+  validateTree(tables);
+  validateValues(tables);
+  validateSideTables(tables);
+}
+
+} // namespace bough
