@@ -23,6 +23,13 @@ set(BOUGH_RESOURCE_DIR ${PROJECT_BINARY_DIR}/lib/bough)
 add_compile_options(-Wall -Wextra -Wno-missing-field-initializers
                     $<$<BOOL:${BOUGH_WERROR}>:-Werror>)
 
+# When Bough is built with Bough, the parts that make up the toolchain stay plain.
+include(CheckCXXSymbolExists)
+check_cxx_symbol_exists(__BOUGH__ "" BOUGH_BUILT_WITH_BOUGH)
+if(BOUGH_BUILT_WITH_BOUGH)
+  set(BOUGH_UNINSTRUMENTED --bough-mode=off)
+endif()
+
 find_package(LLVM REQUIRED CONFIG PATHS ${BOUGH_LLVM_PREFIX} NO_DEFAULT_PATH)
 
 add_library(bough_abi INTERFACE)

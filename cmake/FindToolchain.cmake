@@ -2,6 +2,8 @@
 # compiler: the runtime needs Clang's calling conventions.
 
 set(BOUGH_LLVM_VERSION 19 CACHE STRING "Major version of the default LLVM")
+set(BOUGH_OTHER_LLVM_VERSIONS 22 CACHE STRING
+    "Further major versions to build the pass for, where they are installed")
 
 # Sets `out` to the installation prefix of LLVM `major`, or to nothing.
 function(bough_find_llvm major out)
@@ -24,6 +26,14 @@ if(NOT BOUGH_LLVM_PREFIX)
   message(FATAL_ERROR "Bough needs Clang ${BOUGH_LLVM_VERSION} and the headers "
                       "of LLVM ${BOUGH_LLVM_VERSION}; `./dev setup` installs them")
 endif()
+
+set(BOUGH_LLVM_FOUND ${BOUGH_LLVM_VERSION})
+foreach(major IN LISTS BOUGH_OTHER_LLVM_VERSIONS)
+  bough_find_llvm(${major} prefix)
+  if(prefix AND NOT major IN_LIST BOUGH_LLVM_FOUND)
+    list(APPEND BOUGH_LLVM_FOUND ${major})
+  endif()
+endforeach()
 
 if(NOT CMAKE_C_COMPILER AND NOT DEFINED ENV{CC})
   set(CMAKE_C_COMPILER ${BOUGH_LLVM_PREFIX}/bin/clang)

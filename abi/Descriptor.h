@@ -1,0 +1,162 @@
+// What instrumented code and the runtime agree on.
+//
+// Each machine function has a constant descriptor, and for each calling context
+// a block of counters and slots. The thread-local context ID points at the slot
+// of the pending call:
+//
+//   entry:        slot = current;  block = *slot;
+//                 if (block->key != KEY) block = miss(slot, &descriptor);
+//   before call:  current = &block->slots[k]
+//   return:       current = slot
+
+#ifndef BOUGH_ABI_DESCRIPTOR_H
+#define BOUGH_ABI_DESCRIPTOR_H
+
+#include <cstddef>
+#include <cstdint>
+#include <span>
+
+/// `Slot *`, thread-local: the context ID.
+#define BOUGH_CURRENT "__bough_current"
+/// `Block *(Slot *, const Descriptor *)`, `preserve_most`. The suffix is the
+/// version of the layouts in this file.
+#define BOUGH_MISS "__bough_miss_v1"
+/// `void()`: the process is about to `exec` or to end without destructors.
+#define BOUGH_LEAVING "__bough_leaving"
+/// `void()`: the process may be about to lose access to its recording's path.
+#define BOUGH_CONFINING "__bough_confining"
+
+namespace bough::abi {
+
+/// A pointer that needs no relocation: the distance from itself to its target.
+template <typename T>
+struct Relative {
+  int32_t distance;
+
+  const T *get() const {
+    return reinterpret_cast<const T *>(reinterpret_cast<intptr_t>(this) +
+                                       distance);
+  }
+};
+
+enum class FrameKind : uint8_t { Function, Loop, Region };
+
+enum FrameFlags : uint8_t {
+  LocalFrame = 1,  ///< Has internal linkage.
+  SystemFrame = 2, ///< Is defined in a system header.
+};
+
+struct FrameInfo {
+  uint32_t line;
+  /// The DWARF base discriminator of the code directly in this loop or region.
+  uint16_t scope;
+  FrameKind kind;
+  uint8_t flags;
+};
+
+/// A function, loop or region of the source.
+struct Frame {
+  uint64_t id; ///< Equal in every object file that holds the frame.
+  /// A linkage name, a region's name, or a loop's place in its nest ("2.1").
+  Relative<char> name;
+  Relative<char> file;
+  FrameInfo info;
+};
+
+/// A frame at its place among those that make up one machine function. Node 0
+/// has no frame and stands for the caller. Parents come before children.
+struct Node {
+  uint32_t parent;
+  uint32_t frame; ///< An index into `frames`; in a recording, an offset.
+};
+
+enum class Count : uint16_t { Calls, Iterations };
+
+/// A node's count is the sum of `weight * counter` over its terms.
+struct Term {
+  uint32_t node;
+  uint32_t counter;
+  int16_t weight;
+  Count count;
+};
+
+/// What a slot stands for: the calls from one node to one callee.
+struct Site {
+  static constexpr uint32_t Indirect = 0;
+
+  uint32_t node;
+  uint32_t callee; ///< The `symbol` of the callee's descriptor, or `Indirect`.
+};
+
+/// Followed by its nodes, sites and terms.
+struct Descriptor {
+  /// A hash of all that is described, and always odd. As it is no address,
+  /// blocks stay valid when modules are unloaded, reloaded or replaced.
+  uint64_t key;
+  Relative<Frame> frames;
+  uint32_t symbol;  ///< A hash of the machine function's name.
+  uint32_t ownNode; ///< 0 for a function that is no frame itself.
+  uint32_t counterCount;
+  uint32_t nodeCount;
+  uint32_t siteCount;
+  uint32_t termCount;
+  uint32_t reserved;
+
+  std::span<const Node> nodes() const {
+    return {reinterpret_cast<const Node *>(this + 1), nodeCount};
+  }
+  std::span<const Site> sites() const {
+    return {reinterpret_cast<const Site *>(nodes().data() + nodeCount),
+            siteCount};
+  }
+  std::span<const Term> terms() const {
+    return {reinterpret_cast<const Term *>(sites().data() + siteCount),
+            termCount};
+  }
+  uint64_t bytes() const {
+    return sizeof *this + nodeCount * sizeof(Node) + siteCount * sizeof(Site) +
+           termCount * sizeof(Term);
+  }
+};
+
+/// A block pointer is the address of the block's key. Slots follow the key and
+/// counters precede the header, so that both are found at small offsets that do
+/// not depend on the number of the other:
+///
+///   ... counter 1, counter 0, BlockHeader (ends in the key), slot 0, slot 1
+///   ...
+struct BlockHeader {
+  uint32_t caller;   ///< Offset of the slot that first led here; 0 at a root.
+  uint32_t function; ///< Offset of the `FunctionRecord`.
+  uint64_t context;  ///< The runtime's own; means nothing in a file.
+  uint32_t shadow;   ///< Offset of the `ShadowRecord`, or 0.
+  uint32_t flags;
+  uint64_t key;
+};
+
+enum BlockFlags : uint32_t {
+  /// The entry is recursive and the caller does not rely on `current` being
+  /// restored, so the function makes its tail calls as jumps.
+  MayTailCall = 1,
+  /// Stands for every context of one (caller, callee) pair.
+  Collapsed = 2,
+};
+
+/// Byte offsets from a block pointer.
+constexpr int64_t FlagsOffset =
+    int64_t{offsetof(BlockHeader, flags)} - int64_t{offsetof(BlockHeader, key)};
+constexpr int64_t slotOffset(int64_t slot) { return 8 * (slot + 1); }
+constexpr int64_t counterOffset(int64_t counter) {
+  return -int64_t{offsetof(BlockHeader, key)} - 8 * (counter + 1);
+}
+
+/// The most counters, and the most slots, of one machine function.
+constexpr uint32_t MaxBlockWords = 1 << 18;
+
+static_assert(sizeof(Frame) == 24 && sizeof(Node) == 8 && sizeof(Site) == 8);
+static_assert(sizeof(Term) == 12 && sizeof(Descriptor) == 40);
+static_assert(sizeof(BlockHeader) == 32 && offsetof(BlockHeader, key) == 24);
+
+} // namespace bough::abi
+
+#endif

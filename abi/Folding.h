@@ -1,0 +1,52 @@
+// The rule that bounds the contexts of a recursive program. The runtime applies
+// it to machine calls and the reader to all of them; they have to agree.
+//
+// On entering `f`, continue from the nearest `f` above if every function below
+// that one also occurs above it, and otherwise add a child. So no function ever
+// leaves a stack, and inclusive costs stay exact. Loops and regions take no
+// part in the test.
+
+#ifndef BOUGH_ABI_FOLDING_H
+#define BOUGH_ABI_FOLDING_H
+
+#include <cstdint>
+
+namespace bough::abi {
+
+/// A context, as far as folding cares.
+template <typename Context>
+struct FoldingPath {
+  Context *parent = nullptr;
+  uint32_t frame = 0;
+  uint32_t distinctFunctions = 0; ///< From the root to here.
+};
+
+template <typename Context>
+struct Entry {
+  Context *foldsTo;           ///< Null if the entry makes a new child...
+  uint32_t distinctFunctions; ///< ...which then gets this value.
+};
+
+template <typename Context>
+Context *nearestWithFrame(Context *context, uint32_t frame) {
+  while (context && context->frame != frame)
+    context = context->parent;
+  return context;
+}
+
+/// Decides where entering `frame` from `from` leads.
+template <typename Context>
+Entry<Context> fold(Context *from, uint32_t frame, bool isFunction) {
+  const uint32_t distinct = from->distinctFunctions;
+  if (!isFunction)
+    return {nullptr, distinct};
+  Context *nearest = nearestWithFrame(from, frame);
+  if (!nearest)
+    return {nullptr, distinct + 1};
+  // Nothing new appears below `nearest` exactly if the number has not grown.
+  return {nearest->distinctFunctions == distinct ? nearest : nullptr, distinct};
+}
+
+} // namespace bough::abi
+
+#endif

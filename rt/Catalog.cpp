@@ -1,0 +1,171 @@
+#include "rt/Catalog.h"
+
+#include "rt/Process.h"
+#include "rt/Recording.h"
+#include "rt/Table.h"
+#include "rt/Text.h"
+
+#include <dlfcn.h>
+#include <link.h>
+#include <sys/stat.h>
+
+namespace bough::rt {
+namespace {
+
+Table functions, frames, modules;
+
+/// The second word of a key that needs only one.
+constexpr uint64_t Unused = 0;
+
+void copyBuildId(const dl_find_object &object, abi::ModuleRecord &module) {
+  const auto *image = static_cast<const char *>(object.dlfo_map_start);
+  const auto &elf = *reinterpret_cast<const Elf64_Ehdr *>(image);
+  if (!after(image, ELFMAG) ||
+      elf.e_phoff + elf.e_phnum * sizeof(Elf64_Phdr) > PageBytes)
+    return;
+  for (const Elf64_Phdr &segment :
+       std::span(reinterpret_cast<const Elf64_Phdr *>(image + elf.e_phoff),
+                 elf.e_phnum)) {
+    if (segment.p_type != PT_NOTE || segment.p_align > 4)
+      continue;
+    const auto *next = reinterpret_cast<const char *>(
+        object.dlfo_link_map->l_addr + segment.p_vaddr);
+    for (const char *end = next + segment.p_memsz;
+         next + sizeof(Elf64_Nhdr) <= end;) {
+      const auto &note = *reinterpret_cast<const Elf64_Nhdr *>(next);
+      const char *name = next + sizeof note;
+      const char *value = name + alignUp(note.n_namesz, 4);
+      next = value + alignUp(note.n_descsz, 4);
+      if (next <= end && note.n_type == NT_GNU_BUILD_ID && equal(name, "GNU") &&
+          note.n_descsz <= sizeof module.buildId) {
+        module.buildIdBytes = note.n_descsz;
+        copyBytes(module.buildId, value, note.n_descsz);
+      }
+    }
+  }
+}
+
+const char *absolutePath(const char *name) {
+  static Text path, here;
+  if (!*name)
+    return executablePath();
+  // The vDSO has a bare name and no file.
+  if (*name == '/' || baseName(name) == name ||
+      sys(SYS_getcwd, here.data(), PATH_MAX) <= 0)
+    return name;
+  return (path.clear() << here.data() << "/" << name).data();
+}
+
+abi::ModuleRecord *addModule(const dl_find_object &object) {
+  const char *path = absolutePath(object.dlfo_link_map->l_name);
+  const size_t pathBytes = length(path) + 1;
+  return append<abi::ModuleRecord>(pathBytes, [&](abi::ModuleRecord &module) {
+    copyBytes(&module + 1, path, pathBytes);
+    copyBuildId(object, module);
+    if (struct stat status; sys(SYS_stat, path, &status) == 0) {
+      module.fileBytes = status.st_size;
+      module.modifiedNanos = toNanos(status.st_mtim);
+    }
+  });
+}
+
+/// Returns the record that `table` has for a key, made by `add` if there is
+/// none.
+template <typename T, typename Add>
+T *findOrAdd(Table &table, uint64_t first, uint64_t second, Add add) {
+  T *record = table.find<T>(first, second);
+  if (!record && (record = add()) && !table.insert(first, second, record))
+    return nullptr;
+  return record;
+}
+
+abi::FrameRecord *describe(const abi::Frame &frame) {
+  return findOrAdd<abi::FrameRecord>(frames, frame.id | 1, Unused, [&] {
+    const size_t nameBytes = length(frame.name.get()) + 1;
+    const size_t fileBytes = length(frame.file.get()) + 1;
+    return append<abi::FrameRecord>(
+        nameBytes + fileBytes, [&](abi::FrameRecord &record) {
+          record.info = frame.info;
+          copyBytes(&record + 1, frame.name.get(), nameBytes);
+          copyBytes(at<char>(nameBytes, &record + 1), frame.file.get(),
+                    fileBytes);
+        });
+  });
+}
+
+abi::FunctionRecord *addFunction(const abi::Descriptor &descriptor,
+                                 Place place) {
+  const abi::Frame *unit = descriptor.frames.get();
+  for (const abi::Node &node : descriptor.nodes().subspan(1))
+    if (!describe(unit[node.frame]))
+      return nullptr;
+  return append<abi::FunctionRecord>(
+      descriptor.bytes() - sizeof descriptor, [&](abi::FunctionRecord &record) {
+        record.module = place.module;
+        record.address = place.address;
+        copyBytes(&record.descriptor, &descriptor, descriptor.bytes());
+        record.descriptor.frames = {};
+        for (const abi::Node &node : record.descriptor.nodes().subspan(1))
+          const_cast<abi::Node &>(node).frame =
+              offsetOf(describe(unit[node.frame]));
+      });
+}
+
+} // namespace
+
+Place placeOf(const void *code) {
+  dl_find_object object;
+  if (_dl_find_object(const_cast<void *>(code), &object) != 0)
+    return {};
+  // By name and not by address: another module may load where one was.
+  uint64_t name = 0;
+  for (const char *letter = object.dlfo_link_map->l_name; *letter; ++letter)
+    name = (name ^ static_cast<uint8_t>(*letter)) * 0x100000001b3 + 1;
+  const Locked locked;
+  const auto *module = findOrAdd<abi::ModuleRecord>(
+      modules, 1, name, [&] { return addModule(object); });
+  if (!module)
+    return {};
+  return {offsetOf(module),
+          reinterpret_cast<uint64_t>(code) - object.dlfo_link_map->l_addr};
+}
+
+abi::FunctionRecord *describe(const abi::Descriptor &descriptor,
+                              const void *code) {
+  if (auto *known = functions.find<abi::FunctionRecord>(descriptor.key, Unused))
+    return known;
+  const Place place = placeOf(code);
+  const Locked locked;
+  return findOrAdd<abi::FunctionRecord>(functions, descriptor.key, Unused, [&] {
+    return addFunction(descriptor, place);
+  });
+}
+
+void addProperty(const char *name, const char *value, size_t valueBytes) {
+  const size_t nameBytes = length(name) + 1;
+  append<abi::PropertyRecord>(
+      nameBytes + valueBytes + 1, [&](abi::PropertyRecord &record) {
+        record.textBytes = nameBytes + valueBytes + 1;
+        copyBytes(&record + 1, name, nameBytes);
+        copyBytes(at<char>(nameBytes, &record + 1), value, valueBytes);
+      });
+}
+
+void describeLoadedModules() {
+  dl_iterate_phdr(
+      [](dl_phdr_info *module, size_t, void *) {
+        for (const Elf64_Phdr &segment :
+             std::span(module->dlpi_phdr, module->dlpi_phnum)) {
+          if (segment.p_type == PT_LOAD) {
+            const NoSignals quiet;
+            placeOf(
+                reinterpret_cast<void *>(module->dlpi_addr + segment.p_vaddr));
+            break;
+          }
+        }
+        return 0;
+      },
+      nullptr);
+}
+
+} // namespace bough::rt

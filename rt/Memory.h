@@ -1,0 +1,48 @@
+// The memory limit, and the runtime's private memory. The limit covers that and
+// the recording together.
+
+#ifndef BOUGH_RT_MEMORY_H
+#define BOUGH_RT_MEMORY_H
+
+#include <cstddef>
+#include <new>
+
+namespace bough::rt {
+
+void setMemoryLimit(size_t bytes);
+
+/// Counts `bytes` against the limit; false if they do not fit. The last quarter
+/// is kept for collapsed contexts: reaching it sets `LimitReached`.
+bool charge(size_t bytes);
+
+/// Returns zeroed memory, or null. Small pieces are never given back.
+void *allocate(size_t bytes);
+
+/// Gives the pages of a large piece back. They stay readable, as zeros.
+void retire(void *memory, size_t bytes);
+
+/// Maps zeroed private pages outside the limit; null on failure.
+void *mapPages(size_t bytes);
+
+/// Hands out small objects to one thread without locking.
+class Arena {
+public:
+  template <typename T>
+  T *create() {
+    void *memory = take(sizeof(T));
+    return memory ? new (memory) T : nullptr;
+  }
+
+private:
+  void *take(size_t bytes);
+
+  char *next = nullptr;
+  size_t left = 0;
+};
+
+/// In a forked child: forgets what another thread was in the middle of.
+void resetMemoryAfterFork();
+
+} // namespace bough::rt
+
+#endif

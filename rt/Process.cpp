@@ -1,0 +1,132 @@
+#include "rt/Process.h"
+
+#include "rt/Catalog.h"
+#include "rt/Fork.h"
+#include "rt/Recording.h"
+#include "rt/Sampler.h"
+#include "rt/Settings.h"
+#include "rt/Text.h"
+#include "rt/Thread.h"
+
+#include <cstring>
+#include <sys/auxv.h>
+#include <sys/mman.h>
+#include <sys/utsname.h>
+
+namespace bough::rt {
+
+Mutex sharedState;
+
+void leaving() BOUGH_EXPORT(BOUGH_LEAVING);
+void confining() BOUGH_EXPORT(BOUGH_CONFINING);
+
+namespace {
+
+std::atomic<bool> started;
+/// On a page that the kernel clears in every child.
+bool *isOwner;
+uint64_t cpuClockAtStart;
+Text executable;
+
+void describeProcess() {
+  static char command[16 << 10];
+  const size_t bytes = readFile("/proc/self/cmdline", command, sizeof command);
+  addProperty("command", command, bytes ? bytes - 1 : 0);
+  static utsname system;
+  if (sys(SYS_uname, &system) == 0)
+    addProperty("host", system.nodename, length(system.nodename));
+}
+
+void start() {
+  cpuClockAtStart = clockNanos(CLOCK_PROCESS_CPUTIME_ID);
+  if (sys(SYS_readlink, "/proc/self/exe", executable.data(), PATH_MAX) <= 0)
+    executable << reinterpret_cast<const char *>(getauxval(AT_EXECFN));
+  const Settings settings = readSettings(executable.data());
+
+  // Leaves room in the file's name for the process ID.
+  const char *program = baseName(executable.data());
+  if (length(program) > NAME_MAX - 64)
+    program = "program";
+  if (const int error =
+          openRecording(settings.folder, program, settings.limitBytes))
+    warn("nothing will be recorded: cannot write to ", settings.folder, ": ",
+         strerrordesc_np(error));
+  if (!recording || !(isOwner = static_cast<bool *>(mapPages(PageBytes))))
+    return;
+  sys(SYS_madvise, isOwner, PageBytes, MADV_WIPEONFORK);
+  *isOwner = true;
+
+  describeProcess();
+  if (settings.sampling)
+    prepareSampling();
+  else
+    setFlags(abi::SamplingOff);
+  watchThreads();
+}
+
+// Priorities up to 100 are reserved for what has to run before any user's
+// constructor, and after any destructor.
+#pragma clang diagnostic push
+#pragma clang diagnostic ignored "-Wunknown-warning-option"
+#pragma clang diagnostic ignored "-Wprio-ctor-dtor"
+[[gnu::constructor(1)]] void construct() {
+  if (const NoSignals quiet; !startProcess())
+    return;
+  watchForks();
+  describeLoadedModules();
+}
+
+[[gnu::destructor(1)]] void destruct() { leaving(); }
+#pragma clang diagnostic pop
+
+} // namespace
+
+bool ownsRecording() { return isOwner && *isOwner; }
+
+bool startProcess() {
+  if (!started) {
+    const Locked locked;
+    if (!started)
+      start();
+    started = true;
+  }
+  if (isOwner && !*isOwner)
+    setFlags(abi::ChildLost);
+  return ownsRecording();
+}
+
+void restartProcessAfterFork() {
+  cpuClockAtStart = clockNanos(CLOCK_PROCESS_CPUTIME_ID);
+  *isOwner = true;
+}
+
+void accountProcess() {
+  // A child of `vfork` shares this memory but not the clocks.
+  if (sys(SYS_getpid) != recording->pid)
+    return;
+  if (self)
+    self->account();
+  recording->latestNanos = clockNanos(CLOCK_REALTIME);
+  recording->cpuNanos = clockNanos(CLOCK_PROCESS_CPUTIME_ID) - cpuClockAtStart;
+}
+
+const char *executablePath() { return executable.data(); }
+
+/// Counting goes on afterwards: other threads still run, and `exec` may fail.
+void leaving() {
+  const NoSignals quiet;
+  if (!ownsRecording() || sys(SYS_getpid) != recording->pid)
+    return;
+  accountProcess();
+  setFlags(abi::Ended);
+}
+
+void confining() {
+  const NoSignals quiet;
+  if (!ownsRecording())
+    return;
+  const Locked locked;
+  prepareForConfinement();
+}
+
+} // namespace bough::rt

@@ -1,0 +1,27 @@
+// The start and the end of a process image.
+
+#ifndef BOUGH_RT_PROCESS_H
+#define BOUGH_RT_PROCESS_H
+
+namespace bough::rt {
+
+/// Opens the recording on the first call, which may come before the runtime's
+/// constructor. Returns `ownsRecording()`. Needs signals blocked.
+bool startProcess();
+
+/// False if there is no recording, or if it is the parent's: `_Fork` and
+/// `clone` run no `atfork` handler, and their child must add nothing to the
+/// shared file.
+bool ownsRecording();
+
+/// In a forked child, once the recording is its own.
+void restartProcessAfterFork();
+
+/// Notes the time that the process has taken so far. Needs signals blocked.
+void accountProcess();
+
+const char *executablePath();
+
+} // namespace bough::rt
+
+#endif

@@ -1,0 +1,97 @@
+#include "rt/Settings.h"
+
+#include "rt/System.h"
+#include "rt/Text.h"
+
+#include <fcntl.h>
+#include <sys/auxv.h>
+#include <unistd.h>
+
+namespace bough::rt {
+namespace {
+
+/// `prefix` is the variable's name and "=". An empty value counts as none.
+const char *variable(const char *prefix) {
+  const char *value = nullptr;
+  if (environ) {
+    for (char **entry = environ; *entry && !value; ++entry)
+      value = after(*entry, prefix);
+  } else { // Instrumented code has run before libc's initializer.
+    static char initial[128 << 10];
+    const char *end =
+        initial + readFile("/proc/self/environ", initial, sizeof initial - 1);
+    for (const char *entry = initial; entry < end && !value;
+         entry += length(entry) + 1)
+      value = after(entry, prefix);
+  }
+  return value && *value ? value : nullptr;
+}
+
+/// Reads "64M", "2G" and the like; 0 if that is not what `text` is.
+size_t parseBytes(const char *text) {
+  size_t number = 0;
+  for (; *text >= '0' && *text <= '9' && number < size_t{1} << 40; ++text)
+    number = number * 10 + (*text - '0');
+  if (!*text)
+    return number;
+  const int unit = *text++ | ('a' - 'A');
+  const int shift = unit == 'k' ? 10 : unit == 'm' ? 20 : unit == 'g' ? 30 : 0;
+  const bool ends = !*text || equal(text, "B") || equal(text, "iB");
+  return shift && ends && number < size_t{1} << 30 ? number << shift : 0;
+}
+
+/// The programs that Autoconf, CMake and Meson run to learn about the system.
+bool isConfigureProbe(const char *executable) {
+  const char *name = baseName(executable);
+  return equal(name, "conftest") || after(name, "cmTC_") ||
+         contains(executable, "/meson-private/");
+}
+
+} // namespace
+
+Settings readSettings(const char *executable) {
+  Settings settings;
+  // A set-user-ID program must not create files where its user says.
+  if (isConfigureProbe(executable) || getauxval(AT_SECURE)) {
+    settings.folder = nullptr;
+    settings.sampling = false;
+    return settings;
+  }
+  if (const char *folder = variable("BOUGH_OUTPUT="))
+    settings.folder = folder;
+  if (const char *limit = variable("BOUGH_MEMORY_LIMIT=")) {
+    if (const size_t bytes = parseBytes(limit); bytes >= 1 << 20)
+      settings.limitBytes = bytes;
+    else
+      warn("BOUGH_MEMORY_LIMIT=", limit,
+           " is ignored: expected a size of at least 1M, such as 64M or 2G");
+  }
+  if (const char *sampling = variable("BOUGH_SAMPLING=")) {
+    settings.sampling = !equal(sampling, "off");
+    if (settings.sampling && !equal(sampling, "on"))
+      warn("BOUGH_SAMPLING=", sampling, " is ignored: expected on or off");
+  }
+  return settings;
+}
+
+size_t readFile(const char *path, char *buffer, size_t capacity) {
+  const long file = sys(SYS_open, path, O_RDONLY | O_CLOEXEC);
+  if (file < 0)
+    return 0;
+  size_t size = 0;
+  for (long more;
+       (more = sys(SYS_read, file, buffer + size, capacity - size)) > 0;)
+    size += more;
+  sys(SYS_close, file);
+  return size;
+}
+
+void warn(const char *first, const char *second, const char *third,
+          const char *fourth) {
+  static Text line;
+  line.clear() << "bough: warning: " << first << second << third << fourth
+               << "\n";
+  sys(SYS_write, STDERR_FILENO, line.data(), length(line.data()));
+}
+
+} // namespace bough::rt

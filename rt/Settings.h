@@ -1,0 +1,28 @@
+// What the environment asks of the runtime.
+
+#ifndef BOUGH_RT_SETTINGS_H
+#define BOUGH_RT_SETTINGS_H
+
+#include <cstddef>
+
+namespace bough::rt {
+
+struct Settings {
+  const char *folder = "bough.out"; ///< Null if nothing is to be written.
+  size_t limitBytes = size_t{512} << 20;
+  bool sampling = true;
+};
+
+/// Warns of a value that makes no sense, and keeps its default.
+Settings readSettings(const char *executable);
+
+/// Reads the start of a file, and returns how many bytes that was.
+size_t readFile(const char *path, char *buffer, size_t capacity);
+
+/// Writes "bough: warning: " and the parts, as one line, to standard error.
+void warn(const char *first, const char *second, const char *third,
+          const char *fourth = "");
+
+} // namespace bough::rt
+
+#endif

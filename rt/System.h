@@ -1,0 +1,138 @@
+// The runtime's view of the system. It goes around libc, because a program may
+// replace any libc function with an instrumented one, a sanitizer may intercept
+// it, it may be a cancellation point, and `errno` must not change.
+
+#ifndef BOUGH_RT_SYSTEM_H
+#define BOUGH_RT_SYSTEM_H
+
+#include <atomic>
+#include <csignal>
+#include <cstddef>
+#include <cstdint>
+#include <ctime>
+#include <linux/futex.h>
+#include <sys/syscall.h>
+
+#if !defined(__x86_64__) || !defined(__linux__)
+#error "Bough's runtime supports Linux on x86-64"
+#endif
+
+/// Gives a function that programs call its name in the ABI.
+#define BOUGH_EXPORT(symbol)                                                   \
+  __asm__(symbol) __attribute__((visibility("default")))
+
+namespace bough::rt {
+
+constexpr size_t PageBytes = 4096;
+
+constexpr size_t alignUp(size_t value, size_t alignment) {
+  return (value + alignment - 1) & ~(alignment - 1);
+}
+
+/// Makes a system call; a failure is the negated error number.
+template <typename... Arguments>
+long sys(long number, Arguments... arguments) {
+  const long words[6] = {(long)arguments...};
+  register long r10 __asm__("r10") = words[3];
+  register long r8 __asm__("r8") = words[4];
+  register long r9 __asm__("r9") = words[5];
+  __asm__ volatile("syscall"
+                   : "+a"(number)
+                   : "D"(words[0]), "S"(words[1]), "d"(words[2]), "r"(r10),
+                     "r"(r8), "r"(r9)
+                   : "rcx", "r11", "memory");
+  return number;
+}
+
+// NOLINTBEGIN(readability-non-const-parameter)
+inline void copyBytes(void *to, const void *from, size_t bytes) {
+  __asm__ volatile("rep movsb" : "+D"(to), "+S"(from), "+c"(bytes)::"memory");
+}
+// NOLINTEND(readability-non-const-parameter)
+
+inline uint64_t toNanos(timespec time) {
+  return time.tv_sec * uint64_t{1'000'000'000} + time.tv_nsec;
+}
+
+inline uint64_t clockNanos(clockid_t clock) {
+  timespec time{};
+  sys(SYS_clock_gettime, clock, &time);
+  return toNanos(time);
+}
+
+template <typename T>
+T loadAcquire(const T &word) {
+  return __atomic_load_n(&word, __ATOMIC_ACQUIRE);
+}
+
+template <typename T>
+void storeRelease(T &word, T value) {
+  __atomic_store(&word, &value, __ATOMIC_RELEASE);
+}
+
+/// Changes the thread's signal mask and returns the old one.
+inline uint64_t maskSignals(int how, uint64_t mask) {
+  uint64_t old = 0;
+  sys(SYS_rt_sigprocmask, how, &mask, &old, sizeof mask);
+  return old;
+}
+
+constexpr uint64_t signalBit(int signal) { return uint64_t{1} << (signal - 1); }
+
+/// Holds off all signals, cancellation included, so that no handler finds the
+/// runtime's tables half changed or jumps out of a change.
+class NoSignals {
+public:
+  NoSignals() {
+    touchStack();
+    saved = maskSignals(SIG_BLOCK, ~uint64_t{0});
+  }
+  ~NoSignals() { maskSignals(SIG_SETMASK, saved); }
+  NoSignals(const NoSignals &) = delete;
+  void operator=(const NoSignals &) = delete;
+
+private:
+  /// If the runtime would overflow the stack, it does so here, where the
+  /// program's own SIGSEGV handler can still run.
+  [[gnu::noinline]] static void touchStack() {
+    char room[1536];
+    __asm__ volatile("testb $0, %0" ::"m"(room[0]) : "cc");
+  }
+
+  uint64_t saved;
+};
+
+/// Is only ever taken with signals blocked. A forked child resets it.
+class Mutex {
+public:
+  void lock() {
+    int expected = Free;
+    if (!state.compare_exchange_strong(expected, Held))
+      while (state.exchange(Awaited) != Free)
+        sys(SYS_futex, &state, FUTEX_WAIT_PRIVATE, Awaited, nullptr);
+  }
+  void unlock() {
+    if (state.exchange(Free) == Awaited)
+      sys(SYS_futex, &state, FUTEX_WAKE_PRIVATE, 1);
+  }
+  void reset() { state = Free; }
+
+private:
+  enum { Free, Held, Awaited };
+  std::atomic<int> state = Free;
+};
+
+/// Guards all that threads share. No one calls the program or waits for it
+/// while holding this, so it cannot be part of a deadlock.
+extern Mutex sharedState;
+
+struct Locked {
+  Locked() { sharedState.lock(); }
+  ~Locked() { sharedState.unlock(); }
+  Locked(const Locked &) = delete;
+  void operator=(const Locked &) = delete;
+};
+
+} // namespace bough::rt
+
+#endif

@@ -1,0 +1,160 @@
+#include "rt/Thread.h"
+
+#include "rt/Process.h"
+#include "rt/Recording.h"
+#include "rt/Sampler.h"
+
+#include <algorithm>
+#include <cerrno>
+#include <climits>
+#include <pthread.h>
+#include <sys/prctl.h>
+
+namespace bough::rt {
+
+thread_local constinit Thread *self;
+
+namespace {
+
+/// After so many have ended, new threads are summed by start routine.
+constexpr size_t ThreadsKeptApart = 256;
+
+constexpr size_t SmallestChunkBytes = 1 << 10;
+constexpr size_t LargestChunkBytes = 32 << 10;
+
+/// glibc allocates on the first use of any later key in each thread.
+constexpr pthread_key_t KeysWithoutMalloc = 32;
+
+pthread_key_t endKey;
+bool hasEndKey;
+
+size_t endedThreads;
+Thread *idleThreads; ///< Pooled, and ending or ended.
+
+void markEnded(Thread &thread) {
+  const Locked locked;
+  ++endedThreads;
+  if (thread.pooled) {
+    thread.nextIdle = idleThreads;
+    idleThreads = &thread;
+  }
+}
+
+void endThread(void *value) {
+  auto &thread = *static_cast<Thread *>(value);
+  // Asks to be called again, so as to sample the other keys' destructors.
+  if (++thread.destructorRounds < PTHREAD_DESTRUCTOR_ITERATIONS - 1) {
+    pthread_setspecific(endKey, value);
+    return;
+  }
+  const NoSignals quiet;
+  if (!ownsRecording())
+    return;
+  stopSampling(thread);
+  thread.account();
+  thread.record->endNanos = recording->latestNanos;
+  markEnded(thread);
+}
+
+/// Only the kernel knows when a thread has run its last destructor.
+bool isGone(const Thread &thread) {
+  return sys(SYS_tgkill, recording->pid, thread.tid, 0) == -ESRCH;
+}
+
+Thread *adoptOrCreate(uint64_t firstKey) {
+  const Locked locked;
+  for (Thread **link = &idleThreads; *link; link = &(*link)->nextIdle) {
+    if (Thread *idle = *link; idle->firstKey == firstKey && isGone(*idle)) {
+      *link = idle->nextIdle;
+      return idle;
+    }
+  }
+  void *memory = allocate(sizeof(Thread));
+  auto *record = memory ? append<abi::ThreadRecord>(0, [](auto &) {}) : nullptr;
+  if (!record)
+    return nullptr;
+  record->startNanos = clockNanos(CLOCK_REALTIME);
+  return new (memory) Thread{.record = record,
+                             .firstKey = firstKey,
+                             .pooled = endedThreads >= ThreadsKeptApart};
+}
+
+void attach(Thread &thread) {
+  thread.tid = sys(SYS_gettid);
+  thread.destructorRounds = 0;
+  thread.cpuClock = clockNanos(CLOCK_THREAD_CPUTIME_ID);
+  if (++thread.record->threads == 1)
+    thread.record->tid = thread.tid;
+  thread.record->endNanos = 0;
+  sys(SYS_prctl, PR_GET_NAME, thread.record->name);
+  startSampling(thread);
+}
+
+} // namespace
+
+void *Thread::takeRoom(size_t bytes) {
+  if (bytes > chunkEnd - chunkNext) {
+    chunkBytes =
+        hasFlags(abi::LimitReached | abi::FileStuck)
+            ? SmallestChunkBytes
+            : std::clamp(2 * chunkBytes, SmallestChunkBytes, LargestChunkBytes);
+    // The slack keeps this thread's counters off the next one's cache lines.
+    const size_t room = std::max(bytes, chunkBytes);
+    const Locked locked;
+    auto *chunk =
+        append<abi::ChunkRecord>(room + 64, [&](abi::ChunkRecord &chunk) {
+          chunk.thread = offsetOf(record);
+        });
+    if (!chunk)
+      return nullptr;
+    chunkNext = offsetOf(chunk + 1);
+    chunkEnd = chunkNext + room;
+  }
+  chunkNext += bytes;
+  return at<void>(chunkNext - bytes);
+}
+
+uint64_t Thread::account() {
+  const uint64_t now = clockNanos(CLOCK_THREAD_CPUTIME_ID);
+  const uint64_t elapsed = now - cpuClock;
+  cpuClock = now;
+  record->cpuNanos += elapsed;
+  sys(SYS_prctl, PR_GET_NAME, record->name);
+  storeRelease(recording->latestNanos, clockNanos(CLOCK_REALTIME));
+  return elapsed;
+}
+
+Thread *startThread(uint64_t firstKey) {
+  Thread *thread = adoptOrCreate(firstKey);
+  if (!thread)
+    return nullptr;
+  stopSampling(*thread);
+  self = thread;
+  attach(*thread);
+  if (hasEndKey)
+    pthread_setspecific(endKey, thread);
+  else // Its end will pass unnoticed, so `isGone` has to decide alone.
+    markEnded(*thread);
+  return thread;
+}
+
+void watchThreads() {
+  if (pthread_key_create(&endKey, endThread) != 0)
+    return;
+  hasEndKey = endKey < KeysWithoutMalloc;
+  if (!hasEndKey)
+    pthread_key_delete(endKey);
+}
+
+void restartThreadsAfterFork() {
+  idleThreads = nullptr;
+  endedThreads = 0;
+  if (!self)
+    return;
+  self->timer = Thread::NoTimer; // Timers are not inherited.
+  self->pooled = false;
+  self->record->startNanos = recording->startNanos;
+  attach(*self);
+}
+
+} // namespace bough::rt
