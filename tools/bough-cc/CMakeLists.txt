@@ -1,0 +1,13 @@
+add_executable(bough-cc Invocation.cpp Main.cpp)
+target_link_libraries(bough-cc PRIVATE bough_abi)
+target_compile_definitions(bough-cc PRIVATE
+  BOUGH_DEFAULT_CLANG="${BOUGH_LLVM_PREFIX}/bin/clang")
+target_compile_options(bough-cc PRIVATE ${BOUGH_UNINSTRUMENTED})
+target_link_options(bough-cc PRIVATE ${BOUGH_UNINSTRUMENTED})
+add_custom_command(TARGET bough-cc POST_BUILD
+  COMMAND ${CMAKE_COMMAND} -E create_symlink bough-cc
+          $<TARGET_FILE_DIR:bough-cc>/bough-c++)
+
+foreach(file bough.cfg compile.cfg)
+  configure_file(${file} ${BOUGH_RESOURCE_DIR}/${file} COPYONLY)
+endforeach()

@@ -1,0 +1,211 @@
+#include "pass/Compat.h"
+#include "pass/Diagnostics.h"
+#include "pass/Effects.h"
+#include "pass/Marks.h"
+#include "pass/Passes.h"
+#include "pass/Regions.h"
+#include "pass/Selection.h"
+#include "pass/SourceLoops.h"
+#include "pass/TailCalls.h"
+
+#include "llvm/IR/DebugInfoMetadata.h"
+#include "llvm/IR/InstIterator.h"
+#include "llvm/IR/IntrinsicInst.h"
+#include "llvm/Support/StringSaver.h"
+#include "llvm/Transforms/Utils/BasicBlockUtils.h"
+
+using namespace llvm;
+
+namespace bough {
+namespace {
+
+/// Marks one function.
+class Marker {
+public:
+  explicit Marker(Function &function)
+      : function(function), loops(function), regions(function) {}
+
+  void run() {
+    numberScopes();
+    for (Instruction &instruction : instructions(function))
+      if (DILocation *location = instruction.getDebugLoc())
+        instruction.setDebugLoc(inScope(location, scopeOf(instruction)));
+    addMarkedFunction(function, scopes);
+    insertMarks();
+  }
+
+private:
+  using Edge = std::pair<BasicBlock *, BasicBlock *>;
+
+  unsigned numberOf(const SourceLoop *loop) const {
+    while (loop && !numbers.contains(loop))
+      loop = loops.parentOf(*loop);
+    return numbers.lookup(loop);
+  }
+
+  unsigned numberOf(Region region) const {
+    while (region && !numbers.contains(region))
+      region = regions.around(*region);
+    return numbers.lookup(region);
+  }
+
+  /// Scopes are numbered in source order, so the inner of two has the higher
+  /// one.
+  unsigned scopeOf(const Instruction &instruction) const {
+    return std::max(numberOf(loops.around(instruction)),
+                    numberOf(regions.around(instruction)));
+  }
+
+  void addScope(const void *identity, Scope scope) {
+    if (scopes.size() < MaxScopes) {
+      scopes.push_back(scope);
+      numbers[identity] = scopes.size();
+    } else if (!std::exchange(tooManyScopes, true)) {
+      diagnose(function.getContext(), DS_Warning,
+               "only the first " + Twine(MaxScopes) + " loops and regions of " +
+                   function.getName() + " are measured");
+    }
+  }
+
+  void addLoop(const SourceLoop &loop) {
+    const unsigned outer = numberOf(loops.parentOf(loop));
+    const StringRef place =
+        strings.save((outer ? scopes[outer - 1].name : "") +
+                     (outer ? "." : "") + Twine(++innerLoops[outer]));
+    addScope(&loop,
+             {std::max(outer, numberOf(regions.around(loop.header->front()))),
+              abi::FrameKind::Loop, place, loop.start});
+  }
+
+  void numberScopes() {
+    ArrayRef<SourceLoop> pending = loops.all();
+    for (BasicBlock &block : function) {
+      while (!pending.empty() && pending.front().header == &block) {
+        addLoop(pending.front());
+        pending = pending.drop_front();
+      }
+      for (Instruction &instruction : block)
+        if (const StringRef name = Regions::nameBegunBy(instruction);
+            !name.empty() && instruction.getDebugLoc())
+          addScope(cast<CallBase>(&instruction),
+                   {scopeOf(instruction), abi::FrameKind::Region, name,
+                    instruction.getDebugLoc()});
+    }
+  }
+
+  Mark mark(abi::Count count, unsigned scope) const {
+    DISubprogram *subprogram = function.getSubprogram();
+    // With a line, a debugger would stop here, before the arguments are stored.
+    if (scope == 0)
+      return {count, DILocation::get(function.getContext(), 0, 0, subprogram)};
+    return {count, inScope(scopes[scope - 1].start, scope)};
+  }
+
+  void insertMarks() {
+    // Edges are split last, since the analyses know the blocks as they were.
+    MapVector<Edge, SmallVector<Mark, 1>> onEdges;
+    for (const SourceLoop &loop : loops.all()) {
+      if (const unsigned scope = numbers.lookup(&loop)) {
+        for (const Edge &edge : loops.entries(loop))
+          onEdges[edge].push_back(mark(abi::Count::Calls, scope));
+        insertMark(loop.body->getFirstInsertionPt(),
+                   mark(abi::Count::Iterations, scope));
+      }
+    }
+    for (Instruction &instruction : instructions(function)) {
+      if (const unsigned scope = numbers.lookup(&instruction))
+        insertMark(instruction.getIterator(), mark(abi::Count::Calls, scope));
+      else if (const auto edge = resumption(instruction))
+        onEdges[*edge].push_back(mark(abi::Count::Calls, 0));
+    }
+    insertMark(function.getEntryBlock().getFirstNonPHIOrDbgOrAlloca(),
+               mark(abi::Count::Calls, 0));
+
+    for (const auto &[edge, marks] : onEdges) {
+      auto [from, to] = edge;
+      if (!from->getSingleSuccessor())
+        from = SplitBlockPredecessors(to, from, ".mark");
+      for (const Mark &mark : marks)
+        insertMark(from->getTerminator()->getIterator(), mark);
+    }
+  }
+
+  /// The edge that a coroutine takes when it is resumed, which counts as a
+  /// call.
+  static std::optional<Edge> resumption(Instruction &instruction) {
+    auto *choice = dyn_cast<SwitchInst>(&instruction);
+    const auto *suspend =
+        choice ? dyn_cast<IntrinsicInst>(choice->getCondition()) : nullptr;
+    if (suspend && suspend->getIntrinsicID() == Intrinsic::coro_suspend)
+      for (const auto &outcome : choice->cases())
+        if (outcome.getCaseValue()->isZero())
+          return Edge{choice->getParent(), outcome.getCaseSuccessor()};
+    return std::nullopt;
+  }
+
+  Function &function;
+  const SourceLoops loops;
+  const Regions regions;
+  SmallVector<Scope> scopes;
+  DenseMap<const void *, unsigned> numbers; ///< Of loops and regions.
+  DenseMap<unsigned, unsigned> innerLoops;  ///< How many each loop has so far.
+  bool tooManyScopes = false;
+  BumpPtrAllocator allocator;
+  StringSaver strings{allocator};
+};
+
+/// Keeps the optimizer from what would lose a call's `inlinedAt` chain.
+void protectChains(Function &function) {
+  function.removeFnAttr("no-inline-line-tables");
+  suspendTailCalls(function);
+  for (Instruction &instruction : instructions(function))
+    if (auto *call = dyn_cast<CallBase>(&instruction);
+        call && !isa<IntrinsicInst>(call))
+      call->setCannotMerge();
+}
+
+/// Warns of the reason if the module cannot be instrumented.
+bool canInstrument(Module &module) {
+  if (all_of(module,
+             [](const Function &function) { return function.isDeclaration(); }))
+    return false;
+  const Triple target = tripleOf(module);
+  StringRef reason;
+  if (target.getArch() != Triple::x86_64 || !target.isOSLinux() ||
+      target.isX32())
+    reason = "the target is not Linux on x86-64";
+  else if (!module.getNamedMetadata("llvm.dbg.cu"))
+    reason = "it has no line tables; add -gline-tables-only "
+             "-fdebug-info-for-profiling, or use bough-cc";
+  if (!reason.empty())
+    diagnose(module.getContext(), DS_Warning,
+             module.getSourceFileName() + " is not measured: " + reason);
+  return reason.empty();
+}
+
+} // namespace
+
+PreservedAnalyses MarkPass::run(Module &module,
+                                ModuleAnalysisManager &analyses) {
+  if (stageOf(module) != Stage::Untouched)
+    return PreservedAnalyses::all();
+
+  const bool instrument = canInstrument(module);
+  if (instrument) {
+    setStage(module, Stage::Marked);
+    addEffects(module, analyses, MemoryEffects::inaccessibleMemOnly());
+  }
+  Selection selection(module);
+  for (Function &function : module) {
+    if (function.isDeclaration())
+      continue;
+    if (selection.select(function) && instrument)
+      Marker(function).run();
+    if (instrument)
+      protectChains(function);
+    Regions::removeCalls(function);
+  }
+  return PreservedAnalyses::none();
+}
+
+} // namespace bough

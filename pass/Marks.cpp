@@ -1,0 +1,174 @@
+#include "pass/Marks.h"
+
+#include "pass/Compat.h"
+
+#include "llvm/IR/DebugInfoMetadata.h"
+#include "llvm/IR/IntrinsicInst.h"
+
+using namespace llvm;
+
+namespace bough {
+namespace {
+
+constexpr StringRef FunctionsName = "bough.functions";
+constexpr StringRef CountersName = "bough.counters";
+constexpr StringRef LoweredName = "bough.lowered";
+
+/// Tells ours from the annotations that a program makes, which all have a text.
+const CallInst *asAnnotation(const Instruction &instruction, Intrinsic::ID id) {
+  const auto *call = dyn_cast<IntrinsicInst>(&instruction);
+  return call && call->getIntrinsicID() == id &&
+                 isa<ConstantPointerNull>(call->getArgOperand(1))
+             ? call
+             : nullptr;
+}
+
+unsigned numberIn(const CallInst &annotation) {
+  return cast<ConstantInt>(annotation.getArgOperand(3))->getZExtValue();
+}
+
+template <typename T>
+Metadata *wrap(LLVMContext &context, T number) {
+  return ConstantAsMetadata::get(ConstantInt::get(
+      Type::getInt32Ty(context), static_cast<unsigned>(number)));
+}
+
+template <typename T>
+T unwrapNumber(const MDOperand &operand) {
+  return static_cast<T>(mdconst::extract<ConstantInt>(operand)->getZExtValue());
+}
+
+StringRef nameOf(const DISubprogram &subprogram) {
+  return subprogram.getLinkageName().empty() ? subprogram.getName()
+                                             : subprogram.getLinkageName();
+}
+
+} // namespace
+
+void insertMark(BasicBlock::iterator before, Mark mark) {
+  IRBuilder<> builder(before->getParent(), before);
+  builder.SetCurrentDebugLocation(mark.location);
+  Constant *null = Constant::getNullValue(builder.getPtrTy());
+  builder
+      .CreateCall(declareIntrinsic(*before->getModule(),
+                                   Intrinsic::var_annotation,
+                                   {null->getType(), null->getType()}),
+                  {null, null, null,
+                   builder.getInt32(static_cast<unsigned>(mark.count)), null})
+      ->setCannotMerge();
+}
+
+std::optional<Mark> asMark(const Instruction &instruction) {
+  if (const CallInst *call =
+          asAnnotation(instruction, Intrinsic::var_annotation))
+    return Mark{static_cast<abi::Count>(numberIn(*call)), call->getDebugLoc()};
+  return std::nullopt;
+}
+
+void insertIncrement(IRBuilder<> &builder, Increment increment) {
+  Constant *null = Constant::getNullValue(builder.getPtrTy());
+  builder
+      .CreateCall(
+          declareIntrinsic(*builder.GetInsertBlock()->getModule(),
+                           Intrinsic::annotation,
+                           {builder.getInt64Ty(), null->getType()}),
+          {increment.amount, null, null, builder.getInt32(increment.counter)})
+      ->setCannotMerge();
+}
+
+std::optional<Increment> asIncrement(const Instruction &instruction) {
+  if (const CallInst *call = asAnnotation(instruction, Intrinsic::annotation))
+    return Increment{numberIn(*call), call->getArgOperand(0)};
+  return std::nullopt;
+}
+
+unsigned addCounter(Module &module, ArrayRef<Mark> marks) {
+  SmallVector<Metadata *> operands;
+  for (const Mark &mark : marks)
+    operands.append({wrap(module.getContext(), mark.count), mark.location});
+  NamedMDNode *counters = module.getOrInsertNamedMetadata(CountersName);
+  counters->addOperand(MDNode::getDistinct(module.getContext(), operands));
+  return counters->getNumOperands() - 1;
+}
+
+SmallVector<Mark> marksOfCounter(const Module &module, unsigned counter) {
+  const MDNode *node =
+      module.getNamedMetadata(CountersName)->getOperand(counter);
+  SmallVector<Mark> marks;
+  for (unsigned index = 0; index < node->getNumOperands(); index += 2)
+    marks.push_back({unwrapNumber<abi::Count>(node->getOperand(index)),
+                     cast_or_null<DILocation>(node->getOperand(index + 1))});
+  return marks;
+}
+
+DILocation *inScope(DILocation *location, unsigned scope) {
+  const unsigned discriminator = *DILocation::encodeDiscriminator(scope, 0, 0);
+  if (location->getDiscriminator() == discriminator)
+    return location;
+  return const_cast<DILocation *>(
+      location->cloneWithDiscriminator(discriminator));
+}
+
+void addMarkedFunction(Function &function, ArrayRef<Scope> scopes) {
+  LLVMContext &context = function.getContext();
+  // Line tables alone need not hold the linkage name.
+  MDString *name = MDString::get(
+      context, GlobalValue::dropLLVMManglingEscape(function.getName()));
+  if (nameOf(*function.getSubprogram()) != name->getString())
+    function.getSubprogram()->replaceLinkageName(name);
+
+  SmallVector<Metadata *> operands{name};
+  for (const Scope &scope : scopes)
+    operands.push_back(MDNode::get(
+        context, {wrap(context, scope.parent), wrap(context, scope.kind),
+                  MDString::get(context, scope.name), scope.start}));
+  function.getParent()
+      ->getOrInsertNamedMetadata(FunctionsName)
+      ->addOperand(MDNode::getDistinct(context, operands));
+}
+
+StringRef MarkedFunction::name() const {
+  return cast<MDString>(node->getOperand(0))->getString();
+}
+
+Scope MarkedFunction::scope(unsigned number) const {
+  const auto *scope = cast<MDNode>(node->getOperand(number));
+  return {unwrapNumber<unsigned>(scope->getOperand(0)),
+          unwrapNumber<abi::FrameKind>(scope->getOperand(1)),
+          cast<MDString>(scope->getOperand(2))->getString(),
+          cast<DILocation>(scope->getOperand(3))};
+}
+
+MarkedFunctions::MarkedFunctions(const Module &module) {
+  for (const MDNode *node : module.getNamedMetadata(FunctionsName)->operands())
+    byName.try_emplace(MarkedFunction(node).name(), node);
+}
+
+const MarkedFunction *
+MarkedFunctions::find(const DISubprogram *subprogram) const {
+  if (!subprogram)
+    return nullptr;
+  StringRef name = nameOf(*subprogram);
+  for (StringRef part : {".resume", ".destroy", ".cleanup", ".noalloc"})
+    name.consume_back(part);
+  const auto found = byName.find(name);
+  return found == byName.end() ? nullptr : &found->second;
+}
+
+Stage stageOf(const Module &module) {
+  if (module.getNamedMetadata(LoweredName))
+    return Stage::Lowered;
+  return module.getNamedMetadata(FunctionsName) ? Stage::Marked
+                                                : Stage::Untouched;
+}
+
+void setStage(Module &module, Stage stage) {
+  module.getOrInsertNamedMetadata(stage == Stage::Marked ? FunctionsName
+                                                         : LoweredName);
+  if (stage == Stage::Lowered)
+    for (StringRef name : {FunctionsName, CountersName})
+      if (NamedMDNode *node = module.getNamedMetadata(name))
+        module.eraseNamedMetadata(node);
+}
+
+} // namespace bough

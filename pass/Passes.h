@@ -1,0 +1,44 @@
+// Instrumentation takes three steps, so that the optimizer sees as little of it
+// as possible, as late as possible.
+
+#ifndef BOUGH_PASS_PASSES_H
+#define BOUGH_PASS_PASSES_H
+
+#include "llvm/IR/PassManager.h"
+
+namespace bough {
+
+/// Before any optimization: marks each entry to a function, loop or region and
+/// each start of a loop's body. Marks cost nothing in the optimizer's models,
+/// but it cannot drop them, and their debug locations keep the source context.
+struct MarkPass : llvm::PassInfoMixin<MarkPass> {
+  llvm::PreservedAnalyses run(llvm::Module &module,
+                              llvm::ModuleAnalysisManager &);
+  static bool isRequired() { return true; }
+};
+
+/// After inlining and before vectorization: gives marks that always run
+/// together one counter, and keeps the counters of simple loops in registers.
+struct CountPass : llvm::PassInfoMixin<CountPass> {
+  explicit CountPass(bool optimize) : optimize(optimize) {}
+  llvm::PreservedAnalyses run(llvm::Module &module,
+                              llvm::ModuleAnalysisManager &analyses);
+  static bool isRequired() { return true; }
+
+  bool optimize;
+};
+
+/// After all optimization: makes counters and contexts real, as
+/// abi/Descriptor.h describes them.
+struct LowerPass : llvm::PassInfoMixin<LowerPass> {
+  explicit LowerPass(bool optimize) : optimize(optimize) {}
+  llvm::PreservedAnalyses run(llvm::Module &module,
+                              llvm::ModuleAnalysisManager &analyses);
+  static bool isRequired() { return true; }
+
+  bool optimize;
+};
+
+} // namespace bough
+
+#endif

@@ -1,0 +1,53 @@
+#include "pass/Passes.h"
+
+#include "llvm/Passes/PassBuilder.h"
+#if __has_include("llvm/Plugins/PassPlugin.h")
+#include "llvm/Plugins/PassPlugin.h"
+#else
+#include "llvm/Passes/PassPlugin.h"
+#endif
+
+using namespace llvm;
+using namespace bough;
+
+static void registerPasses(PassBuilder &builder) {
+  // Later releases of LLVM add an argument to these callbacks.
+  builder.registerPipelineStartEPCallback(
+      [](ModulePassManager &passes, OptimizationLevel level) {
+        if (level != OptimizationLevel::O0)
+          passes.addPass(MarkPass());
+      });
+  // At -O0, LLVM would overwrite the discriminators right after the start.
+  builder.registerPipelineEarlySimplificationEPCallback(
+      [](ModulePassManager &passes, OptimizationLevel level, auto...) {
+        if (level == OptimizationLevel::O0)
+          passes.addPass(MarkPass());
+      });
+  builder.registerOptimizerEarlyEPCallback(
+      [](ModulePassManager &passes, OptimizationLevel level, auto...) {
+        passes.addPass(CountPass(level != OptimizationLevel::O0));
+      });
+  builder.registerOptimizerLastEPCallback(
+      [](ModulePassManager &passes, OptimizationLevel level, auto...) {
+        passes.addPass(LowerPass(level != OptimizationLevel::O0));
+      });
+
+  builder.registerPipelineParsingCallback(
+      [](StringRef name, ModulePassManager &passes,
+         ArrayRef<PassBuilder::PipelineElement>) {
+        if (name == "bough-mark")
+          passes.addPass(MarkPass());
+        else if (name == "bough-count")
+          passes.addPass(CountPass(true));
+        else if (name == "bough-lower")
+          passes.addPass(LowerPass(true));
+        else
+          return false;
+        return true;
+      });
+}
+
+extern "C" [[gnu::visibility("default")]] PassPluginLibraryInfo
+llvmGetPassPluginInfo() {
+  return {LLVM_PLUGIN_API_VERSION, "Bough", BOUGH_VERSION, registerPasses};
+}
