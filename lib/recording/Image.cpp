@@ -1,0 +1,375 @@
+#include "recording/Image.h"
+
+#include "bough/Error.h"
+
+#include <algorithm>
+#include <cstring>
+#include <fmt/format.h>
+#include <optional>
+#include <tsl/robin_map.h>
+
+namespace bough::recording {
+namespace {
+
+[[noreturn]] void corrupt(std::string_view what) {
+  throw Error(fmt::format("the recording is corrupt: {}", what));
+}
+
+void require(bool condition, std::string_view otherwise) {
+  if (!condition)
+    corrupt(otherwise);
+}
+
+template <typename T>
+T read(std::string_view bytes, uint64_t offset = 0) {
+  require(offset <= bytes.size() && sizeof(T) <= bytes.size() - offset,
+          "a record is too short");
+  T value;
+  std::memcpy(&value, bytes.data() + offset, sizeof value);
+  return value;
+}
+
+/// Takes `count` values off the front of `bytes`.
+template <typename T>
+std::vector<T> take(std::string_view &bytes, uint32_t count) {
+  require(count <= bytes.size() / sizeof(T),
+          "a function's tables are too long");
+  std::vector<T> values(count);
+  std::copy_n(bytes.data(), count * sizeof(T),
+              reinterpret_cast<char *>(values.data()));
+  bytes.remove_prefix(count * sizeof(T));
+  return values;
+}
+
+std::string_view takeText(std::string_view &bytes) {
+  const size_t end = bytes.find('\0');
+  require(end != std::string_view::npos, "a name has no end");
+  const std::string_view text = bytes.substr(0, end);
+  bytes.remove_prefix(end + 1);
+  return text;
+}
+
+/// The bytes of the record at `offset`.
+std::string_view recordAt(std::string_view bytes, uint64_t offset) {
+  const auto record = read<abi::Record>(bytes, offset);
+  require(record.bytes >= sizeof record && record.bytes % 8 == 0 &&
+              record.bytes <= bytes.size() - offset,
+          "a record has an impossible size");
+  return bytes.substr(offset, record.bytes);
+}
+
+/// Maps the offsets of one kind of record to their indexes.
+class Offsets {
+public:
+  void add(uint64_t offset) { indexes.emplace(offset / 8, indexes.size()); }
+
+  uint32_t indexOf(uint32_t offset) const {
+    const auto found = indexes.find(offset / 8);
+    require(found != indexes.end(), "a record refers to one that is not there");
+    return found->second;
+  }
+  uint32_t indexOrNone(uint32_t offset) const {
+    return offset ? indexOf(offset) : None;
+  }
+
+private:
+  struct Hash {
+    size_t operator()(uint64_t key) const {
+      return key * 0x9e3779b97f4a7c15 >> 24;
+    }
+  };
+  tsl::robin_map<uint64_t, uint32_t, Hash> indexes;
+};
+
+class Parser {
+public:
+  explicit Parser(std::string_view bytes) {
+    image.process = parseProcess(bytes);
+    const uint64_t used = image.process.header.usedBytes;
+    if (used > bytes.size())
+      throw Error(
+          fmt::format("the recording is truncated: it has {} of {} bytes",
+                      bytes.size(), used));
+    require(used >= sizeof(abi::RecordingHeader) && used <= UINT32_MAX,
+            "its size is impossible");
+    image.bytes = bytes.substr(0, used);
+  }
+
+  Image parse() && {
+    // Blocks and samples fill room that was set aside earlier, so they may
+    // refer to records that come after them.
+    std::vector<std::string_view> chunks, sampleRecords;
+    for (uint64_t offset = sizeof(abi::RecordingHeader);
+         offset < image.bytes.size();) {
+      const std::string_view record = recordAt(image.bytes, offset);
+      switch (read<abi::Record>(record).kind) {
+      case abi::RecordKind::None:
+      case abi::RecordKind::Block:
+        corrupt("a record is of no kind that can stand there");
+      case abi::RecordKind::Module:
+        addModule(record);
+        break;
+      case abi::RecordKind::Frame:
+        addFrame(record);
+        break;
+      case abi::RecordKind::Function:
+        addFunction(record);
+        break;
+      case abi::RecordKind::Thread:
+        threads.add(offset);
+        image.threads.push_back(read<abi::ThreadRecord>(record));
+        break;
+      case abi::RecordKind::Chunk:
+        chunks.push_back(record);
+        break;
+      case abi::RecordKind::Samples:
+        sampleRecords.push_back(record);
+        break;
+      default:
+        break;
+      }
+      offset += record.size();
+    }
+    for (const std::string_view chunk : chunks)
+      addBlocks(chunk);
+    linkBlocks();
+    for (const std::string_view record : sampleRecords)
+      addSamples(record);
+    return std::move(image);
+  }
+
+private:
+  uint64_t offsetOf(std::string_view record) const {
+    return record.data() - image.bytes.data();
+  }
+
+  /// A process that still runs adds to the file while it is being read. Its
+  /// other threads may do so even after it has begun to exit.
+  bool isTooNew(uint32_t offset) const { return offset >= image.bytes.size(); }
+
+  void addModule(std::string_view record) {
+    const auto module = read<abi::ModuleRecord>(record);
+    require(module.buildIdBytes <= sizeof module.buildId,
+            "a build ID is too long");
+    modules.add(offsetOf(record));
+    record.remove_prefix(sizeof module);
+    image.modules.push_back(
+        {std::string(takeText(record)),
+         fmt::format("{:02x}",
+                     fmt::join(module.buildId,
+                               module.buildId + module.buildIdBytes, "")),
+         module.fileBytes, module.modifiedNanos});
+  }
+
+  void addFrame(std::string_view record) {
+    const auto frame = read<abi::FrameRecord>(record);
+    require(frame.info.kind <= abi::FrameKind::Region,
+            "a frame is of no known kind");
+    frames.add(offsetOf(record));
+    record.remove_prefix(sizeof frame);
+    const std::string_view name = takeText(record);
+    image.frames.push_back({name, takeText(record), frame.info});
+  }
+
+  void addFunction(std::string_view record) {
+    const auto head = read<abi::FunctionRecord>(record);
+    const abi::Descriptor &descriptor = head.descriptor;
+    functions.add(offsetOf(record));
+    record.remove_prefix(sizeof head);
+    ImageFunction function{modules.indexOrNone(head.module),
+                           head.address,
+                           descriptor.ownNode,
+                           descriptor.counterCount,
+                           take<abi::Node>(record, descriptor.nodeCount),
+                           take<abi::Site>(record, descriptor.siteCount),
+                           take<abi::Term>(record, descriptor.termCount)};
+    constexpr std::string_view Broken =
+        "a function's tables do not fit together";
+    require(function.ownNode < function.nodes.size() &&
+                (!function.ownNode || !function.nodes[function.ownNode].parent),
+            Broken);
+    for (uint32_t index = 1; index < function.nodes.size(); ++index) {
+      abi::Node &node = function.nodes[index];
+      node.frame = frames.indexOf(node.frame);
+      ImageFrame &frame = image.frames[node.frame];
+      require(node.parent < index &&
+                  (node.parent || frame.info.kind == abi::FrameKind::Function),
+              Broken);
+      if (frame.module == None)
+        frame.module = function.module;
+    }
+    for (const abi::Site &site : function.sites)
+      require(site.node < function.nodes.size(), Broken);
+    for (const abi::Term &term : function.terms)
+      require(term.node < function.nodes.size() &&
+                  term.counter < function.counterCount &&
+                  term.count <= abi::Count::Iterations,
+              Broken);
+    if (function.module != None)
+      image.modules[function.module].instrumented = true;
+    image.functions.push_back(std::move(function));
+  }
+
+  void addBlocks(std::string_view chunk) {
+    const uint32_t thread =
+        threads.indexOf(read<abi::ChunkRecord>(chunk).thread);
+    for (uint64_t offset = sizeof(abi::ChunkRecord); offset < chunk.size();) {
+      if (read<abi::Record>(chunk, offset).kind == abi::RecordKind::None)
+        return;
+      const std::string_view record = recordAt(chunk, offset);
+      offset += record.size();
+      const auto block = read<abi::BlockRecord>(record);
+      require(block.record.kind == abi::BlockRecord::Kind &&
+                  record.size() ==
+                      block.keyOffset() + abi::slotOffset(block.slotCount),
+              "a block has the wrong size");
+      auto header = read<abi::BlockHeader>(
+          record, block.keyOffset() - offsetof(abi::BlockHeader, key));
+      if (isTooNew(header.function) || isTooNew(header.caller))
+        return;
+      const uint32_t function = functions.indexOf(header.function);
+      require(block.counterCount == image.functions[function].counterCount &&
+                  block.slotCount == image.functions[function].sites.size(),
+              "a block does not fit its function");
+      if (isTooNew(header.shadow))
+        header.shadow = 0;
+      if (header.shadow) {
+        const std::string_view shadow = recordAt(image.bytes, header.shadow);
+        require(read<abi::Record>(shadow).kind == abi::ShadowRecord::Kind &&
+                    shadow.size() == sizeof(abi::ShadowRecord) +
+                                         uint64_t{8} * block.counterCount,
+                "a block does not fit its shadow");
+      }
+      unlinked.push_back(
+          {{function,
+            thread,
+            {},
+            (header.flags & abi::Collapsed) != 0,
+            static_cast<uint32_t>(offsetOf(record) + block.keyOffset()),
+            header.shadow},
+           header.caller});
+    }
+  }
+
+  /// The block, in file order, and the node that the slot at `offset` belongs
+  /// to.
+  std::optional<Position> findSlot(uint32_t offset) const {
+    const auto after = std::ranges::lower_bound(
+        unlinked, offset, {},
+        [](const Unlinked &entry) { return entry.block.keyOffset; });
+    if (after == unlinked.begin())
+      return std::nullopt;
+    const ImageBlock &block = after[-1].block;
+    const auto &sites = image.functions[block.function].sites;
+    const uint32_t slot = (offset - block.keyOffset) / 8 - 1;
+    if (slot >= sites.size())
+      return std::nullopt;
+    return Position{static_cast<uint32_t>(after - unlinked.begin() - 1),
+                    sites[slot].node};
+  }
+
+  /// Puts callers first. They already are, unless a fiber has changed threads.
+  void linkBlocks() {
+    image.blocks.reserve(unlinked.size());
+    std::vector<Unlinked *> pending;
+    for (Unlinked &next : unlinked) {
+      for (pending.assign(1, &next); !pending.empty();) {
+        Unlinked &entry = *pending.back();
+        require(pending.size() <= unlinked.size(), "a block is its own caller");
+        if (entry.index == None && entry.callerOffset) {
+          const auto caller = findSlot(entry.callerOffset);
+          require(caller.has_value(), "a block has no caller");
+          if (unlinked[caller->block].index == None) {
+            pending.push_back(&unlinked[caller->block]);
+            continue;
+          }
+          entry.block.caller = {unlinked[caller->block].index, caller->node};
+        }
+        if (entry.index == None) {
+          entry.index = image.blocks.size();
+          image.blocks.push_back(entry.block);
+        }
+        pending.pop_back();
+      }
+    }
+  }
+
+  void addSamples(std::string_view record) {
+    for (uint64_t offset = sizeof(abi::SamplesRecord);
+         offset + sizeof(abi::Sample) <= record.size();
+         offset += sizeof(abi::Sample)) {
+      const auto sample = read<abi::Sample>(record, offset);
+      if (!sample.count || isTooNew(sample.thread) || isTooNew(sample.module))
+        continue;
+      Position position;
+      if (sample.slot) {
+        const auto found = findSlot(sample.slot);
+        if (!found) // Its block came after its chunk had been read.
+          continue;
+        position = {unlinked[found->block].index, found->node};
+      }
+      image.samples.push_back({threads.indexOf(sample.thread),
+                               modules.indexOrNone(sample.module), position,
+                               sample.count, sample.address, sample.cpuNanos});
+    }
+  }
+
+  struct Unlinked {
+    ImageBlock block;
+    uint32_t callerOffset;
+    uint32_t index = None; ///< In the image.
+  };
+
+  Image image;
+  Offsets modules, frames, functions, threads;
+  std::vector<Unlinked> unlinked;
+};
+
+} // namespace
+
+Process parseProcess(std::string_view head) {
+  if (!head.starts_with(abi::RecordingMagic))
+    throw Error("this is not a recording");
+  if (head.size() < sizeof(abi::RecordingHeader))
+    throw Error("the recording is truncated: it ends in its header");
+  Process process{read<abi::RecordingHeader>(head)};
+  if (process.header.version > abi::RecordingVersion)
+    throw Error(
+        fmt::format("the recording has format version {}, but this Bough "
+                    "reads only up to {}; use a newer one",
+                    process.header.version, abi::RecordingVersion));
+  require(process.header.version != 0, "it has no version");
+
+  for (uint64_t offset = sizeof process.header;
+       offset + sizeof(abi::PropertyRecord) <= head.size();) {
+    const auto property = read<abi::PropertyRecord>(head, offset);
+    if (property.record.kind != abi::PropertyRecord::Kind ||
+        property.record.bytes > head.size() - offset)
+      break;
+    const std::string_view record = recordAt(head, offset);
+    require(record.size() >= sizeof property, "a record is too short");
+    std::string_view text = record.substr(sizeof property, property.textBytes);
+    const std::string name(takeText(text));
+    process.properties[name] = text.substr(0, text.size() - 1);
+    offset += record.size();
+  }
+  return process;
+}
+
+Image parseImage(std::string_view bytes) { return Parser(bytes).parse(); }
+
+uint64_t Image::counter(const ImageBlock &block, uint32_t index) const {
+  const auto value =
+      read<uint64_t>(bytes, block.keyOffset + abi::counterOffset(index));
+  if (!block.shadowOffset)
+    return process.has(abi::Paused) ? 0 : value;
+  const auto word =
+      read<uint64_t>(bytes, block.shadowOffset + sizeof(abi::ShadowRecord) +
+                                uint64_t{8} * index);
+  if (read<abi::ShadowRecord>(bytes, block.shadowOffset).frozen)
+    return word;
+  // The shadow lies later in the file, so in a live one it can be the newer.
+  return value - std::min(word, value);
+}
+
+} // namespace bough::recording

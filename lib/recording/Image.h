@@ -1,0 +1,95 @@
+// The records of one recording, checked and linked. Whatever reads an `Image`
+// can follow its pointers and indexes without looking.
+
+#ifndef BOUGH_RECORDING_IMAGE_H
+#define BOUGH_RECORDING_IMAGE_H
+
+#include "abi/Recording.h"
+
+#include <map>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace bough::recording {
+
+constexpr uint32_t None = UINT32_MAX;
+
+/// What the first records say about the process.
+struct Process {
+  abi::RecordingHeader header;
+  std::map<std::string, std::string> properties;
+
+  bool has(uint32_t flag) const { return header.flags & flag; }
+  std::string property(const std::string &name) const {
+    const auto found = properties.find(name);
+    return found == properties.end() ? "" : found->second;
+  }
+};
+
+struct ImageModule {
+  std::string path;
+  std::string buildId; ///< In hexadecimal.
+  uint64_t fileBytes, modifiedNanos;
+  bool instrumented = false;
+};
+
+struct ImageFrame {
+  std::string_view name, file;
+  abi::FrameInfo info;
+  uint32_t module = None; ///< Where it was first met.
+};
+
+struct ImageFunction {
+  uint32_t module;
+  uint64_t address;
+  uint32_t ownNode, counterCount;
+  std::vector<abi::Node> nodes; ///< Their frames are indexes.
+  std::vector<abi::Site> sites;
+  std::vector<abi::Term> terms;
+};
+
+/// A node of a block; the block is `None` outside all instrumented calls.
+struct Position {
+  uint32_t block = None;
+  uint32_t node = 0;
+};
+
+struct ImageBlock {
+  uint32_t function, thread;
+  Position caller; ///< In an earlier block.
+  bool collapsed;
+  uint32_t keyOffset, shadowOffset;
+};
+
+struct ImageSample {
+  uint32_t thread, module;
+  Position position;
+  uint32_t count;
+  uint64_t address, cpuNanos;
+};
+
+/// Refers to the bytes that it was parsed from.
+struct Image {
+  std::string_view bytes;
+  Process process;
+  std::vector<ImageModule> modules;
+  std::vector<ImageFrame> frames;
+  std::vector<ImageFunction> functions;
+  std::vector<abi::ThreadRecord> threads;
+  std::vector<ImageBlock> blocks;
+  std::vector<ImageSample> samples;
+
+  /// Leaves out what was counted during pauses.
+  uint64_t counter(const ImageBlock &block, uint32_t index) const;
+};
+
+/// These throw an `Error` that says what is wrong, but not with which file.
+Image parseImage(std::string_view bytes);
+/// Needs only the first `ProcessBytes` of a file.
+Process parseProcess(std::string_view head);
+constexpr size_t ProcessBytes = 32 << 10;
+
+} // namespace bough::recording
+
+#endif

@@ -1,0 +1,94 @@
+#include "recording/Recording.h"
+
+#include "recording/Runs.h"
+#include "recording/Samples.h"
+
+#include <algorithm>
+#include <fmt/format.h>
+
+namespace bough {
+namespace {
+
+using namespace recording;
+
+void addWarnings(const Image &image, std::set<std::string> &warnings) {
+  const Process &process = image.process;
+  const std::string cause =
+      process.has(abi::FileStuck)
+          ? "the recording could not grow (a full disk?)"
+          : fmt::format("the memory limit of {} MiB was reached "
+                        "(BOUGH_MEMORY_LIMIT sets it)",
+                        process.header.limitBytes >> 20);
+  if (process.has(abi::CountsLost))
+    warnings.insert(
+        cause + ": contexts were collapsed, and some calls were not counted");
+  else if (std::ranges::any_of(image.blocks, &ImageBlock::collapsed))
+    warnings.insert(
+        cause + ": later contexts were collapsed to caller and callee, under "
+                "[collapsed]; totals and the call graph's counts are exact");
+  if (process.has(abi::ChildLost))
+    warnings.insert(
+        "a child process could not write a recording of its own, so its work "
+        "is missing or partly counted as its parent's");
+  if (process.has(abi::ThreadUnsampled))
+    warnings.insert(
+        "a thread could not get a timer, so its time is unattributed");
+}
+
+/// Sums the process images of one run.
+class RunReader {
+public:
+  void add(std::string_view bytes, const std::string &name) try {
+    const Image image = parseImage(bytes);
+    SourceTree tree(image, builder);
+    if (!image.process.has(abi::SamplingOff))
+      addTime(image, tree, symbolizer, builder);
+    for (const ImageModule &module : image.modules)
+      modules[{module.path, module.buildId}] |= module.instrumented;
+    addWarnings(image, builder.metadata().warnings);
+    processes.push_back(image.process);
+    lastName = name;
+  } catch (const Error &error) {
+    throw Error(name + ": " + error.what());
+  }
+
+  Profile finish() && try {
+    Metadata &metadata = builder.metadata();
+    for (const auto &[module, instrumented] : modules)
+      metadata.modules.insert({module.first, module.second, instrumented});
+    if (!processes.empty())
+      metadata.runs.push_back(
+          describeRun(std::move(processes), metadata.warnings));
+    return std::move(builder).finish();
+  } catch (const Error &error) {
+    throw Error(lastName + ": " + error.what());
+  }
+
+private:
+  Builder builder;
+  Symbolizer symbolizer;
+  std::vector<Process> processes;
+  std::map<std::pair<std::string, std::string>, bool> modules;
+  std::string lastName;
+};
+
+} // namespace
+
+bool isRecording(std::string_view head) {
+  return head.starts_with(abi::RecordingMagic);
+}
+
+Profile readRecording(std::string_view bytes, const std::string &name) {
+  RunReader reader;
+  reader.add(bytes, name);
+  return std::move(reader).finish();
+}
+
+Profile readRun(std::span<const std::filesystem::path> files) {
+  RunReader reader;
+  for (const std::filesystem::path &file : files)
+    reader.add(readUsedPart(file), file);
+  return std::move(reader).finish();
+}
+
+} // namespace bough

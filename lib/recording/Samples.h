@@ -1,0 +1,16 @@
+#ifndef BOUGH_RECORDING_SAMPLES_H
+#define BOUGH_RECORDING_SAMPLES_H
+
+#include "recording/SourceTree.h"
+#include "recording/Symbolizer.h"
+
+namespace bough::recording {
+
+/// Charges each sample to a context and a location, and the CPU time that no
+/// sample covers to `[unattributed]`.
+void addTime(const Image &image, SourceTree &tree, Symbolizer &symbolizer,
+             Builder &builder);
+
+} // namespace bough::recording
+
+#endif
