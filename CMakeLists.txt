@@ -20,7 +20,9 @@ set(CMAKE_POSITION_INDEPENDENT_CODE ON)
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 set(BOUGH_RESOURCE_DIR ${PROJECT_BINARY_DIR}/lib/bough)
 
+# Clang 19 warns of a deprecated call inside libstdc++ 12's std::stable_sort.
 add_compile_options(-Wall -Wextra -Wno-missing-field-initializers
+                    -Wno-deprecated-declarations
                     $<$<BOOL:${BOUGH_WERROR}>:-Werror>)
 
 # When Bough is built with Bough, the parts that make up the toolchain stay plain.

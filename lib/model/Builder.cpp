@@ -2,6 +2,7 @@
 
 #include "model/Canonical.h"
 #include "model/Checked.h"
+#include "model/Placeholders.h"
 #include "support/Hash.h"
 
 #include <cassert>
@@ -161,7 +162,7 @@ void Builder::add(ContextId context, MetricId metric, Value value) {
   if (value == 0)
     return;
   if (context == Root)
-    context = child(Root, placeholder("[unattributed]"));
+    context = child(Root, placeholder(placeholders::Unattributed));
   auto &column = Self->tables.self[metric];
   if (context.index >= column.size())
     column.resize(Self->tables.parent.capacity());

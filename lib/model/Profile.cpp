@@ -32,6 +32,13 @@ Profile::Profile(detail::Tables tables, Metadata metadata)
   Data = std::make_shared<const detail::Tables>(std::move(tables));
 }
 
+void Profile::requireContexts(std::string_view purpose) const {
+  if (!hasContexts())
+    throw Error(fmt::format("the profile is a call graph and has no contexts "
+                            "for {}; top, callers and graph can show it",
+                            purpose));
+}
+
 MetricId Profile::findMetric(std::string_view name) const {
   for (MetricId metric : metrics().ids())
     if (metrics()[metric].name == name)

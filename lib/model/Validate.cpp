@@ -114,10 +114,13 @@ void validateSideTables(const Tables &tables) {
     addMagnitude(located[row.metric], row.value,
                  tables.metrics[row.metric].name);
   }
-  for (const Attachment &attachment : tables.attachments)
+  Value weights = 0;
+  for (const Attachment &attachment : tables.attachments) {
+    addMagnitude(weights, attachment.weight, attachment.name);
     require(holds(tables.parent, attachment.context) &&
                 (!attachment.caller || holds(tables.parent, attachment.caller)),
             "an attachment names a missing context");
+  }
   require(std::is_sorted(tables.attachments.begin(), tables.attachments.end()),
           "attachments are out of order");
 }

@@ -179,6 +179,8 @@ public:
   /// False if the source held only a call graph. Then each function is a child
   /// of Root, and crossCalls() are the edges.
   bool hasContexts() const { return Data->hasContexts; }
+  /// Throws, with a message that names `purpose`, unless hasContexts().
+  void requireContexts(std::string_view purpose) const;
 
   /// The number of contexts with Root, which is the size of a column.
   std::size_t size() const { return Data->parent.size(); }

@@ -1,0 +1,156 @@
+#include "bough/Names.h"
+
+#include "analysis/Shorten.h"
+#include "support/Text.h"
+
+#include <algorithm>
+#include <fmt/core.h>
+
+namespace bough {
+namespace {
+
+using Names = Column<FrameId, std::string>;
+
+/// A name that needs more than this to stand apart is numbered instead.
+constexpr std::size_t LongestDetailedName = 72;
+
+/// Parentheses mean other things in Go, Python and JavaScript.
+bool isCxx(const Frame &frame, std::string_view full) {
+  return frame.kind == FrameKind::Function &&
+         (full != frame.name || full.find("::") != std::string_view::npos);
+}
+
+/// Calls `visit` with each run of two or more `frames` that have one name.
+template <typename Visit>
+void forEachClash(std::vector<FrameId> frames, const Names &names,
+                  Visit visit) {
+  std::stable_sort(frames.begin(), frames.end(),
+                   [&](FrameId a, FrameId b) { return names[a] < names[b]; });
+  for (auto first = frames.begin(); first != frames.end();) {
+    auto last = std::find_if(first, frames.end(), [&](FrameId frame) {
+      return names[frame] != names[*first];
+    });
+    if (last - first > 1)
+      visit(std::vector(first, last));
+    first = last;
+  }
+}
+
+class Namer {
+public:
+  explicit Namer(const Profile &profile) : Frames(profile.frames()) {
+    for (FrameId frame : Frames.ids()) {
+      Full.push_back(fullName(Frames[frame]));
+      Result.push_back(detailed(frame, {}));
+      if (Frames[frame].kind == FrameKind::Function)
+        Functions.push_back(frame);
+    }
+  }
+
+  /// Tells apart the functions whose full names differ.
+  void separateOverloads() {
+    forEachClash(Functions, Result,
+                 [&](const std::vector<FrameId> &clash) { separate(clash); });
+  }
+
+  /// Tells apart the rest, which are local to different files.
+  void separateFiles() {
+    forEachClash(Functions, Result, [&](const std::vector<FrameId> &clash) {
+      for (FrameId frame : clash)
+        Result[frame] += fmt::format(" ({})", whereabouts(frame, clash));
+    });
+  }
+
+  Names take() && { return std::move(Result); }
+
+private:
+  std::string detailed(FrameId frame, NameDetail detail) const {
+    return isCxx(Frames[frame], Full[frame]) ? shorten(Full[frame], detail)
+                                             : Full[frame];
+  }
+
+  /// Gives all of `clash` the least detail that leaves them distinct.
+  void separate(const std::vector<FrameId> &clash) {
+    std::map<std::string_view, std::size_t> numbers;
+    for (FrameId frame : clash)
+      numbers.emplace(Frames[frame].name, numbers.size() + 1);
+    if (numbers.size() == 1)
+      return;
+
+    for (NameDetail detail : {NameDetail{true, 0},
+                              {false, 1},
+                              {true, 1},
+                              {false, 2},
+                              {true, 2},
+                              {true, 8}}) {
+      std::set<std::string> distinct;
+      for (FrameId frame : clash)
+        if (std::string name = detailed(frame, detail);
+            name.size() <= LongestDetailedName)
+          distinct.insert(std::move(name));
+      if (distinct.size() != numbers.size())
+        continue;
+      for (FrameId frame : clash)
+        Result[frame] = detailed(frame, detail);
+      return;
+    }
+    for (FrameId frame : clash)
+      Result[frame] += fmt::format("#{}", numbers[Frames[frame].name]);
+  }
+
+  /// As little of the end of its path as no other of `clash` has.
+  std::string_view whereabouts(FrameId frame,
+                               const std::vector<FrameId> &clash) const {
+    auto pathOf = [&](FrameId id) -> std::string_view {
+      return Frames[id].file.empty() ? Frames[id].module : Frames[id].file;
+    };
+    std::size_t shared = 0;
+    for (FrameId other : clash)
+      if (other != frame)
+        shared = std::max(
+            shared, commonTrailingComponents(pathOf(frame), pathOf(other)));
+    return pathOf(frame).empty()
+               ? "unknown file"
+               : trailingComponents(pathOf(frame), shared + 1);
+  }
+
+  const Column<FrameId, Frame> &Frames;
+  std::vector<FrameId> Functions;
+  Names Full, Result;
+};
+
+} // namespace
+
+std::string fullName(const Frame &frame) {
+  if (frame.kind == FrameKind::Loop && frame.name.empty())
+    return fmt::format("loop@{}:{}", baseName(frame.file), frame.line);
+  return frame.kind == FrameKind::Function ? demangle(frame.name) : frame.name;
+}
+
+std::string shortName(const Frame &frame) {
+  std::string full = fullName(frame);
+  return isCxx(frame, full) ? shorten(full) : full;
+}
+
+Names displayNames(const Profile &profile) {
+  Namer namer(profile);
+  namer.separateOverloads();
+  namer.separateFiles();
+  return std::move(namer).take();
+}
+
+Names exportedNames(const Profile &profile) {
+  const std::set<Module> &modules = profile.metadata().modules;
+  if (std::any_of(modules.begin(), modules.end(),
+                  [](const Module &module) { return module.instrumented; })) {
+    Namer namer(profile);
+    namer.separateOverloads();
+    return std::move(namer).take();
+  }
+  Names names;
+  for (const Frame &frame : profile.frames())
+    names.push_back(frame.name.empty() ? fullName(frame) : frame.name);
+  return names;
+}
+
+} // namespace bough

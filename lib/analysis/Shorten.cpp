@@ -1,0 +1,155 @@
+// Names are shortened as text, not as the demangler's syntax tree, because
+// those that other profilers write have been demangled already.
+
+#include "analysis/Shorten.h"
+
+#include "support/Text.h"
+
+#include <cctype>
+#include <llvm/Demangle/Demangle.h>
+
+namespace bough {
+namespace {
+
+constexpr std::size_t NotFound = std::string_view::npos;
+
+bool isIdentifier(char c) {
+  return std::isalnum(static_cast<unsigned char>(c)) || c == '_' || c == '$';
+}
+
+/// The length of the operator's name at `at`, such as `operator<<`, or zero.
+/// For a conversion or `operator new` that is the keyword and its blank.
+std::size_t operatorLength(std::string_view text, std::size_t at) {
+  constexpr std::string_view Keyword = "operator";
+  if (!text.substr(at).starts_with(Keyword) ||
+      (at > 0 && isIdentifier(text[at - 1])))
+    return 0;
+  std::string_view rest = text.substr(at + Keyword.size());
+  // `operator<<int>` is an instance of the template `operator<`.
+  if (rest.starts_with("<<") && rest.size() > 2 && isIdentifier(rest[2]))
+    return Keyword.size() + 1;
+  for (std::string_view symbol : {"()", "<=>", "<<=", ">>=", "->*", "<<", ">>",
+                                  "<=", ">=", "->", "<", ">", "\"\" ", " "})
+    if (rest.starts_with(symbol))
+      return Keyword.size() + symbol.size();
+  return 0;
+}
+
+/// One past the bracket that closes the `<` or `(` at `open`. Angle brackets
+/// within parentheses may be comparisons, and are not counted.
+std::size_t skipGroup(std::string_view text, std::size_t open) {
+  int parentheses = 0, angles = 0;
+  for (std::size_t at = open; at < text.size(); ++at) {
+    if (std::size_t length = operatorLength(text, at))
+      at += length - 1;
+    else if (text[at] == '(' || text[at] == ')')
+      parentheses += text[at] == '(' ? 1 : -1;
+    else if (parentheses == 0 && text[at] == '<')
+      ++angles;
+    else if (parentheses == 0 && text[at] == '>' && text[at - 1] != '-')
+      --angles;
+    if (parentheses == 0 && angles == 0)
+      return at + 1;
+  }
+  return NotFound;
+}
+
+/// One past the qualifiers that may follow a list of parameters at `at`.
+std::size_t skipQualifiers(std::string_view text, std::size_t at) {
+  for (std::string_view qualifier : {" const", " volatile", " &&", " &"})
+    if (text.substr(at).starts_with(qualifier))
+      at += qualifier.size();
+  return at;
+}
+
+/// Drops what tells a reader nothing, and template arguments below `depth`.
+std::string simplify(std::string_view text, unsigned depth) {
+  std::string result;
+  for (std::size_t at = 0; at < text.size();) {
+    std::string_view rest = text.substr(at);
+    std::size_t noise = 0;
+    for (std::string_view scope :
+         {"(anonymous namespace)::", "__cxx11::", "__1::"})
+      if (rest.starts_with(scope))
+        noise = scope.size();
+    if (rest.starts_with("[abi:"))
+      noise = rest.find(']') + 1;
+
+    if (noise > 0) {
+      at += noise;
+    } else if (std::size_t length = operatorLength(text, at)) {
+      result += rest.substr(0, length);
+      at += length;
+    } else if (text[at] != '<') {
+      result += text[at++];
+    } else if (std::size_t end = skipGroup(text, at); end == NotFound) {
+      return result.append(rest);
+    } else {
+      if (depth > 0)
+        result += '<' +
+                  simplify(trim(text.substr(at + 1, end - at - 2)), depth - 1) +
+                  '>';
+      at = end;
+    }
+  }
+  return result;
+}
+
+/// Drops the return type and the parameters of enclosing functions, and the
+/// function's own unless they are to be kept. Empty if `text` is no signature.
+std::string dropSignature(std::string_view text, bool keepParameters) {
+  std::string name;
+  bool inOperator = false, sawParameters = false;
+  for (std::size_t at = 0; at < text.size();) {
+    if (std::size_t length = operatorLength(text, at)) {
+      name += text.substr(at, length);
+      at += length;
+      inOperator = true;
+    } else if (text[at] == '<' || text[at] == '(') {
+      std::size_t end = skipGroup(text, at);
+      if (end == NotFound)
+        return {};
+      if (text[at] == '<') {
+        name += text.substr(at, end - at);
+      } else {
+        end = skipQualifiers(text, end);
+        std::string_view rest = text.substr(end);
+        // What may follow the parameters is a compiler's suffix.
+        if (rest.empty() || rest.starts_with(" [") || rest.starts_with(" (."))
+          return name.append(keepParameters ? text.substr(at) : rest);
+        sawParameters = true;
+        inOperator = false;
+      }
+      at = end;
+    } else if (text[at] == ' ' && !inOperator) {
+      name.clear();
+      ++at;
+    } else {
+      name += text[at++];
+    }
+  }
+  return sawParameters && text.find(' ') == NotFound ? name : std::string(text);
+}
+
+} // namespace
+
+std::string demangle(const std::string &name) {
+  // The demangler recurses, as deep as a name is long.
+  constexpr std::size_t LongestMangledName = 1 << 14;
+  std::string demangled;
+  if ((name.starts_with("_Z") || name.starts_with("_R")) &&
+      name.size() <= LongestMangledName &&
+      llvm::nonMicrosoftDemangle(name, demangled))
+    return demangled;
+  return name;
+}
+
+std::string shorten(std::string_view name, NameDetail detail) {
+  if (name.find_first_of("<([") == NotFound || name.starts_with('<'))
+    return std::string(name);
+  std::string result =
+      dropSignature(simplify(name, detail.templateDepth), detail.parameters);
+  return result.empty() ? std::string(name) : result;
+}
+
+} // namespace bough

@@ -1,0 +1,91 @@
+// The call graph in DOT: https://graphviz.org/doc/info/lang.html
+
+#include "export/Dot.h"
+
+#include "analysis/Components.h"
+#include "bough/Names.h"
+#include "io/Formats.h"
+#include "support/Quantities.h"
+#include "support/Text.h"
+
+#include <algorithm>
+#include <fmt/core.h>
+#include <ostream>
+
+namespace bough {
+
+/// A label is a quoted string in which Graphviz also expands `\N` and `&lt;`.
+static std::string escape(std::string_view text) {
+  constexpr std::size_t Longest = 1000; // Graphviz refuses strings of 16 KiB.
+  std::string escaped;
+  for (char c : printable(text.substr(0, Longest))) {
+    if (c == '"' || c == '\\')
+      escaped += '\\';
+    escaped += c;
+    if (c == '&')
+      escaped += "amp;";
+  }
+  return text.size() > Longest ? escaped + "…" : escaped;
+}
+
+void drawGraph(const Profile &profile, MetricId metric,
+               const std::function<std::string(FrameId)> &nameOf,
+               std::ostream &out) {
+  CallGraph graph(profile, metric);
+  Components components(graph);
+  Value total = profile.total(metric);
+  auto shareOf = [&](Value value) {
+    return total > 0 ? std::clamp(double(value) / total, 0.0, 1.0) : 0;
+  };
+  auto describe = [&](Value value) {
+    return formatValue(value, profile.metrics()[metric]) +
+           (total > 0 ? " (" + formatShare(value, total) + ')' : "");
+  };
+  std::vector<FrameId> path = graph.criticalPath();
+  std::set<FrameId> criticalNodes(path.begin(), path.end());
+  std::set<std::pair<FrameId, FrameId>> criticalEdges;
+  for (std::size_t step = 1; step < path.size(); ++step)
+    criticalEdges.emplace(path[step - 1], path[step]);
+
+  out << fmt::format(R"(digraph calls {{
+  graph [fontname=Helvetica, labelloc=t, label="{}: {}"];
+  node [fontname=Helvetica, shape=box, style="filled,rounded"];
+  edge [fontname=Helvetica, fontsize=10];
+)",
+                     escape(profile.metrics()[metric].name),
+                     formatValue(total, profile.metrics()[metric]));
+  for (FrameId function : graph.functions()) {
+    const Cost &cost = graph.cost(function);
+    out << fmt::format(R"(  n{} [label="{}\ninclusive {}\nself {}", )"
+                       R"(fillcolor="0.08 {:.2f} 1", penwidth={}];)",
+                       function.index, escape(nameOf(function)),
+                       describe(cost.inclusive), describe(cost.self),
+                       0.05 + 0.85 * shareOf(cost.self),
+                       criticalNodes.contains(function) ? 3 : 1)
+        << '\n';
+  }
+  for (const CallGraph::Edge &edge : graph.edges()) {
+    bool critical = criticalEdges.contains({edge.caller, edge.callee});
+    bool cyclic = components.of[edge.caller] == components.of[edge.callee];
+    out << fmt::format(
+               R"(  n{} -> n{} [label="{}{}", style={}, color={}, penwidth={}];)",
+               edge.caller.index, edge.callee.index,
+               formatValue(edge.cost, profile.metrics()[metric]),
+               edge.calls == 0 ? "" : "\\n" + counted(edge.calls, "call"),
+               cyclic ? "dashed" : "solid", critical ? "black" : "gray45",
+               critical ? 3 : 1)
+        << '\n';
+  }
+  out << "}\n";
+}
+
+void writeDot(const Profile &profile, const WriteOptions &options,
+              std::ostream &out) {
+  MetricId metric = options.metric ? options.metric : profile.defaultMetric();
+  if (!metric)
+    throw Error("the profile holds no measurements");
+  Column<FrameId, std::string> names = displayNames(profile);
+  drawGraph(profile, metric, [&](FrameId frame) { return names[frame]; }, out);
+}
+
+} // namespace bough

@@ -1,0 +1,79 @@
+#ifndef BOUGH_TRANSFORM_COPIER_H
+#define BOUGH_TRANSFORM_COPIER_H
+
+#include "bough/Builder.h"
+
+namespace bough {
+
+/// Copies a profile into a builder, which is what every transform comes down
+/// to. The transform decides the fate of each context, parents first; then
+/// copyValues() moves all that hangs on them. Without a decision a context is
+/// dropped.
+class Copier {
+public:
+  /// Adds the source's metadata, and its threads if they are to be kept.
+  Copier(const Profile &source, Builder &target, bool keepThreads = true);
+
+  /// Copies a context under its parent's target.
+  void keep(ContextId context) {
+    keepUnder(context, target(Source.parent(context)));
+  }
+  void keepUnder(ContextId context, ContextId parent);
+  void keepAll();
+  /// Takes a frame off its stacks: its cost becomes its parent's. Its calls are
+  /// not the parent's, and are dropped.
+  void hide(ContextId context);
+  /// Like hide(), but the counts go to the placeholder `name` under the parent.
+  void hideInto(ContextId context, std::string_view name);
+  /// Moves all values to the placeholder `name`: the parent's target if that is
+  /// one, or else its child.
+  void pool(ContextId context, std::string_view name);
+
+  /// After any of the above: the context is only the way to others.
+  void dropValues(ContextId context) { Fates[context] = Fate::Dropped; }
+
+  /// Where the children of a context go. None if it was dropped.
+  ContextId target(ContextId context) const { return Targets[context]; }
+
+  /// Overrides what a frame, thread or metric becomes. Unless a metric is
+  /// mapped, to none if need be, it keeps its name.
+  void mapFrame(FrameId from, FrameId to) { Frames[from] = to; }
+  void mapThread(ThreadId from, ThreadId to) { Threads[from] = to; }
+  void mapMetric(MetricId from, MetricId to) { Metrics[from.index] = to; }
+  FrameId frame(FrameId frame);
+  ThreadId thread(ContextId context) const;
+
+  struct Contents {
+    Value sign = 1;
+    bool locations = true;
+    bool attachments = true;
+  };
+  void copyValues(Contents contents);
+  void copyValues() { copyValues({}); }
+
+private:
+  enum class Fate : std::uint8_t { Dropped, Kept, Hidden, Pooled };
+  enum class Quantity : std::uint8_t { Cost, Calls, Iterations };
+
+  Quantity quantityOf(MetricId metric) const;
+  ContextId placeholderAt(ContextId context, std::string_view name);
+  ContextId destination(ContextId context, Quantity quantity);
+  void copyCrossCalls(const Column<MetricId, MetricId> &metrics, Value sign);
+
+  const Profile &Source;
+  Builder &Target;
+  Column<FrameId, FrameId> Frames;
+  Column<ThreadId, ThreadId> Threads;
+  std::map<std::uint32_t, MetricId> Metrics;
+  Column<ContextId, ContextId> Targets;
+  Column<ContextId, Fate> Fates;
+  /// For hidden contexts whose counts are kept, the placeholder with them.
+  Column<ContextId, ContextId> Counts;
+};
+
+/// A copy of `profile` without the subtrees in which every value is zero.
+Profile dropEmptyContexts(const Profile &profile);
+
+} // namespace bough
+
+#endif

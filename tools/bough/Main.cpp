@@ -1,0 +1,84 @@
+#include "Command.h"
+#include "Terminal.h"
+#include "bough/Error.h"
+
+#include <algorithm>
+#include <cerrno>
+#include <cstring>
+#include <fmt/core.h>
+#include <iostream>
+
+namespace bough::cli {
+
+std::vector<CommandInfo> &commands() {
+  static std::vector<CommandInfo> All;
+  return All;
+}
+
+static void printUsage(std::ostream &out) {
+  out << R"(Bough shows which chain of calls and loops did how much work.
+
+  bough-cc -O2 app.c -o app      build with Bough (bough-c++ for C++)
+  bough record -- ./app          run, and store profile.bough
+  bough top                      see where the time went
+)";
+  constexpr const char *Headings[] = {"Record", "Where did it go?",
+                                      "What changed?", "Sum, shrink, convert"};
+  std::ranges::sort(commands(), {}, [](const CommandInfo &command) {
+    return std::tie(command.topic, command.name);
+  });
+  const CommandInfo *previous = nullptr;
+  for (const CommandInfo &command : commands()) {
+    if (!previous || previous->topic != command.topic)
+      out << '\n' << Headings[static_cast<int>(command.topic)] << '\n';
+    out << fmt::format("  {:<10}{}\n", command.name, command.summary);
+    previous = &command;
+  }
+  out << "\n`bough COMMAND --help` explains a command.\n";
+}
+
+static int dispatch(std::vector<std::string> words) {
+  if (words.empty()) {
+    printUsage(std::cerr);
+    return Failure;
+  }
+  if (words[0] == "help" && words.size() == 2)
+    words = {words[1], "--help"};
+  if (words[0] == "help" || words[0] == "--help" || words[0] == "-h") {
+    printUsage(std::cout);
+    return Done;
+  }
+  if (words[0] == "--version") {
+    std::cout << "bough " BOUGH_VERSION "\n";
+    return Done;
+  }
+
+  auto info = std::ranges::find(commands(), words[0], &CommandInfo::name);
+  if (info == commands().end())
+    throw Error(fmt::format("there is no command \"{}\"; see `bough --help`",
+                            words[0]));
+  std::unique_ptr<Command> command = info->create();
+  Options options(info->name, info->summary, info->details);
+  command->declare(options);
+  words.erase(words.begin());
+  return options.parse(std::move(words)) ? command->run() : Done;
+}
+
+} // namespace bough::cli
+
+int main(int argc, char **argv) {
+  using namespace bough;
+  std::ios::sync_with_stdio(false);
+  try {
+    int status = cli::dispatch({argv + 1, argv + argc});
+    if (!std::cout.flush())
+      throw Error(fmt::format("cannot write standard output: {}",
+                              std::strerror(errno)));
+    return status;
+  } catch (const std::bad_alloc &) {
+    cli::printError("out of memory");
+  } catch (const std::exception &error) {
+    cli::printError(error.what());
+  }
+  return cli::Failure;
+}

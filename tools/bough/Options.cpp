@@ -1,0 +1,166 @@
+#include "Options.h"
+
+#include "bough/Error.h"
+#include "support/Text.h"
+
+#include <CLI/App.hpp>
+#include <CLI/Config.hpp>
+#include <CLI/Formatter.hpp>
+#include <charconv>
+#include <fmt/core.h>
+
+namespace bough::cli {
+
+struct Options::State {
+  CLI::App app;
+  std::string group = "Options";
+  std::vector<std::string> *commandLine = nullptr;
+};
+
+Options::Options(const std::string &command, const std::string &summary,
+                 const std::string &details)
+    : Self(std::make_unique<State>()) {
+  Self->app.name("bough " + command)->description(summary)->footer(details);
+  Self->app.get_formatter()->column_width(28);
+  Self->app.get_formatter()->label("REQUIRED", "");
+  Self->app.set_help_flag("-h,--help", "Show this help");
+}
+
+Options::~Options() = default;
+
+void Options::group(const std::string &heading) { Self->group = heading; }
+
+void Options::flag(const std::string &names, bool &target,
+                   const std::string &help) {
+  Self->app.add_flag(names, target, help)->group(Self->group);
+}
+
+void Options::each(const std::string &names, const std::string &kind,
+                   const Handler &handle, const std::string &help) {
+  CLI::callback_t callback = [handle, name = names.substr(names.find("--"))](
+                                 const CLI::results_t &values) {
+    try {
+      std::for_each(values.begin(), values.end(), handle);
+    } catch (const Error &error) {
+      throw Error(fmt::format("{}: {}", name, error.what()));
+    }
+    return true;
+  };
+  Self->app.add_option(names, std::move(callback), help)
+      ->type_name(kind)
+      ->take_all()
+      ->group(Self->group);
+}
+
+void Options::text(const std::string &names, const std::string &kind,
+                   std::string &target, const std::string &help) {
+  each(names, kind, [&](const std::string &value) { target = value; }, help);
+}
+
+void Options::count(const std::string &names, std::size_t &target,
+                    const std::string &help) {
+  each(
+      names, "N", [&](const std::string &value) { target = parseCount(value); },
+      help);
+}
+
+void Options::choice(const std::string &names,
+                     const std::vector<std::string> &choices,
+                     std::string &target, const std::string &help) {
+  auto handle = [&target, choices](const std::string &value) {
+    if (std::find(choices.begin(), choices.end(), value) == choices.end())
+      throw Error(fmt::format("expected one of {}, found \"{}\"",
+                              join(choices, ", "), value));
+    target = value;
+  };
+  std::vector<std::string> shown = choices;
+  std::replace(shown.begin(), shown.end(), target, target + " (default)");
+  each(names, "WHICH", handle, fmt::format("{}:\n{}", help, join(shown, ", ")));
+}
+
+void Options::argument(const std::string &name, std::string &target,
+                       const std::string &help) {
+  Self->app.add_option(name, target, help)->type_name("")->required();
+}
+
+void Options::arguments(const std::string &name,
+                        std::vector<std::string> &target,
+                        const std::string &help) {
+  Self->app.add_option(name, target, help)->type_name("");
+}
+
+void Options::commandLine(std::vector<std::string> &target) {
+  Self->commandLine = &target;
+  Self->app.prefix_command();
+}
+
+bool Options::parse(std::vector<std::string> words) {
+  std::vector<std::string> tail;
+  if (Self->commandLine) {
+    auto separator = std::find(words.begin(), words.end(), "--");
+    tail.assign(separator, words.end());
+    words.erase(separator, words.end());
+  }
+  std::reverse(words.begin(), words.end());
+  const std::string &name = Self->app.get_name();
+  try {
+    Self->app.parse(std::move(words));
+  } catch (const CLI::CallForHelp &) {
+    std::cout << Self->app.help();
+    return false;
+  } catch (const CLI::ParseError &error) {
+    throw Error(fmt::format("{}; see `{} --help`", error.what(), name));
+  }
+  if (!Self->commandLine)
+    return true;
+
+  std::vector<std::string> &command = *Self->commandLine;
+  command = Self->app.remaining();
+  if (!command.empty() && command.front().starts_with('-'))
+    throw Error(fmt::format("unknown option {}; see `{} --help`",
+                            command.front(), name));
+  // After the program's name, a `--` is the program's.
+  bool isOurs = command.empty() && !tail.empty();
+  command.insert(command.end(), tail.begin() + isOurs, tail.end());
+  return true;
+}
+
+template <typename Number>
+static bool parseWhole(std::string_view text, Number &number) {
+  auto [end, error] =
+      std::from_chars(text.data(), text.data() + text.size(), number);
+  return error == std::errc() && end == text.data() + text.size();
+}
+
+std::int64_t parseCount(const std::string &text) {
+  std::int64_t count = 0;
+  if (!parseWhole(text, count) || count < 0)
+    throw Error(fmt::format("expected a whole number, found \"{}\"", text));
+  return count;
+}
+
+double parseNumber(const std::string &text) {
+  double number = 0;
+  if (!parseWhole(text, number) || !std::isfinite(number))
+    throw Error(fmt::format("expected a number, found \"{}\"", text));
+  return number;
+}
+
+double parsePercentage(const std::string &text) {
+  double percent = 0;
+  if (!text.ends_with('%') ||
+      !parseWhole(text.substr(0, text.size() - 1), percent) ||
+      !std::isfinite(percent) || percent < 0)
+    throw Error(
+        fmt::format("expected a percentage such as 5%, found \"{}\"", text));
+  return percent / 100;
+}
+
+std::pair<std::string, std::string> parseAssignment(const std::string &text) {
+  std::size_t equals = text.find('=');
+  if (equals == 0 || equals == std::string::npos)
+    throw Error(fmt::format("expected NAME=VALUE, found \"{}\"", text));
+  return {text.substr(0, equals), text.substr(equals + 1)};
+}
+
+} // namespace bough::cli

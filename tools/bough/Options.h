@@ -1,0 +1,66 @@
+#ifndef BOUGH_TOOLS_OPTIONS_H
+#define BOUGH_TOOLS_OPTIONS_H
+
+#include <cstdint>
+#include <functional>
+#include <memory>
+#include <string>
+#include <vector>
+
+namespace bough::cli {
+
+/// The arguments of one command. This keeps CLI11, which takes seconds to
+/// compile, out of all files but one.
+class Options {
+public:
+  /// Takes a value, or throws an Error that says what was expected.
+  using Handler = std::function<void(const std::string &)>;
+
+  Options(const std::string &command, const std::string &summary,
+          const std::string &details);
+  ~Options();
+
+  /// Lists the options that follow under this heading.
+  void group(const std::string &heading);
+
+  // `names` are such as "-o,--output", and `kind` is the value's name in help.
+  void flag(const std::string &names, bool &target, const std::string &help);
+  void text(const std::string &names, const std::string &kind,
+            std::string &target, const std::string &help);
+  void count(const std::string &names, std::size_t &target,
+             const std::string &help);
+  void choice(const std::string &names, const std::vector<std::string> &choices,
+              std::string &target, const std::string &help);
+  /// `handle` is called each time the option is given.
+  void each(const std::string &names, const std::string &kind,
+            const Handler &handle, const std::string &help);
+
+  /// A required positional argument.
+  void argument(const std::string &name, std::string &target,
+                const std::string &help);
+  /// Any number of positional arguments.
+  void arguments(const std::string &name, std::vector<std::string> &target,
+                 const std::string &help);
+  /// All that follows `--` or the first word that is no option, untouched.
+  void commandLine(std::vector<std::string> &target);
+
+  /// False if help was asked for, and has been printed.
+  bool parse(std::vector<std::string> words);
+
+private:
+  struct State;
+  std::unique_ptr<State> Self;
+};
+
+/// A whole number that is not negative.
+std::int64_t parseCount(const std::string &text);
+/// A finite number.
+double parseNumber(const std::string &text);
+/// "5%" as 0.05.
+double parsePercentage(const std::string &text);
+/// Splits "NAME=VALUE".
+std::pair<std::string, std::string> parseAssignment(const std::string &text);
+
+} // namespace bough::cli
+
+#endif

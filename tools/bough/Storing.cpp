@@ -1,0 +1,31 @@
+#include "Storing.h"
+
+#include "Reading.h"
+#include "bough/IO.h"
+#include "support/Text.h"
+
+#include <iostream>
+#include <unistd.h>
+
+namespace bough::cli {
+
+void Destination::declare(Options &options) {
+  options.text("-o,--output", "FILE", Path,
+               "Where to store the result; - is standard output");
+}
+
+void Destination::check() const {
+  if (Path.empty() || (Path == "-" && isatty(STDOUT_FILENO)))
+    throw Error("name a file for the result with -o");
+}
+
+void Destination::store(const Profile &profile) const {
+  save(profile, Path);
+  if (Path != "-")
+    std::cerr << printable(Path) << ": "
+              << counted(profile.size() - 1,
+                         profile.hasContexts() ? "context" : "function")
+              << " from " << describeRuns(profile) << '\n';
+}
+
+} // namespace bough::cli

@@ -1,0 +1,166 @@
+#include "Process.h"
+#include "View.h"
+#include "bough/Builder.h"
+#include "bough/Costs.h"
+#include "bough/IO.h"
+#include "bough/Merge.h"
+#include "support/Text.h"
+#include "transform/Copier.h"
+
+#include <algorithm>
+#include <cstring>
+#include <filesystem>
+#include <fmt/core.h>
+#include <iostream>
+#include <unistd.h>
+
+namespace bough::cli {
+namespace {
+
+/// Makes one run, as we saw it, of all that a command recorded. A script that
+/// starts several programs leaves several.
+Profile asOneRun(const Profile &recorded, Run run) {
+  for (const Run &part : recorded.metadata().runs) {
+    run.properties.insert(part.properties.begin(), part.properties.end());
+    run.parameters.insert(part.parameters.begin(), part.parameters.end());
+  }
+  Builder builder;
+  Copier copier(recorded, builder, /*keepThreads=*/false);
+  for (ThreadId id : recorded.threads().ids()) {
+    Thread thread = recorded.threads()[id];
+    thread.run = 0;
+    copier.mapThread(id, builder.thread(thread));
+  }
+  copier.keepAll();
+  copier.copyValues();
+
+  Metadata &metadata = builder.metadata();
+  if (std::ranges::count(metadata.runs, Ending::Running, &Run::ending) > 0)
+    metadata.warnings.insert("a process was still running when the command "
+                             "ended, and was recorded only up to then");
+  metadata.runs = {std::move(run)};
+  return std::move(builder).finish();
+}
+
+void printSummary(const Profile &whole, const std::string &path) {
+  Profile profile =
+      filter(sumThreads(whole), {.system = SystemFrames::Collapse});
+  printWarnings(profile);
+  std::vector<std::string> totals;
+  for (const Metric *metric :
+       {&metrics::Cpu, &metrics::Calls, &metrics::Iterations})
+    if (MetricId id = whole.findMetric(metric->name))
+      totals.push_back(formatValue(whole.total(id), *metric) + ' ' +
+                       metric->name);
+  std::cerr << '\n'
+            << styled(printable(path), Style::Bold, std::cerr) << ": "
+            << join(totals, ", ") << " in " << describeRuns(profile) << '\n';
+  if (profile.metrics().empty())
+    return;
+
+  View view(profile, profile.defaultMetric(), {});
+  Column<FrameId, Cost> costs = functionCosts(profile, view.metric);
+  std::vector<FrameId> heaviest(costs.ids().begin(), costs.ids().end());
+  std::ranges::stable_sort(heaviest, std::greater(),
+                           [&](FrameId frame) { return costs[frame].self; });
+  heaviest.resize(std::min<std::size_t>(heaviest.size(), 5));
+  Table table({view.description().name, "", "heaviest functions"});
+  for (FrameId function : heaviest)
+    if (Value self = costs[function].self; self > 0)
+      table.add({view.format(self), view.share(self), view.name(function)});
+  table.print(std::cerr);
+  std::cerr << printable(fmt::format("Next: bough {} {}",
+                                     profile.hasContexts() ? "hot" : "top",
+                                     formatCommand({&path, 1})))
+            << '\n';
+}
+
+class Record : public Command {
+  void declare(Options &options) override {
+    options.text("-o,--output", "FILE", Output, "Default: profile.bough");
+    options.count("--repeat", Repeats,
+                  "Run N times, so that diff can tell change from noise");
+    options.each(
+        "--param", "NAME=VALUE",
+        [&](const std::string &text) {
+          auto [name, value] = parseAssignment(text);
+          Parameters[name] = value;
+        },
+        "Note a parameter of the run, for `growth`");
+    options.commandLine(Program);
+  }
+
+  /// A long run should not end in finding that it cannot be stored.
+  void checkArguments() const {
+    if (Program.empty())
+      throw Error("name the program to run: bough record -- ./app ARGS");
+    if (Repeats == 0)
+      throw Error("--repeat: expected at least 1");
+    std::filesystem::path path = std::filesystem::absolute(Output);
+    if (std::filesystem::is_directory(path))
+      throw Error(fmt::format("cannot write {}: it is a folder", Output));
+    if (!std::filesystem::is_other(path) &&
+        access(path.parent_path().c_str(), W_OK) != 0)
+      throw Error(
+          fmt::format("cannot write {}: {}", Output, std::strerror(errno)));
+  }
+
+  Profile recordOnce(const TemporaryFolder &folder) {
+    Last = runCommand(Program, {{"BOUGH_OUTPUT", folder.path()}});
+    Last.commit = Commit;
+    Last.parameters = Parameters;
+    if (folder.isEmpty())
+      throw Error(fmt::format(
+          "{} ({}) left no recording; compile and link it with bough-cc or "
+          "bough-c++ in place of the compiler",
+          Program.front(), describeEnding(Last)));
+    return asOneRun(load(folder.path()), Last);
+  }
+
+  int run() override {
+    checkArguments();
+    Commit = currentCommit();
+    std::vector<std::unique_ptr<TemporaryFolder>> folders;
+    Profile profile;
+    try {
+      std::vector<Profile> runs;
+      do
+        runs.push_back(recordOnce(
+            *folders.emplace_back(std::make_unique<TemporaryFolder>())));
+      while (runs.size() < Repeats && !wasInterrupted() &&
+             Last.ending == Ending::Exited);
+      profile = merge(runs, {.keepThreads = true});
+      save(profile, Output);
+    } catch (const Error &error) {
+      std::string kept;
+      for (const auto &folder : folders)
+        if (!folder->isEmpty()) {
+          folder->keep();
+          kept += ' ' + folder->path();
+        }
+      throw Error(error.what() +
+                  (kept.empty() ? "" : "; the recordings are kept in" + kept));
+    }
+    printSummary(profile, Output);
+    return shellStatus(Last);
+  }
+
+  std::string Output = "profile.bough", Commit;
+  std::size_t Repeats = 1;
+  Properties Parameters;
+  std::vector<std::string> Program;
+  Run Last;
+};
+
+const Register<Record> Entry(
+    {Topic::Recording, "record", "Run a program and store its profile",
+     R"(Put the program and its arguments after `--`. It must have been built with
+bough-cc or bough-c++, or start programs that were. Ctrl-C stops it, and the
+profile is still stored. The exit status is the program's.
+
+  bough record -- ./app input.json
+  bough record --repeat 5 -o before.bough -- ./app input.json
+  bough record --param n=1000 -o n1000.bough -- ./app 1000)"});
+
+} // namespace
+} // namespace bough::cli
