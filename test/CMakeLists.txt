@@ -1,3 +1,6 @@
+add_subdirectory(${PROJECT_SOURCE_DIR}/examples/library
+                 ${PROJECT_BINARY_DIR}/examples/library)
+add_subdirectory(fuzz)
 add_subdirectory(unit)
 
 find_package(Python3 REQUIRED COMPONENTS Interpreter)

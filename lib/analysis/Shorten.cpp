@@ -5,6 +5,7 @@
 
 #include "support/Text.h"
 
+#include <algorithm>
 #include <cctype>
 #include <llvm/Demangle/Demangle.h>
 
@@ -62,20 +63,34 @@ std::size_t skipQualifiers(std::string_view text, std::size_t at) {
   return at;
 }
 
-/// Drops what tells a reader nothing, and template arguments below `depth`.
+/// The length of a scope or tag at `at` that tells a reader nothing, or zero.
+std::size_t noiseLength(std::string_view text, std::size_t at) {
+  std::string_view rest = text.substr(at);
+  if (rest.starts_with("[abi:"))
+    return rest.find(']') + 1;
+  constexpr std::string_view Anonymous = "(anonymous namespace)::";
+  if (rest.starts_with(Anonymous))
+    return Anonymous.size();
+
+  // Libraries put their version into an inline namespace.
+  if (!text.substr(0, at).ends_with("::"))
+    return 0;
+  std::string_view scope(
+      rest.begin(), std::find_if_not(rest.begin(), rest.end(), isIdentifier));
+  bool isVersion = scope == "__cxx11" || scope == "__1" || scope == "_V2" ||
+                   scope.starts_with("lts_20") ||
+                   (scope.find("_abi_") != NotFound && isDigit(scope.back()));
+  return isVersion && rest.substr(scope.size()).starts_with("::")
+             ? scope.size() + 2
+             : 0;
+}
+
+/// Drops the noise, and template arguments below `depth`.
 std::string simplify(std::string_view text, unsigned depth) {
   std::string result;
   for (std::size_t at = 0; at < text.size();) {
     std::string_view rest = text.substr(at);
-    std::size_t noise = 0;
-    for (std::string_view scope :
-         {"(anonymous namespace)::", "__cxx11::", "__1::"})
-      if (rest.starts_with(scope))
-        noise = scope.size();
-    if (rest.starts_with("[abi:"))
-      noise = rest.find(']') + 1;
-
-    if (noise > 0) {
+    if (std::size_t noise = noiseLength(text, at)) {
       at += noise;
     } else if (std::size_t length = operatorLength(text, at)) {
       result += rest.substr(0, length);

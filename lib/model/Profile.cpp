@@ -66,7 +66,8 @@ MetricId Profile::defaultMetric() const {
   // The time of a run too short to be sampled says nothing about its contexts.
   MetricId samples = findMetric(metrics::Samples.name);
   MetricId calls = findMetric(metrics::Calls.name);
-  if (samples && calls && isBlank(samples))
+  constexpr Value TooFewSamples = 10;
+  if (samples && calls && total(samples) < TooFewSamples && !isBlank(calls))
     return calls;
   for (const Metric *usual :
        {&metrics::Cpu, &metrics::Wall, &metrics::Samples, &metrics::Calls})

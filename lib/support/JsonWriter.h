@@ -54,12 +54,12 @@ public:
     key(name).value(content);
   }
 
-  /// A field that is an array of strings.
+  /// A field that is an array of strings or numbers.
   template <typename Range>
-  void strings(std::string_view name, const Range &range) {
+  void list(std::string_view name, const Range &range) {
     key(name).array([&] {
-      for (const auto &text : range)
-        value(text);
+      for (const auto &element : range)
+        value(element);
     });
   }
 

@@ -3,7 +3,6 @@
 #include "io/Sections.h"
 #include "support/Text.h"
 
-#include <fstream>
 #include <gtest/gtest.h>
 
 namespace bough::test {
@@ -65,6 +64,50 @@ TEST(Read, SaysWhyItCannot) {
     deep += "a;";
   EXPECT_EQ(error(deep + " 1"),
             "input:1: the stack is deeper than the limit of 1000000 frames");
+}
+
+/// A profile with something in every column.
+Profile sampleOfEveryTable() {
+  Builder builder;
+  builder.metadata() = {
+      {{1'700'000'000'000'000'000,
+        5'000'000,
+        {"./app", "two words"},
+        "host",
+        "0123abcd",
+        Ending::Signalled,
+        9,
+        {{"n", "10"}},
+        {{"rank", "3"}}}},
+      {{"/src/app", "b7f78ff4", true}, {"/lib/libc.so.6", "93ac61ec", false}},
+      {"contexts were collapsed"},
+      "cpu"};
+  ThreadId thread = builder.thread(
+      {0, 11, 100, 101, "worker", 22, 33, 4, {{"creator", "100"}}});
+  MetricId calls = builder.metric(metrics::Calls),
+           cpu = builder.metric(metrics::Cpu);
+  FrameId walk = builder.frame({FrameKind::Function, "_ZL4walkv",
+                                "/src/app.cpp", 3, "/src/app", false, true});
+  FrameId loop = builder.frame({FrameKind::Loop, "", "/src/app.cpp", 5,
+                                "/src/app", false, false, walk, "2.1"});
+  FrameId sort = builder.frame({.name = "sort", .system = true});
+  FrameId libc = builder.frame({FrameKind::Library, "[libc.so.6]"});
+  ContextId leaf = builder.stack(std::vector{walk, loop, sort, libc}, thread);
+  ContextId top = builder.child(Root, walk, thread),
+            inner = builder.child(top, loop);
+  builder.add(top, calls, 5'000'000'000);
+  builder.add(leaf, cpu, 4'000'000);
+  builder.add(Root, cpu, -7);
+  builder.addCrossCall(inner, top, calls, 4'999'999'999);
+  builder.locate(leaf, {"memcpy.S", 8, "memcpy", "/lib/libc.so.6", UINT64_MAX},
+                 cpu, 4'000'000);
+  builder.attach({inner, top, "bucket", {"\0\xff", 2}, 6});
+  return std::move(builder).finish();
+}
+
+// The file must never be written again: it stands for those that users keep.
+TEST(Stored, StillReadsVersion1) {
+  EXPECT_EQ(load(BOUGH_TEST_INPUTS "/version1.bough"), sampleOfEveryTable());
 }
 
 TEST(Stored, NoticesEveryTruncationAndFlippedBit) {

@@ -2,6 +2,7 @@
 
 #include "Trees.h"
 #include "bough/CallGraph.h"
+#include "bough/Check.h"
 #include "bough/Filter.h"
 #include "bough/Merge.h"
 #include "bough/Prune.h"
@@ -90,6 +91,22 @@ RC_GTEST_PROP(Laws, SubtractUndoesWhatCameBefore,
   Profile sum = merge(std::vector{subtract(later, earlier), earlier});
   RC_ASSERT(folded(sum, "wall") == folded(later, "wall"));
   RC_ASSERT(folded(sum, "calls") == folded(later, "calls"));
+}
+
+RC_GTEST_PROP(Laws, AProfileDiffersFromItselfByNothing, (const Trace &trace)) {
+  Profile profile = profileOf(trace);
+  Diff diff(profile, sumThreads(profile));
+  RC_ASSERT(diff.causes({"wall"}).count == 0U);
+  RC_ASSERT(diff.moves().empty());
+  RC_ASSERT(check(diff, exactMetrics(diff), {0, 0}).empty());
+}
+
+RC_GTEST_PROP(Laws, CausesAddUpToTheChange, (const Trace &x, const Trace &y)) {
+  Diff diff(profileOf(x), profileOf(y));
+  Value explained = 0;
+  for (const Cause &cause : diff.causes({"wall"}).greatest)
+    explained += cause.delta.change();
+  RC_ASSERT(explained == diff.total({"wall"}).change());
 }
 
 RC_GTEST_PROP(Laws, PruneKeepsTotals, (const Trace &trace, bool functions)) {

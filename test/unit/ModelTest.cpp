@@ -39,9 +39,10 @@ TEST(Profile, DoesNotCountReachingALoopAsACall) {
             (Cost{1, 11}));
 }
 
-TEST(Profile, PrefersCallsToTimeThatWasNeverSampled) {
+TEST(Profile, PrefersCallsToTimeThatWasHardlySampled) {
   std::vector all{metrics::Calls, metrics::Cpu, metrics::Samples};
-  Profile brief = tree(all, "main 1 900 0"), longer = tree(all, "main 1 900 1");
+  Profile brief = tree(all, "main 1 900 2"),
+          longer = tree(all, "main 1 900 50");
   EXPECT_EQ(brief.defaultMetric(), brief.metric("calls"));
   EXPECT_EQ(longer.defaultMetric(), longer.metric("cpu"));
 }

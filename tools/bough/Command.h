@@ -7,7 +7,7 @@
 
 namespace bough::cli {
 
-enum ExitStatus { Done = 0, Regression = 1, Failure = 2 };
+enum ExitStatus { Done = 0, Regressed = 1, Failure = 2 };
 
 class Command {
 public:

@@ -101,8 +101,7 @@ Profile Inputs::read(bool keepThreads) const {
   return keepThreads ? profile : sumThreads(profile);
 }
 
-std::vector<std::string> warningsOf(const Profile &profile) {
-  const Metadata &metadata = profile.metadata();
+std::vector<std::string> warningsOf(const Metadata &metadata) {
   std::vector warnings(metadata.warnings.begin(), metadata.warnings.end());
   std::map<std::string, std::size_t> endings;
   for (const Run &run : metadata.runs)
@@ -118,7 +117,7 @@ std::vector<std::string> warningsOf(const Profile &profile) {
 
 void printWarnings(const Profile &profile, std::string_view prefix) {
   constexpr std::size_t Most = 8;
-  std::vector<std::string> warnings = warningsOf(profile);
+  std::vector<std::string> warnings = warningsOf(profile.metadata());
   if (std::size_t count = warnings.size(); count > Most) {
     warnings.resize(Most - 1);
     warnings.push_back(fmt::format("{} more warnings; `bough info` lists all",
@@ -146,8 +145,8 @@ std::string describeEnding(const Run &run) {
   return "";
 }
 
-std::string describeRuns(const Profile &profile) {
-  const std::vector<Run> &runs = profile.metadata().runs;
+std::string describeRuns(const Metadata &metadata) {
+  const std::vector<Run> &runs = metadata.runs;
   std::string text = counted(runs.size(), "run");
   if (runs.empty() || runs[0].command.empty() ||
       std::any_of(runs.begin(), runs.end(), [&](const Run &run) {

@@ -17,6 +17,7 @@ public:
 
   void declare(Options &options);
 
+  bool collapses() const { return System == "collapse"; }
   /// Whether apply() looks at threads.
   bool needsThreads() const;
   Profile apply(const Profile &profile) const;
@@ -58,12 +59,12 @@ private:
 /// Prints what a reader of `profile` has to know, each after `prefix`.
 void printWarnings(const Profile &profile, std::string_view prefix = "");
 /// The stored warnings, and one for runs that did not reach their end.
-std::vector<std::string> warningsOf(const Profile &profile);
+std::vector<std::string> warningsOf(const Metadata &metadata);
 
 /// "exit status 0", "killed by signal 9 (Killed)"; empty if it is not known.
 std::string describeEnding(const Run &run);
 /// "3 runs of ./app big.json"
-std::string describeRuns(const Profile &profile);
+std::string describeRuns(const Metadata &metadata);
 /// "json.cpp:12", or nothing if the file is not known.
 std::string describePlace(const Frame &frame);
 

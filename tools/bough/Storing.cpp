@@ -25,7 +25,7 @@ void Destination::store(const Profile &profile) const {
     std::cerr << printable(Path) << ": "
               << counted(profile.size() - 1,
                          profile.hasContexts() ? "context" : "function")
-              << " from " << describeRuns(profile) << '\n';
+              << " from " << describeRuns(profile.metadata()) << '\n';
 }
 
 } // namespace bough::cli

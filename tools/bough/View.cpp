@@ -31,13 +31,14 @@ View::View(Profile shown, MetricId metric, const Presentation &presentation)
       Iterations(profile.findMetric(metrics::Iterations.name)),
       Names(namesOf(profile, presentation)) {}
 
-std::string View::path(ContextId context, std::size_t width) const {
+std::string View::path(ContextId context, std::size_t width,
+                       ContextId top) const {
   constexpr std::string_view Separator = " > ";
   std::vector<std::string> shown;
   std::size_t used = 0, omitted = 0;
   for (ContextId step : PathToRoot(profile, context)) {
     used += name(step).size() + Separator.size();
-    bool isOutermost = profile.parent(step) == Root;
+    bool isOutermost = profile.parent(step) == top;
     // A caller is always named, as it is what makes a context.
     if (!isOutermost && shown.size() >= 3 && used > width) {
       ++omitted;
@@ -46,15 +47,32 @@ std::string View::path(ContextId context, std::size_t width) const {
     if (omitted > 0)
       shown.push_back(fmt::format("({} more)", omitted));
     shown.push_back(name(step));
+    if (isOutermost)
+      break;
   }
   std::reverse(shown.begin(), shown.end());
   return join(shown, Separator);
 }
 
+void View::remarkOnCollapsedFrames() {
+  Value inside = 0;
+  for (ContextId context : profile.contexts())
+    if (profile.frame(context).system)
+      inside += profile.self(metric)[context];
+  if (inside > 0 && description() == metrics::Calls)
+    Remark = "Calls among system headers are left out; --system show has them";
+  else if (inside > 0 && inside >= total / 4)
+    Remark = share(inside) +
+             " is inside system headers; --system show opens their frames";
+}
+
 void View::printHeader(std::ostream &out) const {
   out << styled(printable(description().name) + ": " + format(total),
                 Style::Bold, out)
-      << " in " << describeRuns(profile) << "\n\n";
+      << " in " << describeRuns(profile.metadata()) << '\n';
+  if (!Remark.empty())
+    out << styled(Remark, Style::Faint, out) << '\n';
+  out << '\n';
 }
 
 void View::writeHeader(JsonWriter &json) const {
@@ -62,7 +80,7 @@ void View::writeHeader(JsonWriter &json) const {
   json.field("unit", description().unit);
   json.field("total", total);
   json.field("runs", profile.metadata().runs.size());
-  json.strings("warnings", warningsOf(profile));
+  json.list("warnings", warningsOf(profile.metadata()));
 }
 
 void View::writeFrame(JsonWriter &json, FrameId id) const {
@@ -88,7 +106,7 @@ void View::writePath(JsonWriter &json, ContextId context,
   for (ContextId step : PathToRoot(profile, context))
     names.push_back(name(step));
   std::reverse(names.begin(), names.end());
-  json.strings(key, names);
+  json.list(key, names);
 }
 
 void View::writeCounts(JsonWriter &json, ContextId context) const {
@@ -107,6 +125,8 @@ void ViewCommand::declare(Options &options) {
 int ViewCommand::run() {
   Profile profile = read(Sources);
   View view(profile, Sources.selection.metric(profile), Appearance);
+  if (Sources.selection.collapses())
+    view.remarkOnCollapsedFrames();
   prepare(view);
   if (Appearance.json) {
     JsonWriter json(std::cout);

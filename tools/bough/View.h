@@ -28,8 +28,10 @@ public:
   const std::string &name(ContextId context) const {
     return name(profile.frameId(context));
   }
-  /// The chain of names to a context. A long one loses some of its middle.
-  std::string path(ContextId context, std::size_t width = 100) const;
+  /// The chain of names from below `top` to a context. A long one loses some of
+  /// its middle.
+  std::string path(ContextId context, std::size_t width = 100,
+                   ContextId top = Root) const;
 
   std::string format(Value value) const {
     return formatValue(value, description());
@@ -41,6 +43,8 @@ public:
     return count(Iterations, context);
   }
 
+  /// Has the header say how much lies in system frames, if that is much.
+  void remarkOnCollapsedFrames();
   /// "cpu: 2.31 s in 1 run of ./app", and a blank line.
   void printHeader(std::ostream &out) const;
 
@@ -58,6 +62,7 @@ private:
 
   MetricId Calls, Iterations;
   Column<FrameId, std::string> Names;
+  std::string Remark;
 };
 
 /// A command that shows its inputs as text or as one JSON object.

@@ -41,10 +41,9 @@ class Callers : public ViewCommand {
     if (!exact.empty())
       Functions = exact;
     if (Functions.empty())
-      throw Error(
-          fmt::format("no function matches \"{}\"; `bough top --limit 0 "
-                      "--system show` lists all",
-                      Name));
+      throw Error(fmt::format("no function matches \"{}\"; if it is inside a "
+                              "system header, add --system show",
+                              Name));
     Graph.emplace(profile, view.metric);
     std::ranges::stable_sort(Functions, std::greater(), [&](FrameId function) {
       return Graph->cost(function).inclusive;

@@ -55,7 +55,7 @@ void writeProperties(JsonWriter &json, std::string_view key,
 void writeRun(JsonWriter &json, const Run &run) {
   constexpr const char *Endings[] = {"unknown", "exited", "signalled",
                                      "cut short", "running"};
-  json.strings("command", run.command);
+  json.list("command", run.command);
   json.field("host", run.host);
   json.field("start", run.startNanos);
   json.field("wall", run.wallNanos);
@@ -136,7 +136,7 @@ class Info : public Command {
   void print(const Profile &profile) const {
     printRuns(profile.metadata().runs);
     printSize(profile);
-    for (const std::string &warning : warningsOf(profile))
+    for (const std::string &warning : warningsOf(profile.metadata()))
       printField("missing", warning);
 
     Table totals({"total", "metric"});
@@ -182,7 +182,7 @@ class Info : public Command {
         json.field("build_id", module.buildId);
         json.field("instrumented", module.instrumented);
       });
-      json.strings("warnings", warningsOf(profile));
+      json.list("warnings", warningsOf(profile.metadata()));
     });
   }
 

@@ -54,7 +54,8 @@ void printSummary(const Profile &whole, const std::string &path) {
                        metric->name);
   std::cerr << '\n'
             << styled(printable(path), Style::Bold, std::cerr) << ": "
-            << join(totals, ", ") << " in " << describeRuns(profile) << '\n';
+            << join(totals, ", ") << " in " << describeRuns(profile.metadata())
+            << '\n';
   if (profile.metrics().empty())
     return;
 

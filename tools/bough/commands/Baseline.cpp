@@ -1,0 +1,35 @@
+#include "Reading.h"
+#include "Storing.h"
+#include "bough/Check.h"
+
+namespace bough::cli {
+namespace {
+
+class Baseline : public Command {
+  void declare(Options &options) override {
+    Output.declare(options);
+    Sources.declare(options);
+  }
+
+  int run() override {
+    Output.check();
+    Profile profile = Sources.read();
+    requireComplete(profile);
+    Output.store(makeBaseline(profile));
+    return Done;
+  }
+
+  Destination Output;
+  Inputs Sources{SystemFrames::CollapseKeepingCounts};
+};
+
+const Register<Baseline> Entry(
+    {Topic::Comparing, "baseline",
+     "Store only what `check` needs, to be committed",
+     R"(A baseline holds the exact counts, with threads summed. If it is made again from
+the same work, it has the same bytes. Give `check` the same filters.
+
+  bough baseline profile.bough -o baseline.bough)"});
+
+} // namespace
+} // namespace bough::cli
