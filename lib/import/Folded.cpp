@@ -7,6 +7,7 @@
 
 #include "bough/Builder.h"
 #include "io/Formats.h"
+#include "model/Checked.h"
 #include "model/Placeholders.h"
 #include "support/Text.h"
 
@@ -132,8 +133,7 @@ private:
       if (name.empty())
         continue;
       if (Path.size() == limits::Depth)
-        throw Error(fmt::format(
-            "the stack is deeper than the limit of {} frames", limits::Depth));
+        throwTooDeep();
       FrameId frame = loopNamed(name, step.function);
       if (!frame)
         frame = step.function = isPlaceholderName(name)

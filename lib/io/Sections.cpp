@@ -1,6 +1,6 @@
 #include "io/Sections.h"
 
-#include "bough/Error.h"
+#include "model/Checked.h"
 
 #include <bit>
 #include <boost/archive/binary_iarchive.hpp>
@@ -136,10 +136,6 @@ void checkPayloadSize(std::uint64_t bytes) {
 }
 
 } // namespace
-
-void throwCorrupt(std::string_view fault) {
-  throw Error(fmt::format("the profile is corrupt: {}", fault));
-}
 
 std::string seal(std::string_view payload) {
   checkPayloadSize(payload.size());

@@ -53,8 +53,6 @@ private:
   std::map<std::string, std::string_view> Sections;
 };
 
-[[noreturn]] void throwCorrupt(std::string_view fault);
-
 } // namespace bough
 
 #endif

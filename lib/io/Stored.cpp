@@ -5,6 +5,7 @@
 
 #include "io/Formats.h"
 #include "io/Sections.h"
+#include "model/Checked.h"
 #include "support/Text.h"
 
 #include <fmt/core.h>
@@ -196,12 +197,10 @@ void putTree(SectionWriter &out, const Profile &profile) {
   Integers climbs, frames, threads;
   climbs.reserve(profile.size());
   frames.reserve(profile.size());
+  Column<ContextId, std::uint32_t> depth(profile.size());
   for (ContextId context : profile.contexts()) {
-    std::int64_t levels = 0;
-    for (ContextId above(context.index - 1); above != profile.parent(context);
-         above = profile.parent(above))
-      ++levels;
-    climbs.push_back(levels);
+    depth[context] = depth[profile.parent(context)] + 1;
+    climbs.push_back(depth[ContextId(context.index - 1)] + 1 - depth[context]);
     frames.push_back(profile.frameId(context).index);
     if (profile.parent(context) == Root)
       threads.push_back(encode(profile.thread(context)));
@@ -219,13 +218,15 @@ void takeTree(SectionReader &in, detail::Tables &tables) {
   in.take("contexts.climb", column);
   tables.parent.reserve(column.size() + 1);
   tables.parent.emplace_back();
-  ContextId context = Root;
-  for (std::int64_t levels : column) {
-    for (; levels > 0 && context != Root; --levels)
-      context = tables.parent[context];
-    if (levels != 0)
+  std::vector path{Root};
+  std::size_t depth = 0;
+  for (std::uint64_t levels : column) {
+    if (levels > depth)
       throwCorrupt("a context lies above the root");
-    context = tables.parent.append(context);
+    depth += 1 - levels;
+    if (depth == path.size())
+      path.emplace_back();
+    path[depth] = tables.parent.append(path[depth - 1]);
   }
 
   in.take("contexts.frame", column);

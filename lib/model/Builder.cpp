@@ -7,6 +7,7 @@
 
 #include <cassert>
 #include <fmt/core.h>
+#include <memory_resource>
 #include <tsl/robin_map.h>
 
 namespace bough {
@@ -15,6 +16,14 @@ namespace {
 /// Context ids stay below this, which leaves the upper half to stand for the
 /// tops of the threads in the index of children.
 constexpr std::uint32_t MaxContexts = 1U << 31;
+
+/// Most contexts have few children, made at about the same time. Searching a
+/// list of those stays in the cache, which a probe of a large table never does.
+/// So a context's first few children are listed, and only the others hashed.
+struct ChildList {
+  static constexpr unsigned Longest = 4;
+  ContextId firstChild, nextSibling;
+};
 
 /// Orders the descriptions of one frame so that the fullest is the least. Ties
 /// are broken by content, so that the order of arrival plays no part.
@@ -39,7 +48,12 @@ struct Builder::State {
   /// Frames by the hash of their identity; a collision moves on to the next
   /// key. This way the index holds no second copy of the names.
   tsl::robin_map<std::size_t, FrameId> frames;
-  tsl::robin_map<Words<2>, ContextId, WordsHash> children;
+  /// A short cut to the same, with the names packed close together.
+  tsl::robin_map<std::string_view, FrameId> functions;
+  std::pmr::monotonic_buffer_resource functionNames;
+
+  Column<ContextId, ChildList> lists{ChildList()};
+  tsl::robin_map<Words<2>, ContextId, WordsHash> furtherChildren;
   std::map<std::tuple<std::uint32_t, Value, Value, Value, std::string>,
            ThreadId>
       threads;
@@ -47,16 +61,29 @@ struct Builder::State {
   tsl::robin_map<Words<3>, Value, WordsHash> crossCalls, locatedValues;
   /// The keys have no weight.
   std::map<Attachment, Value> attachments;
-  ContextId lastChild = Root;
 
-  /// The entry of the index for `identity`, which is none if it is new.
-  template <typename Identity>
-  FrameId &frameEntry(const Identity &identity) {
+  /// The entry of the index for `frame`, which is none if it is new.
+  FrameId &frameEntry(const Frame &frame) {
+    auto identity = identityOf(frame);
     for (std::size_t key = hashTuple(identity);; ++key) {
       FrameId &entry = frames[key];
       if (!entry || identityOf(tables.frames[entry]) == identity)
         return entry;
     }
+  }
+
+  /// Likewise for a child.
+  ContextId &childEntry(ContextId parent, FrameId frame, ThreadId thread) {
+    if (parent == Root)
+      return furtherChildren[{thread ? MaxContexts + thread.index : 0,
+                              frame.index}];
+    ContextId *entry = &lists[parent].firstChild;
+    for (unsigned seen = 0; seen < ChildList::Longest; ++seen) {
+      if (!*entry || tables.frame[*entry] == frame)
+        return *entry;
+      entry = &lists[*entry].nextSibling;
+    }
+    return furtherChildren[{parent.index, frame.index}];
   }
 };
 
@@ -87,7 +114,7 @@ FrameId Builder::frame(const Frame &frame) {
   checkName(frame.name);
   auto &frames = Self->tables.frames;
   assert(!frame.owner || frame.owner.index < frames.size());
-  FrameId &entry = Self->frameEntry(identityOf(frame));
+  FrameId &entry = Self->frameEntry(frame);
   if (!entry)
     entry = frames.append(frame);
   else if (descriptionRank(frame) < descriptionRank(frames[entry]))
@@ -96,13 +123,14 @@ FrameId Builder::frame(const Frame &frame) {
 }
 
 FrameId Builder::function(std::string_view name) {
-  checkName(name);
-  auto identity = identityOf(Frame());
-  std::get<1>(identity) = name;
-  FrameId &entry = Self->frameEntry(identity);
-  if (!entry)
-    entry = Self->tables.frames.append({.name = std::string(name)});
-  return entry;
+  if (auto known = Self->functions.find(name); known != Self->functions.end())
+    return known->second;
+  FrameId id = frame({.name = std::string(name)});
+  auto *copy =
+      static_cast<char *>(Self->functionNames.allocate(name.size() + 1, 1));
+  Self->functions.emplace(std::string_view(copy, name.copy(copy, name.size())),
+                          id);
+  return id;
 }
 
 FrameId Builder::placeholder(std::string_view name) {
@@ -127,28 +155,15 @@ ContextId Builder::child(ContextId parent, FrameId frame, ThreadId thread) {
   detail::Tables &tables = Self->tables;
   assert(parent.index < tables.parent.size() &&
          frame.index < tables.frames.size());
-  if (parent != Root)
-    thread = tables.thread[parent];
-
-  // When a similar tree is added a second time, the answer is nearly always the
-  // context after the last one, and the index need not be touched.
-  ContextId next(Self->lastChild.index + 1);
-  if (next.index < tables.parent.size() && tables.parent[next] == parent &&
-      tables.frame[next] == frame && tables.thread[next] == thread)
-    return Self->lastChild = next;
-
+  ContextId &entry = Self->childEntry(parent, frame, thread);
+  if (entry)
+    return entry;
   if (tables.parent.size() == MaxContexts)
     throw Error(fmt::format("there are more than {} contexts", MaxContexts));
-  std::uint32_t above =
-      parent == Root && thread ? MaxContexts + thread.index : parent.index;
-  auto [entry, isNew] = Self->children.try_emplace(
-      {above, frame.index}, ContextId(tables.parent.size()));
-  if (isNew) {
-    tables.parent.push_back(parent);
-    tables.frame.push_back(frame);
-    tables.thread.push_back(thread);
-  }
-  return Self->lastChild = entry->second;
+  entry = tables.parent.append(parent);
+  tables.frame.push_back(frame);
+  tables.thread.append(parent == Root ? thread : tables.thread[parent]);
+  return Self->lists.append({});
 }
 
 ContextId Builder::stack(std::span<const FrameId> frames, ThreadId thread) {

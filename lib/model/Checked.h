@@ -5,7 +5,9 @@
 
 namespace bough {
 
+[[noreturn]] void throwCorrupt(std::string_view fault);
 [[noreturn]] void throwOverflow(std::string_view what);
+[[noreturn]] void throwTooDeep();
 
 /// `sum += value`, or an Error that names `what` was being summed.
 inline void addChecked(Value &sum, Value value, std::string_view what) {
@@ -14,8 +16,8 @@ inline void addChecked(Value &sum, Value value, std::string_view what) {
 }
 
 /// Throws unless `tables` keep every promise that Profile makes about them.
-/// `subtreeEnd` is not looked at.
-void validate(const detail::Tables &tables);
+/// Fills in `subtreeEnd` on the way.
+void validate(detail::Tables &tables);
 
 } // namespace bough
 

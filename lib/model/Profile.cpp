@@ -20,15 +20,6 @@ Profile::Profile() : Profile(rootOnly(), {}) {}
 Profile::Profile(detail::Tables tables, Metadata metadata)
     : Meta(std::move(metadata)) {
   validate(tables);
-  std::size_t count = tables.parent.size();
-  auto &end = tables.subtreeEnd;
-  end.assign(count, Root);
-  for (ContextId context : IdRange<ContextId, -1>(count - 1, 0)) {
-    ContextId parent = tables.parent[context];
-    end[context] = std::max(end[context], ContextId(context.index + 1));
-    end[parent] = std::max(end[parent], end[context]);
-  }
-  end[Root] = ContextId(count);
   Data = std::make_shared<const detail::Tables>(std::move(tables));
 }
 

@@ -47,8 +47,7 @@ void Stream::advanceTo(Value time) {
 
 ContextId Stream::enter(FrameId frame, Value time) {
   if (depth() == limits::Depth)
-    throw Error(fmt::format("a stack is deeper than the limit of {} frames",
-                            limits::Depth));
+    throwTooDeep();
   advanceTo(time);
   if (!Calls)
     Calls = Target->metric(metrics::Calls);

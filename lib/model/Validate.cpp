@@ -11,7 +11,7 @@ using detail::Tables;
 
 void require(bool condition, const char *fault) {
   if (!condition)
-    throw Error(fmt::format("the profile is corrupt: {}", fault));
+    throwCorrupt(fault);
 }
 
 template <typename IdType, typename T>
@@ -40,40 +40,64 @@ void validateFrames(const Tables &tables) {
   }
 }
 
-void validateTree(const Tables &tables) {
+/// Contexts are in pre-order if each subtree, given its size, fits into its
+/// parent's.
+void findSubtreeEnds(Tables &tables) {
+  std::size_t count = tables.parent.size();
+  require(count > 0 && !tables.parent[Root], "there is no root");
+  auto &end = tables.subtreeEnd;
+  end.assign(count, ContextId(1));
+  for (ContextId context : IdRange<ContextId, -1>(count - 1, 0)) {
+    require(tables.parent[context] < context, "contexts are out of order");
+    end[tables.parent[context]].index += end[context].index;
+  }
+  for (ContextId context : IdRange<ContextId>(1, count)) {
+    end[context].index += context.index;
+    require(end[context] <= end[tables.parent[context]],
+            "contexts are out of order");
+  }
+}
+
+void validateDepth(const Tables &tables) {
+  if (tables.parent.size() <= limits::Depth)
+    return;
+  Column<ContextId, std::uint32_t> depth(tables.parent.size());
+  for (ContextId context : IdRange<ContextId>(1, depth.size()))
+    if (depth[context] = depth[tables.parent[context]] + 1;
+        depth[context] > limits::Depth)
+      throwTooDeep();
+}
+
+void validateContexts(const Tables &tables) {
   std::size_t count = tables.parent.size();
   bool threaded = !tables.threads.empty();
-  require(count > 0 && tables.frame.size() == count &&
+  require(tables.frame.size() == count &&
               tables.thread.size() == (threaded ? count : 0),
           "columns differ in length");
-  require(!tables.parent[Root] && !tables.frame[Root] &&
-              (!threaded || !tables.thread[Root]),
-          "the root is not empty");
+  auto threadOf = [&](ContextId context) {
+    return threaded ? tables.thread[context] : ThreadId();
+  };
+  require(!tables.frame[Root] && !threadOf(Root), "the root is not empty");
 
   auto siblingKey = [&](ContextId context) {
-    return std::pair(threaded ? tables.thread[context] : ThreadId(),
-                     tables.frame[context]);
+    return std::uint64_t{threadOf(context).index} << 32 |
+           tables.frame[context].index;
   };
-  std::vector<ContextId> path{Root};
   for (ContextId context : IdRange<ContextId>(1, count)) {
-    ContextId parent = tables.parent[context], sibling;
-    for (; !path.empty() && path.back() != parent; path.pop_back())
-      sibling = path.back();
-    require(!path.empty() &&
-                (!sibling || siblingKey(sibling) < siblingKey(context)),
+    ContextId parent = tables.parent[context];
+    // Whether there is a next sibling cannot be predicted, so do not branch.
+    ContextId next(
+        std::min<std::size_t>(tables.subtreeEnd[context].index, count - 1));
+    bool isLast = tables.subtreeEnd[context] == tables.subtreeEnd[parent];
+    require(isLast >= (siblingKey(context) >= siblingKey(next)),
             "contexts are out of order");
-    if (path.size() > limits::Depth)
-      throw Error(fmt::format("a stack is deeper than the limit of {} frames",
-                              limits::Depth));
-    path.push_back(context);
-
     require(holds(tables.frames, tables.frame[context]),
             "a context has no frame");
     require(tables.hasContexts || parent == Root, "a call graph has contexts");
-    if (ThreadId thread = siblingKey(context).first; threaded)
-      require(parent == Root ? !thread || holds(tables.threads, thread)
-                             : thread == tables.thread[parent],
-              "a context has the wrong thread");
+    ThreadId thread = threadOf(context);
+    require(parent == Root ? !thread || holds(tables.threads, thread)
+                           : thread == threadOf(parent),
+            "a context has the wrong thread");
   }
 }
 
@@ -131,9 +155,20 @@ void throwOverflow(std::string_view what) {
   throw Error(fmt::format("the sum of {} overflows 64 bits", what));
 }
 
-void validate(const Tables &tables) {
+void throwCorrupt(std::string_view fault) {
+  throw Error(fmt::format("the profile is corrupt: {}", fault));
+}
+
+void throwTooDeep() {
+  throw Error(fmt::format("the stack is deeper than the limit of {} frames",
+                          limits::Depth));
+}
+
+void validate(Tables &tables) {
   validateFrames(tables);
-  validateTree(tables);
+  findSubtreeEnds(tables);
+  validateDepth(tables);
+  validateContexts(tables);
   validateValues(tables);
   validateSideTables(tables);
 }

@@ -7,12 +7,22 @@
 #include <cstring>
 #include <fmt/core.h>
 #include <iostream>
+#include <malloc.h>
 
 namespace bough::cli {
 
 std::vector<CommandInfo> &commands() {
   static std::vector<CommandInfo> All;
   return All;
+}
+
+/// A command makes and drops many columns of some megabytes. By default each
+/// goes back to the kernel, and the next is paid for in page faults.
+static void reuseFreedMemory() {
+#ifdef __GLIBC__
+  mallopt(M_MMAP_THRESHOLD, 32 << 20);
+  mallopt(M_TRIM_THRESHOLD, 256 << 20);
+#endif
 }
 
 static void printUsage(std::ostream &out) {
@@ -69,6 +79,7 @@ static int dispatch(std::vector<std::string> words) {
 int main(int argc, char **argv) {
   using namespace bough;
   std::ios::sync_with_stdio(false);
+  cli::reuseFreedMemory();
   try {
     int status = cli::dispatch({argv + 1, argv + argc});
     if (!std::cout.flush())
