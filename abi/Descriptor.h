@@ -88,6 +88,9 @@ struct Site {
   uint32_t callee; ///< The `symbol` of the callee's descriptor, or `Indirect`.
 };
 
+/// What a function measures besides its calls and loops.
+enum class Mode : uint32_t { Contexts, Timed, Lines, Sharing };
+
 /// Followed by its nodes, sites and terms.
 struct Descriptor {
   /// A hash of all that is described, and always odd. As it is no address,
@@ -100,7 +103,7 @@ struct Descriptor {
   uint32_t nodeCount;
   uint32_t siteCount;
   uint32_t termCount;
-  uint32_t reserved;
+  Mode mode;
 
   std::span<const Node> nodes() const {
     return {reinterpret_cast<const Node *>(this + 1), nodeCount};

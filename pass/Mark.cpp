@@ -11,7 +11,6 @@
 #include "llvm/IR/DebugInfoMetadata.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/IntrinsicInst.h"
-#include "llvm/Support/StringSaver.h"
 #include "llvm/Transforms/Utils/BasicBlockUtils.h"
 
 using namespace llvm;
@@ -39,7 +38,7 @@ private:
 
   unsigned numberOf(const SourceLoop *loop) const {
     while (loop && !numbers.contains(loop))
-      loop = loops.parentOf(*loop);
+      loop = loop->parent;
     return numbers.lookup(loop);
   }
 
@@ -68,13 +67,9 @@ private:
   }
 
   void addLoop(const SourceLoop &loop) {
-    const unsigned outer = numberOf(loops.parentOf(loop));
-    const StringRef place =
-        strings.save((outer ? scopes[outer - 1].name : "") +
-                     (outer ? "." : "") + Twine(++innerLoops[outer]));
-    addScope(&loop,
-             {std::max(outer, numberOf(regions.around(loop.header->front()))),
-              abi::FrameKind::Loop, place, loop.start});
+    addScope(&loop, {std::max(numberOf(loop.parent),
+                              numberOf(regions.around(loop.header->front()))),
+                     abi::FrameKind::Loop, loop.place, loop.start});
   }
 
   void numberScopes() {
@@ -106,7 +101,7 @@ private:
     MapVector<Edge, SmallVector<Mark, 1>> onEdges;
     for (const SourceLoop &loop : loops.all()) {
       if (const unsigned scope = numbers.lookup(&loop)) {
-        for (const Edge &edge : loops.entries(loop))
+        for (const Edge &edge : loop.entries)
           onEdges[edge].push_back(mark(abi::Count::Calls, scope));
         insertMark(loop.body->getFirstInsertionPt(),
                    mark(abi::Count::Iterations, scope));
@@ -148,10 +143,7 @@ private:
   const Regions regions;
   SmallVector<Scope> scopes;
   DenseMap<const void *, unsigned> numbers; ///< Of loops and regions.
-  DenseMap<unsigned, unsigned> innerLoops;  ///< How many each loop has so far.
   bool tooManyScopes = false;
-  BumpPtrAllocator allocator;
-  StringSaver strings{allocator};
 };
 
 /// Keeps the optimizer from what would lose a call's `inlinedAt` chain.

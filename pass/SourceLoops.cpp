@@ -1,7 +1,6 @@
 #include "pass/SourceLoops.h"
 
 #include "llvm/ADT/MapVector.h"
-#include "llvm/ADT/SetVector.h"
 #include "llvm/IR/CFG.h"
 #include "llvm/IR/DebugInfoMetadata.h"
 #include "llvm/IR/Instructions.h"
@@ -17,21 +16,27 @@ std::pair<unsigned, unsigned> pointOf(const DILocation *location) {
   return {location->getLine(), location->getColumn()};
 }
 
-/// All that a macro expands to has the macro's location. So the start itself
-/// proves nothing, and a loop wholly inside a macro has an empty range.
-bool inRange(const SourceLoop &loop, const DILocation *location) {
-  return location && loop.end && pointOf(location) > pointOf(loop.start) &&
-         pointOf(location) <= pointOf(loop.end) &&
-         location->getFile() == loop.start->getFile() &&
-         location->getFile() == loop.end->getFile();
+enum class Side { Before, Inside, After, Unknown };
+
+/// All that a macro expands to has the macro's location, so the loop's own
+/// start proves nothing. Neither does another file, which `#line` may name.
+Side sideOf(const DILocation *location, const SourceLoop &loop) {
+  if (!location || !location->getLine() || !loop.end ||
+      location->getFile() != loop.start->getFile() ||
+      location->getFile() != loop.end->getFile() ||
+      pointOf(loop.end) < pointOf(loop.start) ||
+      pointOf(location) == pointOf(loop.start))
+    return Side::Unknown;
+  if (pointOf(location) < pointOf(loop.start))
+    return Side::Before;
+  return pointOf(location) <= pointOf(loop.end) ? Side::Inside : Side::After;
 }
 
-/// Whether this is the block that Clang puts between a loop's condition and its
-/// body, to leave through the cleanups of variables declared in the loop's
-/// head.
-bool leavesThroughCleanup(const BasicBlock &block, const BasicBlock *body) {
-  const BasicBlock *next = block.getSingleSuccessor();
-  return next && next != body;
+bool beginsHandler(const BasicBlock &block) {
+  return any_of(block, [](const Instruction &instruction) {
+    const auto *call = dyn_cast<CallInst>(&instruction);
+    return call && call->getCalledOperand()->getName() == "__cxa_begin_catch";
+  });
 }
 
 } // namespace
@@ -43,17 +48,10 @@ SourceLoops::SourceLoops(Function &function) {
       branchesByLoop[id].push_back(block.getTerminator());
   if (branchesByLoop.empty())
     return;
-
   for (BasicBlock &block : function) {
     position[&block] = layout.size();
     layout.push_back(&block);
   }
-  dominators.recalculate(function);
-  for (SmallVector<const BasicBlock *> pending{layout.front()};
-       !pending.empty();)
-    if (const BasicBlock *block = pending.pop_back_val();
-        !block->isEHPad() && normalBlocks.insert(block).second)
-      append_range(pending, successors(block));
 
   for (const auto &[id, branches] : branchesByLoop) {
     SourceLoop loop;
@@ -62,15 +60,20 @@ SourceLoops::SourceLoops(Function &function) {
         (loop.start ? loop.end : loop.start) = location;
     if (!loop.start || !(loop.header = findHeader(branches)))
       continue;
-    loop.first = position[loop.header];
-    for (BasicBlock *latch : predecessors(loop.header))
-      loop.last = std::max(loop.last, position[latch]);
-    loop.body = findBody(loop, branches);
-    loops.push_back(loop);
+    // Only `do` tests its condition on the way back.
+    if (branches.back()->getNumSuccessors() > 1)
+      loop.body = loop.header;
+    findCycle(loop);
+    findLeaving(loop);
+    loops.push_back(std::move(loop));
   }
-  sort(loops, [](const SourceLoop &left, const SourceLoop &right) {
-    return left.first < right.first;
+  sort(loops, [&](const SourceLoop &left, const SourceLoop &right) {
+    return position.at(left.header) < position.at(right.header);
   });
+  for (SourceLoop &loop : loops)
+    if (!loop.body)
+      loop.body = findBody(loop);
+  findNest();
 }
 
 /// `branches` are those that Clang made to the header. It may since have sent a
@@ -97,57 +100,130 @@ BasicBlock *SourceLoops::findHeader(ArrayRef<Instruction *> branches) const {
   return header;
 }
 
-/// The body follows the test of the condition, if the loop starts with one.
-BasicBlock *SourceLoops::findBody(const SourceLoop &loop,
-                                  ArrayRef<Instruction *> branches) const {
-  if (branches.back()->getNumSuccessors() > 1) // do ... while
-    return loop.header;
-  for (unsigned index = loop.first; index <= loop.last; ++index) {
-    const auto *test = dyn_cast<BranchInst>(layout[index]->getTerminator());
-    if (!test || !test->isConditional())
-      continue;
-    const auto point = pointOf(test->getDebugLoc());
-    if (point != pointOf(loop.start) &&
-        point != pointOf(branches.back()->getDebugLoc()))
-      continue;
-    // Inside a macro every branch has that location, so the shape decides.
-    BasicBlock *body = test->getSuccessor(0), *exit = test->getSuccessor(1);
-    const unsigned bodyAt = position.at(body), exitAt = position.at(exit);
-    if (bodyAt == index + 1 && exitAt > loop.last)
-      return body;
-    if (exitAt == index + 1 && bodyAt <= loop.last &&
-        body->getSinglePredecessor() && leavesThroughCleanup(*exit, body) &&
-        none_of(successors(exit), [&](const BasicBlock *next) {
-          return position.at(next) < bodyAt;
-        })) {
-      // The test of an inner loop has this shape too, but leads back by itself.
-      const bool inInnerLoop = any_of(
-          ArrayRef(layout).slice(loop.first + 1, index - loop.first),
-          [&](const BasicBlock *block) {
-            return any_of(predecessors(block), [&](const BasicBlock *from) {
-              return position.at(from) > index;
-            });
-          });
-      if (!inInnerLoop)
-        return body;
+/// Clang lays out all of a loop after its header.
+void SourceLoops::findCycle(SourceLoop &loop) const {
+  loop.cycle.insert(loop.header);
+  for (unsigned index = 0; index < loop.cycle.size(); ++index) {
+    BasicBlock *block = loop.cycle[index];
+    for (BasicBlock *from : predecessors(block)) {
+      const Instruction *branch = from->getTerminator();
+      const bool isJump = isa<BranchInst, SwitchInst>(branch);
+      const bool comesFromLater =
+          block != loop.header &&
+          sideOf(branch->getDebugLoc(), loop) == Side::After &&
+          branch->getNumSuccessors() == 1 &&
+          position.at(from) > position.at(block) &&
+          !block->getSinglePredecessor();
+      if (position.at(from) >= position.at(loop.header) && !comesFromLater)
+        loop.cycle.insert(from);
+      else if (isJump)
+        loop.entries.insert({from, block});
     }
+  }
+}
+
+unsigned SourceLoops::lastPosition(const SourceLoop &loop) const {
+  unsigned last = 0;
+  for (const BasicBlock *block : loop.cycle)
+    last = std::max(last, position.at(block));
+  return last;
+}
+
+/// The handlers of a `try` around the loop may be laid out inside it too.
+void SourceLoops::findLeaving(SourceLoop &loop) const {
+  const unsigned last = lastPosition(loop);
+  for (unsigned index = position.at(loop.header); index < last; ++index) {
+    BasicBlock *block = layout[index];
+    if (!loop.cycle.contains(block) && !beginsHandler(*block) &&
+        all_of(predecessors(block),
+               [&](BasicBlock *from) {
+                 return loop.cycle.contains(from) ||
+                        loop.leaving.contains(from) ||
+                        position.at(from) >= index;
+               }) &&
+        any_of(predecessors(block),
+               [&](BasicBlock *from) { return position.at(from) < index; }))
+      loop.leaving.insert(block);
+  }
+}
+
+/// The body follows the test of the condition, if the loop starts with one.
+BasicBlock *SourceLoops::findBody(const SourceLoop &loop) const {
+  const unsigned last = lastPosition(loop);
+  const auto hasLocationOfLoop = [&](const Instruction &test) {
+    const auto point = pointOf(test.getDebugLoc());
+    return point == pointOf(loop.start) ||
+           any_of(predecessors(loop.header), [&](BasicBlock *latch) {
+             return loop.cycle.contains(latch) &&
+                    point == pointOf(latch->getTerminator()->getDebugLoc());
+           });
+  };
+  for (unsigned index = position.at(loop.header); index < last; ++index) {
+    BasicBlock *block = layout[index];
+    const auto *test = dyn_cast<BranchInst>(block->getTerminator());
+    if (!test || !test->isConditional() || !hasLocationOfLoop(*test) ||
+        any_of(ArrayRef(&loop + 1, loops.data() + loops.size()),
+               [&](const SourceLoop &inner) {
+                 return inner.cycle.contains(block);
+               }))
+      continue;
+    // Inside a macro every branch has that location. The test leaves to the end
+    // of the loop, or through a block before the body if there are cleanups to
+    // run. Only its name tells it from the test in `for (;;) { if (!x) break;
+    // ... }`.
+    BasicBlock *body = test->getSuccessor(0);
+    const unsigned exitAt = position.at(test->getSuccessor(1));
+    if (body->getSinglePredecessor() &&
+        (exitAt > last || exitAt == index + 1) &&
+        (!body->hasName() || body->getName().contains(".body")))
+      return body;
   }
   return loop.header;
 }
 
-/// The blocks that handle exceptions are laid out wherever the function ended
-/// when they were made, so those of earlier code may lie among a loop's.
-bool SourceLoops::holds(const SourceLoop &loop, const BasicBlock *block) const {
-  const unsigned at = position.at(block);
-  return at >= loop.first && at <= loop.last &&
-         (normalBlocks.contains(block) ||
-          dominators.dominates(loop.header, block));
+void SourceLoops::findNest() {
+  DenseMap<const SourceLoop *, SmallVector<SourceLoop *, 2>> children;
+  for (SourceLoop &loop : loops) {
+    for (const SourceLoop &outer : reverse(ArrayRef(loops.data(), &loop))) {
+      const Side side = sideOf(loop.start, outer);
+      if (side == Side::Inside || outer.cycle.contains(loop.header) ||
+          (side == Side::Unknown && outer.leaving.contains(loop.header))) {
+        loop.parent = &outer;
+        break;
+      }
+    }
+    children[loop.parent].push_back(&loop);
+  }
+
+  const auto numberChildren = [&](const SourceLoop *parent) {
+    auto &siblings = children[parent];
+    sort(siblings, [](const SourceLoop *left, const SourceLoop *right) {
+      return std::pair(pointOf(left->start), left) <
+             std::pair(pointOf(right->start), right);
+    });
+    for (const auto [index, loop] : enumerate(siblings))
+      loop->place =
+          (parent ? parent->place + "." : "") + std::to_string(index + 1);
+  };
+  numberChildren(nullptr);
+  for (const SourceLoop &loop : loops)
+    numberChildren(&loop);
 }
 
 bool SourceLoops::holds(const SourceLoop &loop,
                         const Instruction &instruction) const {
-  return inRange(loop, instruction.getDebugLoc()) ||
-         holds(loop, instruction.getParent());
+  auto *block = const_cast<BasicBlock *>(instruction.getParent());
+  const Side side = sideOf(instruction.getDebugLoc(), loop);
+  if (side == Side::Inside || loop.cycle.contains(block))
+    return true;
+  // The variables of a `for` are destroyed after it, but at its start's
+  // location.
+  const bool endsVariables =
+      pointOf(instruction.getDebugLoc()) == pointOf(loop.start) &&
+      pointOf(loop.start) != pointOf(loop.end) &&
+      position.at(block) > position.at(loop.header);
+  return side == Side::Unknown &&
+         (endsVariables || loop.leaving.contains(block));
 }
 
 const SourceLoop *SourceLoops::around(const Instruction &instruction) const {
@@ -155,33 +231,6 @@ const SourceLoop *SourceLoops::around(const Instruction &instruction) const {
     if (holds(loop, instruction))
       return &loop;
   return nullptr;
-}
-
-const SourceLoop *SourceLoops::parentOf(const SourceLoop &loop) const {
-  for (const SourceLoop &outer : reverse(ArrayRef(loops.data(), &loop)))
-    if (holds(outer, loop.header) || inRange(outer, loop.start))
-      return &outer;
-  return nullptr;
-}
-
-SmallVector<std::pair<BasicBlock *, BasicBlock *>>
-SourceLoops::entries(const SourceLoop &loop) const {
-  SmallSetVector<std::pair<BasicBlock *, BasicBlock *>, 2> edges;
-  for (BasicBlock *block :
-       ArrayRef(layout).slice(loop.first, loop.last - loop.first + 1)) {
-    if (block->isEHPad() || !holds(loop, block))
-      continue;
-    for (BasicBlock *from : predecessors(block)) {
-      const Instruction *branch = from->getTerminator();
-      // Every computed goto goes through one block at the function's end.
-      if (!isa<BranchInst, SwitchInst>(branch))
-        continue;
-      if (position.at(from) < loop.first ||
-          (normalBlocks.contains(from) && !holds(loop, *branch)))
-        edges.insert({from, block});
-    }
-  }
-  return {edges.begin(), edges.end()};
 }
 
 } // namespace bough

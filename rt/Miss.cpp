@@ -187,7 +187,8 @@ Block *resolve(Slot *slot, const abi::Descriptor &callee, const void *code) {
   return block;
 }
 
-[[clang::preserve_most, gnu::noinline]] Block *
+/// A `_start` written in C calls this with a stack that is not aligned.
+[[clang::preserve_most, gnu::noinline, gnu::force_align_arg_pointer]] Block *
 slowMiss(Slot *slot, const abi::Descriptor &callee, const void *code) {
   if (slot != &rootSlot && !isRecorded(slot))
     return scratchBlock(callee);
