@@ -9,7 +9,7 @@ import lit.formats
 config.name = "Bough"
 config.test_format = lit.formats.ShTest(execute_external=True)
 config.suffixes = [".c", ".cpp", ".ll", ".test"]
-config.excludes = ["Inputs", "bench", "fuzz", "unit"]
+config.excludes = ["Inputs", "bench", "fuzz", "support", "unit"]
 config.test_source_root = os.path.dirname(__file__)
 config.test_exec_root = f"{config.bough_build}/test/llvm{config.llvm_major}"
 
@@ -17,10 +17,16 @@ config.environment["PATH"] = os.pathsep.join(
     [f"{config.bough_build}/bin", f"{config.llvm_prefix}/bin", os.environ["PATH"]]
 )
 config.environment["BOUGH_CLANG"] = f"{config.llvm_prefix}/bin/clang"
+config.environment["PYTHONDONTWRITEBYTECODE"] = "1"
 config.available_features.add(f"llvm{config.llvm_major}")
 
 config.substitutions += [
+    ("%exact", f"%python {config.test_source_root}/support/exact.py %s %t"),
     ("%scratch", "rm -rf %t && mkdir -p %t && cd %t"),
+    ("%split", "rm -rf %t && split-file %s %t && cd %t"),
     ("%python", sys.executable),
     ("%build", config.bough_build),
+    ("%plugin", f"{config.bough_build}/lib/bough/BoughPass.so"),
+    ("%folded", "bough export --format folded"),
 ]
+config.recursiveExpansionLimit = 3

@@ -12,7 +12,9 @@ import tempfile
 import time
 from pathlib import Path
 
-BIN = Path(os.environ.get("BOUGH_BIN", Path(__file__).parents[2] / "build/bin")).resolve()
+BIN = Path(
+    os.environ.get("BOUGH_BIN", Path(__file__).parents[2] / "build/bin")
+).resolve()
 FUNCTIONS = 20_000
 JOBS = {
     "import": ["merge", "old.folded", "-o", "old.bough"],
@@ -33,7 +35,9 @@ def write_folded(path: Path, contexts: int, variant: int) -> None:
                 print(stack, weights.randint(1, 1000), file=text)
             while size > 1:
                 part, name = shape.randint(1, size - 1), shape.randrange(FUNCTIONS)
-                pending.append((f"{stack};app::module{name % 97}::function_{name}", part))
+                pending.append(
+                    (f"{stack};app::module{name % 97}::function_{name}", part)
+                )
                 size -= part
 
 
@@ -63,7 +67,9 @@ def run_jobs(contexts: int, folder: Path) -> dict[str, tuple[float, float]]:
         check=True,
         capture_output=True,
     )
-    return {job: measure([bough, *arguments], folder) for job, arguments in JOBS.items()}
+    return {
+        job: measure([bough, *arguments], folder) for job, arguments in JOBS.items()
+    }
 
 
 def main() -> None:
@@ -73,8 +79,12 @@ def main() -> None:
         small = run_jobs(contexts // 10, folder)
         large = run_jobs(contexts, folder)
         unit, _ = measure(["md5sum", "old.folded"], folder)
-        text, stored = ((folder / f"old.{kind}").stat().st_size for kind in ("folded", "bough"))
-    print(f"{contexts:,} contexts: {text / 1e6:.0f} MB of text, stored in {stored / 1e6:.1f} MB")
+        text, stored = (
+            (folder / f"old.{kind}").stat().st_size for kind in ("folded", "bough")
+        )
+    print(
+        f"{contexts:,} contexts: {text / 1e6:.0f} MB of text, stored in {stored / 1e6:.1f} MB"
+    )
     print("         seconds  passes      MB   over a tenth: time  memory")
     for job, (seconds, megabytes) in large.items():
         print(
