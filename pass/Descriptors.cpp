@@ -1,5 +1,7 @@
 #include "pass/Descriptors.h"
 
+#include "pass/Mode.h"
+
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/IR/DebugInfoMetadata.h"
 #include "llvm/IR/Module.h"
@@ -218,7 +220,8 @@ std::pair<GlobalVariable *, uint64_t> DescriptorBuilder::emit() {
                              .counterCount = counters.size(),
                              .nodeCount = static_cast<uint32_t>(nodes.size()),
                              .siteCount = static_cast<uint32_t>(sites.size()),
-                             .termCount = static_cast<uint32_t>(terms.size())};
+                             .termCount = static_cast<uint32_t>(terms.size()),
+                             .mode = mode()};
   Hash hash;
   hash.add(ArrayRef(head)).add(ArrayRef(sites)).add(ArrayRef(terms));
   for (const abi::Node &node : drop_begin(nodes))

@@ -1,6 +1,8 @@
+#include "pass/Mode.h"
 #include "pass/Passes.h"
 
 #include "llvm/Passes/PassBuilder.h"
+#include "llvm/Support/CommandLine.h"
 #if __has_include("llvm/Plugins/PassPlugin.h")
 #include "llvm/Plugins/PassPlugin.h"
 #else
@@ -9,6 +11,17 @@
 
 using namespace llvm;
 using namespace bough;
+
+static cl::opt<bough::abi::Mode> modeOption(
+    "bough-mode", cl::desc("What to measure besides calls and loops"),
+    cl::values(clEnumValN(bough::abi::Mode::Contexts, "contexts", "Nothing"),
+               clEnumValN(bough::abi::Mode::Timed, "timed",
+                          "Wall time of calls"),
+               clEnumValN(bough::abi::Mode::Lines, "lines", "Counts of lines"),
+               clEnumValN(bough::abi::Mode::Sharing, "sharing",
+                          "Data that threads share")));
+
+bough::abi::Mode bough::mode() { return modeOption; }
 
 static void registerPasses(PassBuilder &builder) {
   // Later releases of LLVM add an argument to these callbacks.

@@ -178,6 +178,7 @@ private:
     record.remove_prefix(sizeof head);
     ImageFunction function{modules.indexOrNone(head.module),
                            head.address,
+                           descriptor.mode,
                            descriptor.ownNode,
                            descriptor.counterCount,
                            take<abi::Node>(record, descriptor.nodeCount),

@@ -43,6 +43,7 @@ struct ImageFrame {
 struct ImageFunction {
   uint32_t module;
   uint64_t address;
+  abi::Mode mode;
   uint32_t ownNode, counterCount;
   std::vector<abi::Node> nodes; ///< Their frames are indexes.
   std::vector<abi::Site> sites;

@@ -176,10 +176,11 @@ private:
     } else if (const auto path = valueOf(option, "--bough-only=")) {
       result.onlyLists.push_back(existingList(*path));
     } else if (const auto mode = valueOf(option, "--bough-mode=")) {
-      if (!isOneOf(*mode, {"contexts", "off"}))
-        throw std::runtime_error("unknown mode '" + *mode +
-                                 "'; the modes are contexts and off");
-      result.instrument = *mode != "off";
+      if (!isOneOf(*mode, {"contexts", "timed", "lines", "sharing", "off"}))
+        throw std::runtime_error(
+            "unknown mode '" + *mode +
+            "'; the modes are contexts, timed, lines, sharing and off");
+      result.mode = *mode;
     } else if (option == "--bough-help") {
       result.help = true;
     } else {

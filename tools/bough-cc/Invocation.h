@@ -13,7 +13,7 @@ struct Invocation {
   /// What goes on to Clang: everything but Bough's own options.
   std::vector<std::string> arguments;
 
-  bool instrument = true;
+  std::string mode = "contexts";
   bool help = false;
   std::vector<std::string> ignoreLists, onlyLists;
   std::vector<std::string> systemFolders;

@@ -28,7 +28,11 @@ program under `bough record`.
   --bough-ignore=FILE  leave out the functions and files that FILE lists, one a
                        line: fun:std::*, fun:parse_*, src:*/vendor/*
   --bough-only=FILE    the same syntax; leave out everything else
-  --bough-mode=MODE    contexts (default), or off for a plain build
+  --bough-mode=MODE    contexts  calls, iterations and CPU time (default)
+                       timed     also the wall time of each call
+                       lines     also how often each line ran
+                       sharing   also the data that threads pass to each other
+                       off       a plain build
   --bough-help         show this
 
 BOUGH_CLANG names the Clang to run (default: )" BOUGH_DEFAULT_CLANG ").\n";
@@ -38,7 +42,8 @@ void append(Command &command, const Command &more) {
 }
 
 Command compileOptions(const Invocation &invocation) {
-  Command options{"--start-no-unused-arguments"};
+  Command options{"--start-no-unused-arguments", "-Xclang", "-mllvm", "-Xclang",
+                  "-bough-mode=" + invocation.mode};
   const auto toPass = [&](const std::string &option, const Command &values) {
     for (const std::string &value : values)
       append(options, {"-Xclang", "-mllvm", "-Xclang",
@@ -75,7 +80,7 @@ Command clangCommand(const Invocation &invocation, std::string_view name) {
   if (name.find("++") != std::string_view::npos)
     command.emplace_back("--driver-mode=g++");
 
-  bool instrument = invocation.instrument;
+  bool instrument = invocation.mode != "off";
   if (instrument && invocation.links() && invocation.isStatic &&
       invocation.omitsDefaultLibraries && !invocation.namesLibc) {
     std::fprintf(stderr,
