@@ -69,33 +69,47 @@ private:
                                              : Full[frame];
   }
 
-  /// Gives all of `clash` the least detail that leaves them distinct.
+  /// The names at one level of detail that are short and stand for only one of
+  /// `symbols`, by symbol.
+  std::map<std::string_view, std::string>
+  distinctNames(const std::map<std::string_view, FrameId> &symbols,
+                NameDetail detail) const {
+    std::map<std::string, std::vector<std::string_view>> byName;
+    for (auto [symbol, frame] : symbols)
+      byName[detailed(frame, detail)].push_back(symbol);
+    std::map<std::string_view, std::string> distinct;
+    for (const auto &[name, bearers] : byName)
+      if (name.size() <= LongestDetailedName && bearers.size() == 1)
+        distinct.emplace(bearers.front(), name);
+    return distinct;
+  }
+
+  /// Gives `clash` the least detail that tells the most of them apart, and
+  /// numbers the others.
   void separate(const std::vector<FrameId> &clash) {
-    std::map<std::string_view, std::size_t> numbers;
+    std::map<std::string_view, FrameId> symbols;
     for (FrameId frame : clash)
-      numbers.emplace(Frames[frame].name, numbers.size() + 1);
-    if (numbers.size() == 1)
+      symbols.emplace(Frames[frame].name, frame);
+    if (symbols.size() == 1)
       return;
 
+    std::map<std::string_view, std::string> names;
     for (NameDetail detail : {NameDetail{true, 0},
                               {false, 1},
                               {true, 1},
                               {false, 2},
                               {true, 2},
-                              {true, 8}}) {
-      std::set<std::string> distinct;
-      for (FrameId frame : clash)
-        if (std::string name = detailed(frame, detail);
-            name.size() <= LongestDetailedName)
-          distinct.insert(std::move(name));
-      if (distinct.size() != numbers.size())
-        continue;
-      for (FrameId frame : clash)
-        Result[frame] = detailed(frame, detail);
-      return;
-    }
+                              {true, 8}})
+      if (names.size() < symbols.size())
+        if (auto more = distinctNames(symbols, detail);
+            more.size() > names.size())
+          names = std::move(more);
+    std::size_t number = 0;
+    for (auto [symbol, frame] : symbols)
+      if (!names.contains(symbol))
+        names[symbol] = fmt::format("{}#{}", Result[frame], ++number);
     for (FrameId frame : clash)
-      Result[frame] += fmt::format("#{}", numbers[Frames[frame].name]);
+      Result[frame] = names[Frames[frame].name];
   }
 
   /// As little of the end of its path as no other of `clash` has.

@@ -93,6 +93,9 @@ std::string_view Source::head() {
       decode(decodeUtf16Be);
     if (head().starts_with("\xef\xbb\xbf"))
       Begin += 3;
+    if (head().find('\n') == std::string_view::npos &&
+        head().find('\r') != std::string_view::npos)
+      LineEnd = '\r';
   }
   while (End - Begin < HeadBytes && fill())
     continue;
@@ -103,7 +106,8 @@ bool Source::readLine(std::string_view &line) {
   if (!Decoded)
     head();
   std::size_t searched = 0, length = 0;
-  while ((length = pending().find('\n', searched)) == std::string_view::npos) {
+  while ((length = pending().find(LineEnd, searched)) ==
+         std::string_view::npos) {
     searched = End - Begin;
     if (searched > limits::LineBytes) {
       ++Line;

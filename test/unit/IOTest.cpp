@@ -15,9 +15,9 @@ TEST(FoldedReader, GivesTheCleanResultHoweverAFileWasSaved) {
   for (char c : "a;b 1\r\na 2"s)
     utf16 += {c, '\0'};
   for (const std::string &text :
-       {"a;b 1\na 2\n"s, "a;b 1\r\na 2"s, "\xef\xbb\xbf"s + "a;b 1\na 2", utf16,
-        "a;b\t1\n\n  a   2  \n"s, "# interval: 100\na;b 1.0\na 2.\n"s,
-        "a;b; 1\na 1\na 1e0"s}) {
+       {"a;b 1\na 2\n"s, "a;b 1\r\na 2"s, "a;b 1\ra 2\r"s,
+        "\xef\xbb\xbf"s + "a;b 1\na 2", utf16, "a;b\t1\n\n  a   2  \n"s,
+        "# interval: 100\na;b 1.0\na 2.\n"s, "a;b; 1\na 1\na 1e0"s}) {
     Profile profile = parse(text);
     EXPECT_EQ(folded(profile), "a 2, a;b 1") << text;
     EXPECT_TRUE(profile.metadata().warnings.empty()) << text;

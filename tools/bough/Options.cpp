@@ -106,7 +106,10 @@ bool Options::parse(std::vector<std::string> words) {
   try {
     Self->app.parse(std::move(words));
   } catch (const CLI::CallForHelp &) {
-    std::cout << Self->app.help();
+    std::string help = Self->app.help();
+    if (std::string_view usage = "[OPTIONS]"; Self->commandLine)
+      help.insert(help.find(usage) + usage.size(), " [--] PROGRAM [ARGS...]");
+    std::cout << help;
     return false;
   } catch (const CLI::ParseError &error) {
     throw Error(fmt::format("{}; see `{} --help`", error.what(), name));

@@ -7,6 +7,8 @@
 #include <algorithm>
 #include <cstring>
 #include <fmt/core.h>
+#include <iostream>
+#include <unistd.h>
 
 namespace bough::cli {
 
@@ -93,7 +95,12 @@ bool Inputs::isOneRun() const { return countInputs(paths()) == 1; }
 
 Profile Inputs::read(bool keepThreads) const {
   LoadOptions options{.keepThreads = keepThreads || selection.needsThreads()};
-  Profile profile = load(paths(), options);
+  std::vector<std::string> inputs = paths();
+  if (Paths.empty() && isatty(STDERR_FILENO))
+    std::cerr << styled("reading " + printable(inputs.front()), Style::Faint,
+                        std::cerr)
+              << '\n';
+  Profile profile = load(inputs, options);
   if (!Since.empty())
     profile = subtract(profile, load(Since, options));
   profile = selection.apply(profile);

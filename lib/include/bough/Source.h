@@ -51,6 +51,7 @@ private:
   Pull Next;
   std::string Buffer; ///< Holds pending() from Begin to End.
   std::size_t Begin = 0, End = 0;
+  char LineEnd = '\n';
   bool Exhausted = false, Decoded = false;
   std::size_t Line = 0, Skipped = 0, FirstSkipped = 0;
 };

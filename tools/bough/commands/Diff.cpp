@@ -1,4 +1,5 @@
 #include "Comparing.h"
+#include "analysis/Repeats.h"
 #include "bough/Check.h"
 #include "support/Text.h"
 
@@ -23,7 +24,7 @@ struct Row {
   std::string name;
 };
 
-/// The rows of one table, by the size of their change.
+/// Puts the greatest change first, whatever its sign.
 template <typename Item, typename DeltaOf>
 void sortByChange(std::vector<Item> &items, DeltaOf deltaOf) {
   std::ranges::stable_sort(items, std::greater(), [&](const Item &item) {
@@ -288,11 +289,14 @@ class DiffCommand : public Command {
   }
 
   static void printRuns(const Diff &diff) {
-    std::size_t before = diff.before().runs.size(),
-                after = diff.after().runs.size();
-    if (before > 1 || after > 1)
-      std::cout << fmt::format("{} against {}\n\n", describeRuns(diff.before()),
-                               describeRuns(diff.after()));
+    if (diff.before().runs.size() == 1 && diff.after().runs.size() == 1)
+      return;
+    auto describe = [](const Metadata &side) {
+      return (countRepeats(side) > 1 ? "the mean of " : "") +
+             describeRuns(side);
+    };
+    std::cout << fmt::format("old: {}\nnew: {}\n\n", describe(diff.before()),
+                             describe(diff.after()));
   }
 
   int run() override {

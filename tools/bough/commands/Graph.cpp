@@ -42,12 +42,17 @@ class Graph : public ViewCommand {
   void printCriticalPath(const View &view, const CallGraph &graph,
                          std::ostream &out) const {
     std::vector<FrameId> path = graph.criticalPath();
-    Table table({"self", "inclusive", "", "calls", "critical path"});
-    for (FrameId function : std::span(path).first(Limit.of(path.size()))) {
-      const Cost &cost = graph.cost(function);
-      table.add({view.format(cost.self), view.format(cost.inclusive),
-                 view.share(cost.inclusive), formatCount(graph.calls(function)),
-                 view.name(function)});
+    Table table({"inclusive", "", "calls", "critical path"});
+    for (std::size_t step = 0; step < Limit.of(path.size()); ++step) {
+      // Each step shows what came to it from the step before.
+      FrameId function = path[step];
+      Edge edge{.calls = graph.calls(function),
+                .cost = graph.cost(function).inclusive};
+      if (step > 0)
+        edge = *std::ranges::find(graph.callees(path[step - 1]), function,
+                                  &Edge::callee);
+      table.add({view.format(edge.cost), view.share(edge.cost),
+                 formatCount(edge.calls), view.name(function)});
     }
     table.print(out);
     Limit.printRest(out, path.size(), "step");

@@ -23,6 +23,10 @@ Profile asOneRun(const Profile &recorded, Run run) {
   for (const Run &part : recorded.metadata().runs) {
     run.properties.insert(part.properties.begin(), part.properties.end());
     run.parameters.insert(part.parameters.begin(), part.parameters.end());
+    // A script may end well although a program that it started was killed.
+    if (part.ending == Ending::CutShort && run.ending == Ending::Exited &&
+        part.command != run.command)
+      run.ending = Ending::CutShort;
   }
   Builder builder;
   Copier copier(recorded, builder, /*keepThreads=*/false);
@@ -155,9 +159,9 @@ class Record : public Command {
 
 const Register<Record> Entry(
     {Topic::Recording, "record", "Run a program and store its profile",
-     R"(Put the program and its arguments after `--`. It must have been built with
-bough-cc or bough-c++, or start programs that were. Ctrl-C stops it, and the
-profile is still stored. The exit status is the program's.
+     R"(The program must have been built with bough-cc or bough-c++, or start programs
+that were. Ctrl-C stops it, and the profile is still stored. The exit status is
+the program's.
 
   bough record -- ./app input.json
   bough record --repeat 5 -o before.bough -- ./app input.json
