@@ -3,6 +3,7 @@
 #include "analysis/Components.h"
 #include "analysis/Outermost.h"
 #include "model/Checked.h"
+#include "model/Placeholders.h"
 #include "support/Hash.h"
 
 #include <algorithm>
@@ -89,9 +90,14 @@ CallGraph::CallGraph(const Profile &profile, MetricId metric)
     : Costs(profile.frames().size()), Calls(Costs.size()),
       Outgoing(EdgeCollector(profile, metric).collect()), Incoming(Outgoing) {
   std::ranges::stable_sort(Incoming, {}, &Edge::callee);
-  for (FrameId frame : profile.frames().ids())
-    if (!profile.frames()[frame].owner)
+  for (FrameId frame : profile.frames().ids()) {
+    const Frame &description = profile.frames()[frame];
+    if (!description.owner)
       Functions.push_back(frame);
+    if (description.kind == FrameKind::Placeholder &&
+        description.name == placeholders::Pruned)
+      Pruned = frame;
+  }
 
   auto sumByFunction = [&](MetricId summed, auto add) {
     Column<ContextId, Value> self = profile.selfCost(summed);
@@ -117,7 +123,7 @@ CallGraph::CallGraph(const Profile &profile, MetricId metric)
 /// Derives inclusive costs and entries from the edges alone. Going round a
 /// cycle adds a cost again and again, so no member may exceed the cycle.
 void CallGraph::addCallsOut() {
-  Components components(*this);
+  Components components(*this, /*deadEnd=*/{});
   Column<ComponentId, char> called(components.members.size());
   for (FrameId function : Functions) {
     Value sum = Costs[function].self;

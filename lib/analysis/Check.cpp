@@ -144,7 +144,7 @@ std::set<std::int32_t> exitStatuses(const Metadata &metadata) {
 void requireSameEnding(const Diff &diff) {
   std::set<std::int32_t> expected = exitStatuses(diff.before());
   for (std::int32_t status : exitStatuses(diff.after()))
-    if (status != 0 && !expected.contains(status))
+    if (status != 0 && !expected.empty() && !expected.contains(status))
       throw Error(
           fmt::format("the new run ended with exit status {} and the "
                       "old one did not, so their work is not comparable",

@@ -10,11 +10,13 @@
 
 namespace bough {
 
-Components::Components(const CallGraph &graph) : of(graph.size()) {
+Components::Components(const CallGraph &graph, FrameId deadEnd)
+    : of(graph.size()) {
   std::vector<std::pair<std::size_t, std::size_t>> edges;
   edges.reserve(graph.edges().size());
   for (const CallGraph::Edge &edge : graph.edges())
-    edges.emplace_back(edge.caller.index, edge.callee.index);
+    if (edge.caller != deadEnd)
+      edges.emplace_back(edge.caller.index, edge.callee.index);
   boost::compressed_sparse_row_graph<> rows(
       boost::edges_are_sorted, edges.begin(), edges.end(), graph.size());
   std::vector<std::size_t> numbers(graph.size());
@@ -76,7 +78,7 @@ std::vector<FrameId> CallGraph::criticalPath() const {
       for (const Edge &edge : callees(member)) {
         ComponentId next = components.of[edge.callee];
         Value whole = components.costs[next].inclusive;
-        if (next == component || whole <= 0)
+        if (next == component || member == Pruned || whole <= 0)
           continue;
         if (double share = weight[next] * edge.cost / whole; share > onward) {
           onward = share;
@@ -89,8 +91,9 @@ std::vector<FrameId> CallGraph::criticalPath() const {
   std::vector<FrameId> path;
   if (Entries.empty())
     return path;
-  FrameId at = *std::ranges::max_element(
-      Entries, {}, [&](FrameId entry) { return weight[components.of[entry]]; });
+  FrameId at = *std::ranges::max_element(Entries, {}, [&](FrameId entry) {
+    return std::pair(entry != Pruned, weight[components.of[entry]]);
+  });
   for (; const Edge *edge = exit[components.of[at]]; at = edge->callee)
     appendChain(*this, components, at, edge->caller, path);
   FrameId heaviest = *std::ranges::max_element(

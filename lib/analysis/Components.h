@@ -9,7 +9,10 @@ using ComponentId = Id<struct ComponentTag>;
 
 /// The strongly connected components of a call graph, callees before callers.
 struct Components {
-  explicit Components(const CallGraph &graph);
+  explicit Components(const CallGraph &graph)
+      : Components(graph, graph.pruned()) {}
+  /// The calls of `deadEnd` connect nothing, and may go against the order.
+  Components(const CallGraph &graph, FrameId deadEnd);
 
   Column<FrameId, ComponentId> of;
   Column<ComponentId, std::vector<FrameId>> members;

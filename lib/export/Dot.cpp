@@ -66,6 +66,9 @@ void drawGraph(const Profile &profile, MetricId metric,
   }
   for (const CallGraph::Edge &edge : graph.edges()) {
     bool critical = criticalEdges.contains({edge.caller, edge.callee});
+    // Nearly everything calls something that was pruned.
+    if (edge.callee == graph.pruned() && !critical && shareOf(edge.cost) < 0.02)
+      continue;
     bool cyclic = components.of[edge.caller] == components.of[edge.callee];
     out << fmt::format(
                R"(  n{} -> n{} [label="{}{}", style={}, color={}, penwidth={}];)",

@@ -115,6 +115,15 @@ TEST(Prune, AGraphKeepsAFunctionThatIsLightInEachContext) {
             "m 80, m;[pruned] 2, m;[pruned];x 18");
 }
 
+TEST(Prune, MakesUpNoCycleAndNoEntry) {
+  Profile profile = pruneFunctions(parse("m;a;x 40\nm;b;x 40\nm;b;x;c 9\nz 1"),
+                                   {.maxNodes = 2});
+  CallGraph graph(profile, MetricId(0));
+  EXPECT_TRUE(graph.cycles().empty());
+  EXPECT_EQ(graph.criticalPath(),
+            (std::vector{frameNamed(profile, "m"), graph.pruned()}));
+}
+
 TEST(Merge, RefusesWhatCannotBeSummed) {
   auto error = [](const Profile &a, const Profile &b) {
     return errorOf([&] { merge(std::vector{a, b}); });

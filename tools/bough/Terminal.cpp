@@ -38,16 +38,17 @@ std::size_t offsetOfCharacter(std::string_view text, std::size_t index) {
   return at;
 }
 
-/// Keeps the indentation and the end, where a name is most particular.
+/// Keeps the indentation and the end, where a name is most particular. A line
+/// that wraps is better than a name that cannot be recognized.
 std::string elide(const std::string &text, std::size_t width) {
+  constexpr std::size_t ShortestName = 32;
+  std::size_t indent = std::min(text.find_first_not_of(' '), text.size());
+  std::size_t kept = std::max(width, indent + ShortestName) - indent;
   std::size_t length = characters(text);
-  if (length <= width)
+  if (length <= indent + kept)
     return text;
-  std::size_t front =
-      std::min(text.find_first_not_of(' ') + width / 8, width / 2);
-  std::size_t back = width - front - 1;
-  return text.substr(0, offsetOfCharacter(text, front)) + "…" +
-         text.substr(offsetOfCharacter(text, length - back));
+  return text.substr(0, indent) + "…" +
+         text.substr(offsetOfCharacter(text, length - kept + 1));
 }
 
 void printMessage(std::string_view label, Style style, std::string_view text) {
@@ -95,7 +96,7 @@ std::string formatCommand(std::span<const std::string> words) {
   return join(quoted, " ");
 }
 
-Table::Table(std::vector<std::string> headings) {
+Table::Table(std::vector<std::string> headings, Overflow names) : Names(names) {
   add(std::move(headings), Style::Faint);
 }
 
@@ -120,7 +121,6 @@ std::vector<std::size_t> Table::widths() const {
 void Table::print(std::ostream &out) const {
   if (empty())
     return;
-  constexpr std::size_t NarrowestName = 30;
   std::vector<std::size_t> width = widths();
   std::size_t available = lineWidth(out);
   for (const auto &[cells, style] : Rows) {
@@ -131,9 +131,9 @@ void Table::print(std::ostream &out) const {
             .append(cells[column])
             .append("  ");
     std::size_t used = characters(line);
-    line += available < used + NarrowestName
+    line += available == 0 || Names == Overflow::Wrap
                 ? cells.back()
-                : elide(cells.back(), available - used);
+                : elide(cells.back(), available - std::min(used, available));
     out << styled(trimEnd(line), style, out) << '\n';
   }
 }

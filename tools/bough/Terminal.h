@@ -23,12 +23,15 @@ std::string formatCount(Value value);
 /// The words as a shell would take them.
 std::string formatCommand(std::span<const std::string> words);
 
-/// Columns of figures, with a name in the last. On a terminal, a name that is
-/// too long for its line loses some of its middle.
+/// What becomes of a name that is too long for a terminal's line.
+enum class Overflow { LoseFront, Wrap };
+
+/// Columns of figures, with a name in the last.
 class Table {
 public:
   /// A column of figures in which every cell is empty is left out.
-  explicit Table(std::vector<std::string> headings);
+  explicit Table(std::vector<std::string> headings,
+                 Overflow names = Overflow::LoseFront);
 
   void add(std::vector<std::string> cells, Style style = Style::Plain);
   bool empty() const { return Rows.size() == 1; }
@@ -45,6 +48,7 @@ private:
   /// Zero for a column that is left out.
   std::vector<std::size_t> widths() const;
 
+  Overflow Names;
   std::vector<Row> Rows;
 };
 

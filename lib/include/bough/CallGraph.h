@@ -38,6 +38,10 @@ public:
   std::span<const Edge> callees(FrameId caller) const;
   std::span<const Edge> callers(FrameId callee) const;
 
+  /// The placeholder for pruned functions, or none. A call into it and one out
+  /// of it need not meet, so no cycle or critical path leads through it.
+  FrameId pruned() const { return Pruned; }
+
   /// The sets of functions that can call each other. One that calls itself is a
   /// set of one.
   std::vector<std::vector<FrameId>> cycles() const;
@@ -54,6 +58,7 @@ private:
   void addCallsOut();
 
   std::vector<FrameId> Functions, Entries;
+  FrameId Pruned;
   Column<FrameId, Cost> Costs;
   Column<FrameId, Value> Calls;
   std::vector<Edge> Outgoing, Incoming;

@@ -65,7 +65,7 @@ class Check : public Command {
 
   void print(const Diff &diff, const View &view,
              std::span<const Regression> found) const {
-    Table table({"metric", "before", "after", "", "context"});
+    Table table({"metric", "before", "after", "", "context"}, Overflow::Wrap);
     for (const auto &[cause, effect] : found.first(Limit.of(found.size()))) {
       std::vector<std::string> cells = figures(diff, cause);
       cells.push_back(where(view, cause));

@@ -108,7 +108,7 @@ private:
                  std::vector<std::string> headings) const {
     std::string noun = headings.back();
     headings.insert(headings.begin(), {"before", "after", "change", ""});
-    Table table(std::move(headings));
+    Table table(std::move(headings), Overflow::Wrap);
     for (const auto &[delta, presence, extra, name] : rows) {
       std::vector<std::string> cells{Shown.format(delta.before),
                                      Shown.format(delta.after),

@@ -64,7 +64,7 @@ class Graph : public ViewCommand {
     std::ranges::stable_sort(edges, std::greater(), [](const Edge &edge) {
       return std::pair(edge.cost, edge.calls);
     });
-    Table table({"inclusive", "", "calls", "edge"});
+    Table table({"inclusive", "", "calls", "edge"}, Overflow::Wrap);
     for (const Edge &edge : std::span(edges).first(Limit.of(edges.size())))
       table.add({view.format(edge.cost), view.share(edge.cost),
                  formatCount(edge.calls),
@@ -87,7 +87,7 @@ class Graph : public ViewCommand {
     });
 
     RowLimit members{Limit.rows == 0 ? 0U : 4U};
-    Table table({"functions", "cycle"});
+    Table table({"functions", "cycle"}, Overflow::Wrap);
     for (const auto &cycle : std::span(cycles).first(Limit.of(cycles.size()))) {
       std::vector<std::string> names;
       for (FrameId member : std::span(cycle).first(members.of(cycle.size())))

@@ -93,7 +93,8 @@ class GrowthCommand : public Command {
       return fmt::format("{}={}", Parameter, size);
     };
     Table table({"growth", "fit", "metric", at(growth.sizes.front()),
-                 at(growth.sizes.back()), "context"});
+                 at(growth.sizes.back()), "context"},
+                Overflow::Wrap);
     for (const Growth::Curve &curve :
          std::span(growth.curves).first(Limit.of(growing))) {
       const Metric &metric =

@@ -85,7 +85,7 @@ class Info : public Command {
   void printRuns(const std::vector<Run> &runs) const {
     if (runs.size() == 1)
       return printRun(runs.front());
-    Table table({"started", "took", "ending", "command"});
+    Table table({"started", "took", "ending", "command"}, Overflow::Wrap);
     for (const Run &run : std::span(runs).first(Limit.of(runs.size()))) {
       std::string command = formatCommand(run.command);
       for (const auto &[name, value] : run.parameters)

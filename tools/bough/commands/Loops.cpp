@@ -54,7 +54,8 @@ class Loops : public ViewCommand {
     bool isCount = view.description() == metrics::Calls ||
                    view.description() == metrics::Iterations;
     Table table(
-        {"inclusive", "", "self", "reached", "iterations", "each", "loop"});
+        {"inclusive", "", "self", "reached", "iterations", "each", "loop"},
+        Overflow::Wrap);
     for (const Row &row : std::span(Rows).first(Limit.of(Rows.size()))) {
       FrameId owner = view.profile.frames()[row.loop].owner;
       table.add(
