@@ -42,6 +42,7 @@ add_subdirectory(rt)
 add_subdirectory(lib)
 add_subdirectory(tools/bough)
 add_subdirectory(tools/bough-cc)
+add_subdirectory(tools/report)
 
 if(BOUGH_TESTS)
   enable_testing()

@@ -23,3 +23,4 @@ target_link_libraries(bough_lib PRIVATE
   ZLIB::ZLIB ${BOUGH_RE2} ${BOUGH_ZSTD})
 
 add_subdirectory(recording)
+add_subdirectory(report)

@@ -24,3 +24,7 @@ foreach(major IN LISTS BOUGH_LLVM_FOUND)
   bough_lit_suite(pass ${major})
   bough_lit_suite(programs ${major})
 endforeach()
+
+if(BOUGH_REPORT)
+  add_subdirectory(report)
+endif()

@@ -49,11 +49,16 @@ bool Selection::needsThreads() const {
   return !Filters.thread.empty() || !SplitBy.empty();
 }
 
-Profile Selection::apply(const Profile &profile) const {
+SystemFrames Selection::system() const {
+  if (System == "show")
+    return SystemFrames::Show;
+  return System == "hide" ? SystemFrames::Hide : Collapsing;
+}
+
+Profile Selection::apply(const Profile &profile, SystemFrames system) const {
   Filter filters = Filters;
   filters.loops = !NoLoops;
-  if (System != "show")
-    filters.system = System == "hide" ? SystemFrames::Hide : Collapsing;
+  filters.system = system;
   Profile filtered = filter(profile, filters);
   if (SplitBy.empty())
     return filtered;
@@ -93,7 +98,7 @@ std::vector<std::string> Inputs::paths() const {
 
 bool Inputs::isOneRun() const { return countInputs(paths()) == 1; }
 
-Profile Inputs::read(bool keepThreads) const {
+Profile Inputs::readUnfiltered(bool keepThreads) const {
   LoadOptions options{.keepThreads = keepThreads || selection.needsThreads()};
   std::vector<std::string> inputs = paths();
   if (Paths.empty() && isatty(STDERR_FILENO))
@@ -103,7 +108,11 @@ Profile Inputs::read(bool keepThreads) const {
   Profile profile = load(inputs, options);
   if (!Since.empty())
     profile = subtract(profile, load(Since, options));
-  profile = selection.apply(profile);
+  return profile;
+}
+
+Profile Inputs::read(bool keepThreads) const {
+  Profile profile = selection.apply(readUnfiltered(keepThreads));
   printWarnings(profile);
   return keepThreads ? profile : sumThreads(profile);
 }

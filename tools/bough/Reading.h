@@ -20,7 +20,12 @@ public:
   bool collapses() const { return System == "collapse"; }
   /// Whether apply() looks at threads.
   bool needsThreads() const;
-  Profile apply(const Profile &profile) const;
+  SystemFrames system() const;
+  Profile apply(const Profile &profile) const {
+    return apply(profile, system());
+  }
+  /// The same filters, with another treatment of system frames.
+  Profile apply(const Profile &profile, SystemFrames system) const;
 
   /// Empty unless the user named one.
   const std::string &metricName() const { return MetricName; }
@@ -48,6 +53,7 @@ public:
   bool isOneRun() const;
   /// Loads and filters, and prints the warnings.
   Profile read(bool keepThreads = false) const;
+  Profile readUnfiltered(bool keepThreads) const;
 
   Selection selection;
 

@@ -1,0 +1,5 @@
+add_test(NAME report
+         COMMAND ${BOUGH_NODE} ${CMAKE_CURRENT_SOURCE_DIR}/run.mjs)
+set_tests_properties(report PROPERTIES
+  ENVIRONMENT_MODIFICATION PATH=path_list_prepend:${PROJECT_BINARY_DIR}/bin
+  WORKING_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})

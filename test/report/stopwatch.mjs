@@ -1,0 +1,17 @@
+// node stopwatch.mjs PAGE VIEW...: the seconds from opening a report at each view
+// until that is drawn, as the median of three.
+
+import { launch, Report } from "./browser.mjs";
+
+const [file, ...views] = process.argv.slice(2);
+const browser = await launch();
+for (const view of views) {
+  const times = [];
+  while (times.length < 3) {
+    const report = await Report.open(browser, file, `#view=${view}`);
+    times.push(await report.page.evaluate(() => performance.now() / 1000));
+    await report.close();
+  }
+  console.log(`  ${view.padEnd(8)} ${times.sort((a, b) => a - b)[1].toFixed(2)} s`);
+}
+await browser.close();

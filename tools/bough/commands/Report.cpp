@@ -1,0 +1,148 @@
+#include "report/Report.h"
+#include "Page.h"
+#include "Reading.h"
+#include "bough/IO.h"
+#include "support/Quantities.h"
+#include "support/Text.h"
+
+#include <algorithm>
+#include <fmt/core.h>
+#include <iostream>
+
+namespace bough::cli {
+namespace {
+
+/// What the summary says of one run, or of several as far as they agree.
+void addFacts(report::Subject &subject) {
+  const std::vector<Run> &runs = subject.profile.metadata().runs;
+  auto add = [&](const std::string &name, auto describe) {
+    std::string value = runs.empty() ? "" : describe(runs.front());
+    if (!value.empty() && std::ranges::all_of(runs, [&](const Run &run) {
+          return describe(run) == value;
+        }))
+      subject.facts.emplace_back(name, value);
+  };
+  add("command", [](const Run &run) { return formatCommand(run.command); });
+  add("took", [](const Run &run) {
+    return run.wallNanos ? formatValue(run.wallNanos, metrics::Wall) : "";
+  });
+  add("ending", describeEnding);
+  add("commit", [](const Run &run) { return run.commit.substr(0, 12); });
+  add("parameters", [](const Run &run) {
+    std::vector<std::string> parameters;
+    for (const auto &[name, value] : run.parameters)
+      parameters.push_back(fmt::format("{}={}", name, value));
+    return join(parameters, " ");
+  });
+}
+
+/// The first parameter of which every run has a value, and three differ.
+std::string varyingParameter(const std::vector<Run> &runs) {
+  if (runs.empty())
+    return "";
+  for (const auto &[name, ignored] : runs.front().parameters) {
+    std::set<std::string> values;
+    std::size_t count = 0;
+    for (const Run &run : runs)
+      if (auto it = run.parameters.find(name); it != run.parameters.end()) {
+        values.insert(it->second);
+        ++count;
+      }
+    if (count == runs.size() && values.size() >= 3)
+      return name;
+  }
+  return "";
+}
+
+class Report : public Command {
+  void declare(Options &options) override {
+    options.text("-o,--output", "FILE", Output,
+                 "Where to write the page; - is standard output");
+    options.text("--base", "OLD", Base, "Also show what changed since OLD");
+    options.flag("--no-source", NoSource, "Leave out the text of source files");
+    Sources.declare(options);
+  }
+
+  report::Subject describe(const Profile &profile, const Profile &selected,
+                           std::string_view prefix) const {
+    report::Subject subject{profile, describeRuns(profile.metadata())};
+    subject.warnings = warningsOf(selected.metadata());
+    addFacts(subject);
+    printWarnings(selected, prefix);
+    return subject;
+  }
+
+  /// A page without curves is still of use, so a failure is only a warning.
+  void addGrowth(report::Request &request) const {
+    const std::string &name = request.parameter =
+        varyingParameter(request.subject.profile.metadata().runs);
+    if (name.empty() || Sources.isOneRun())
+      return;
+    std::vector<Profile> profiles;
+    std::vector<double> sizes;
+    try {
+      loadEach(
+          Sources.paths(), [&](const std::string &path, const Profile &it) {
+            const std::vector<Run> &runs = it.metadata().runs;
+            const std::string &size = runs.at(0).parameters.at(name);
+            for (const Run &run : runs)
+              if (run.parameters.at(name) != size)
+                throw Error(fmt::format("the runs of {} differ in it", path));
+            sizes.push_back(parseNumber(size));
+            profiles.push_back(
+                request.select(it, request.system == SystemFrames::Collapse
+                                       ? SystemFrames::CollapseKeepingCounts
+                                       : request.system));
+          });
+      request.growth =
+          fitGrowth(profiles, sizes, Sources.selection.metricName());
+    } catch (const Error &error) {
+      printWarning(request.subject.warnings.emplace_back(
+          fmt::format("no growth curves over {}: {}", name, error.what())));
+    }
+  }
+
+  int run() override {
+    const Selection &selection = Sources.selection;
+    Profile profile = Sources.readUnfiltered(/*keepThreads=*/true);
+    Profile selected = selection.apply(profile);
+    report::Request request{
+        .subject = describe(profile, selected, ""),
+        .select = [&](const Profile &whole,
+                      SystemFrames how) { return selection.apply(whole, how); },
+        .metric = selected.metrics()[selection.metric(selected)].name,
+        .system = selection.system(),
+        .source = !NoSource};
+    if (!Base.empty()) {
+      Profile base = load(Base);
+      request.base = describe(base, selection.apply(base), Base + ": ");
+    }
+    addGrowth(request);
+
+    std::string data = report::pageData(request);
+    replaceFile(Output, [&](std::ostream &out) {
+      out << page::BeforeData << data << page::AfterData;
+    });
+    if (Output != "-")
+      std::cerr << printable(Output) << ": a page of " << request.subject.title
+                << '\n';
+    return Done;
+  }
+
+  std::string Output = "report.html", Base;
+  bool NoSource = false;
+  Inputs Sources;
+};
+
+const Register<Report> Entry(
+    {Topic::Viewing, "report", "All views in one page that works offline",
+     R"(The page is one file, which needs no server and makes no request. It holds the
+text of your source files unless you say --no-source. --metric and --system say
+where its switches stand at first; the other filters take data out of it.
+
+  bough report                        the newest run here, as report.html
+  bough report -o change.html --base before.bough after.bough
+  bough report n100.bough n1000.bough n10000.bough      with growth curves)"});
+
+} // namespace
+} // namespace bough::cli

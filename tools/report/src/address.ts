@@ -1,0 +1,49 @@
+// All that decides what the page shows is in the fragment of its address.
+
+const KEYS = [
+  "view",
+  "metric",
+  "thread",
+  "system",
+  "search",
+  "order",
+  "zoom",
+  "function",
+  "by",
+  "nodes",
+  "file",
+  "line",
+  "scope",
+  "sort",
+  "theme",
+] as const;
+
+export type State = Partial<Record<(typeof KEYS)[number], string>>;
+
+export function current(): State {
+  const parameters = new URLSearchParams(location.hash.slice(1));
+  return Object.fromEntries(KEYS.map((key) => [key, parameters.get(key) ?? undefined]));
+}
+
+/** The address after `change`. Another view keeps only the page's switches. */
+export function href(change: State): string {
+  const state = current();
+  const { metric, thread, system, search, theme } = state;
+  const next: State = {
+    ...(change.view ? { metric, thread, system, search, theme } : state),
+    ...change,
+  };
+  const parameters = new URLSearchParams();
+  for (const key of KEYS) if (next[key]) parameters.set(key, next[key]);
+  return `#${parameters.toString()}`;
+}
+
+/** Shows another state, from which Back returns. */
+export function go(change: State): void {
+  location.hash = href(change);
+}
+
+/** Notes a change that its caller shows, without a step in the history. */
+export function note(change: State): void {
+  history.replaceState(null, "", href(change));
+}

@@ -1,0 +1,139 @@
+// The parts that lib/report writes into the page. A number that names a frame
+// is a row of its part's `frames`, and `costs` has an entry for each metric.
+
+export interface Frame {
+  name: string;
+  kind: "function" | "loop" | "region" | "library" | "placeholder";
+  fullName?: string;
+  file?: string;
+  line?: number;
+  system?: boolean;
+  owner?: number;
+}
+
+export interface Metric {
+  name: string;
+  unit: string;
+}
+
+export interface Subject {
+  title: string;
+  facts: { name: string; value: string }[];
+  warnings: string[];
+}
+
+export interface Index {
+  subject: Subject;
+  base?: Subject;
+  metric: string;
+  system: string;
+  systems: string[];
+  threadCount: number;
+  threads: { id: number; label: string }[];
+}
+
+export interface Costs {
+  self: number[];
+  inclusive: number[];
+}
+
+export interface Counts {
+  calls: number[];
+  iterations: number[];
+}
+
+/** A tree in pre-order. Frame -1 is the root, or stands for pruned children. */
+export interface Outline {
+  depth: number[];
+  frame: number[];
+  omitted: number;
+}
+
+export interface CostTree extends Outline, Counts {
+  costs: Costs[];
+}
+
+export interface Slice {
+  metrics: (Metric & { total: number })[];
+  frames: Frame[];
+  /** Absent if the source held only a call graph. */
+  tree?: Outline & Counts & { contexts: number; costs: (Costs & { hotPath: number[] })[] };
+  /** By frame. `callers` and `callees` count the edges before pruning. */
+  flat: Counts & { omitted: number; callers: number[]; callees: number[]; costs: Costs[] };
+  graph: {
+    omitted: number;
+    caller: number[];
+    callee: number[];
+    calls: number[];
+    costs: { inclusive: number[]; criticalPath: number[] }[];
+  };
+  modules: { name: string[]; costs: Costs[] };
+}
+
+export type Delta = [before: number, after: number, significant: number];
+
+export enum Presence {
+  Both,
+  New,
+  Removed,
+}
+
+export interface Cause {
+  kind: "self" | "executed" | "spread" | "new" | "removed";
+  /** In the tree, or -1 if it was pruned. */
+  row: number;
+  path: number[];
+  delta: Delta;
+}
+
+export interface FunctionChange {
+  frame: number;
+  presence: Presence;
+  self: Delta;
+  inclusive: Delta;
+  calls: Delta;
+}
+
+export interface DiffTree extends Outline {
+  contexts: number;
+  presence: Presence[];
+  calls: { before: number[]; after: number[] };
+  iterations: { before: number[]; after: number[] };
+  costs: { before: Costs; after: Costs; selfSignificant: number[]; significant: number[] }[];
+}
+
+export interface DiffMetric extends Metric {
+  total: Delta;
+  functions: FunctionChange[];
+  omittedFunctions: number;
+  causes?: Cause[];
+  causeCount?: number;
+}
+
+export interface Diff {
+  defaultMetric: string;
+  frames: Frame[];
+  metrics: DiffMetric[];
+  tree?: DiffTree;
+  moves: { renamed: boolean; from: number[]; to: number[] }[];
+  moveCount: number;
+}
+
+export interface Curve {
+  path: number[];
+  growth: string;
+  quality: number;
+  begins: boolean;
+  metric: string;
+  unit: string;
+  values: number[];
+}
+
+export interface Growth {
+  parameter: string;
+  sizes: number[];
+  contexts: number;
+  growing: number;
+  curves: Curve[];
+  frames: Frame[];
+}

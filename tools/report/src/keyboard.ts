@@ -1,0 +1,62 @@
+import { current, go } from "./address";
+import { h } from "./dom";
+import type { View } from "./scene";
+
+export function toggleTheme(): void {
+  go({ theme: document.documentElement.dataset.theme === "dark" ? "light" : "dark" });
+}
+
+/** Moves one of the page's switches on to its next position. */
+function cycle(id: string): void {
+  const select = document.getElementById(id);
+  if (!(select instanceof HTMLSelectElement)) return;
+  select.selectedIndex = (select.selectedIndex + 1) % select.length;
+  select.dispatchEvent(new Event("change"));
+}
+
+export function showHelp(): void {
+  document.querySelector("dialog")?.showModal();
+}
+
+const ACTIONS: [key: string, meaning: string, action: () => void][] = [
+  ["/", "Search, by regular expression", () => document.getElementById("search")?.focus()],
+  ["m", "Next metric", () => cycle("metric")],
+  ["t", "Next thread", () => cycle("thread")],
+  ["s", "Collapse, show or hide system frames", () => cycle("system")],
+  ["b", "Top-down or bottom-up", () => go({ order: current().order ? "" : "bottom-up", zoom: "" })],
+  ["n", "Light or dark", toggleTheme],
+  ["?", "This list", showHelp],
+];
+
+/** Listens to the keys, and returns the dialog that lists them. */
+export function installKeys(views: View[]): HTMLElement {
+  document.addEventListener("keydown", (event) => {
+    if (event.altKey || event.ctrlKey || event.metaKey || event.target instanceof HTMLInputElement)
+      return;
+    const view = views.find(({ key }) => key === event.key);
+    const action = view
+      ? () => go({ view: view.id })
+      : ACTIONS.find(([key]) => key === event.key)?.[2];
+    if (!action) return;
+    event.preventDefault();
+    action();
+  });
+
+  const list = (keys: string[][]) =>
+    h(
+      "dl",
+      {},
+      keys.map(([key, meaning]) => [h("dt", {}, h("kbd", {}, key)), h("dd", {}, meaning)]),
+    );
+  return h(
+    "dialog",
+    { onclick: (event) => (event.currentTarget as HTMLDialogElement).close() },
+    list(views.map(({ key, title }) => [key, title])),
+    list([
+      ...ACTIONS.map(([key, meaning]) => [key, meaning]),
+      ["← ↑ ↓ →", "Move in a flame graph or the tree"],
+      ["Enter", "Zoom in; in the tree, show callers"],
+      ["Esc", "Zoom out"],
+    ]),
+  );
+}

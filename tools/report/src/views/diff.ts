@@ -1,0 +1,149 @@
+import { go } from "../address";
+import { Presence, type Diff, type DiffTree } from "../data";
+import { choices, figures, h, legend, link, missing, type Child } from "../dom";
+import { flameGraph, type Paint } from "../flamegraph";
+import { place, relative, signed, transition } from "../format";
+import { frameName, isScope, noContexts, prunedHint } from "../frames";
+import { Tree } from "../outline";
+import { optionalPart } from "../parts";
+import { isSought, type Scene, type View } from "../scene";
+import {
+  causeTable,
+  contextChanges,
+  contextDelta,
+  diffColumn,
+  functionChanges,
+  moveList,
+  totalChange,
+} from "./changes";
+
+/** Each context takes the room of its costlier side, so nothing is out of sight. */
+function widthsOf(tree: Tree, { before, after }: DiffTree["costs"][number]): Float64Array {
+  const widths = new Float64Array(tree.size);
+  for (let row = tree.size - 1; row >= 0; row--) {
+    widths[row] += Math.max(before.self[row], after.self[row], 0);
+    if (row > 0) widths[tree.parent[row]] += widths[row];
+  }
+  return widths;
+}
+
+function differentialFlame(scene: Scene, diff: Diff, data: DiffTree, column: number): Child {
+  const { name, unit } = diff.metrics[column];
+  const tree = new Tree(data, diff.frames);
+  const deltaOf = (row: number) => contextDelta(data, column, row, "inclusive");
+
+  const paint = (row: number, theme: (name: string) => string): Paint => {
+    const [before, after, significant] = deltaOf(row);
+    const presence = data.presence[row];
+    const hatched = presence !== Presence.Both;
+    const faded = !isSought(scene, tree.frame(row));
+    if (!significant && !hatched) return { colour: theme("other"), faded };
+    const strength = hatched
+      ? 1
+      : Math.abs(after - before) / Math.max(Math.abs(before), Math.abs(after));
+    const hue = theme(
+      (hatched ? presence === Presence.New : after > before) ? "worse-fill" : "better-fill",
+    );
+    return { colour: `rgb(${hue} / ${0.25 + 0.75 * Math.min(1, 1.5 * strength)})`, hatched, faded };
+  };
+
+  const details = (row: number) => {
+    const frame = tree.frame(row);
+    const delta = deltaOf(row);
+    const [before, after, significant] = delta;
+    const [selfBefore, selfAfter] = contextDelta(data, column, row, "self");
+    const count = ({ before, after }: DiffTree["calls"]) =>
+      before[row] + after[row] > 0 && transition(before[row], after[row], "count");
+    const noise = significant || data.frame[row] < 0 ? "" : ", within the noise";
+    return [
+      h("p", {}, frameName(frame), h("span", { class: "place" }, place(frame))),
+      figures([
+        [name === "calls" ? "calls within" : name, transition(before, after, unit)],
+        [
+          "change",
+          before !== after &&
+            `${signed(after - before, unit)}  ${relative(delta, data.presence[row])}${noise}`,
+        ],
+        ["self", transition(selfBefore, selfAfter, unit)],
+        [isScope(frame) ? "reached" : "calls", count(data.calls)],
+        ["iterations", count(data.iterations)],
+      ]),
+    ];
+  };
+
+  return flameGraph({
+    tree,
+    widths: widthsOf(tree, data.costs[column]),
+    zoom: tree.find(scene.state.zoom),
+    onZoom: (row) => go({ zoom: row === 0 ? "" : String(row) }),
+    paint,
+    caption: (row) => {
+      const delta = deltaOf(row);
+      const isChanged = delta[2] || data.presence[row] !== Presence.Both;
+      return isChanged
+        ? `${relative(delta, data.presence[row])} · ${transition(delta[0], delta[1], unit)}`
+        : "";
+    },
+    details,
+  });
+}
+
+const TABLES: Record<string, string> = {
+  cause: "Causes",
+  function: "Functions",
+  context: "Contexts",
+};
+
+export const diff: View = {
+  id: "diff",
+  title: "Diff",
+  key: "d",
+  switches: ["metric", "system", "search"],
+  needs: "diff/*",
+  async render(scene) {
+    const data = await optionalPart<Diff>(`diff/${scene.system}`);
+    if (!data)
+      return missing(
+        "To see what a change did, record before and after it:",
+        "bough record -o before.bough -- ./app\nbough record -o after.bough -- ./app\nbough report --base before.bough after.bough",
+      );
+    const column = diffColumn(scene, data);
+    const metric = data.metrics[column];
+    const by =
+      Object.keys(TABLES).find((key) => key === scene.state.by) ??
+      (data.tree || scene.state.by ? "flame" : "function");
+    const content = () => {
+      if (by === "function") return functionChanges(scene, data, metric);
+      if (!data.tree) return noContexts();
+      if (by === "cause") return [causeTable(scene, data, metric), moveList(data)];
+      return (by === "context" ? contextChanges : differentialFlame)(
+        scene,
+        data,
+        data.tree,
+        column,
+      );
+    };
+    return [
+      h(
+        "div",
+        { class: "toolbar" },
+        choices(TABLES[by] ?? "Flame graph", [
+          ["Flame graph", { by: "flame" }],
+          ...Object.entries(TABLES).map(([by, label]): [string, { by: string }] => [label, { by }]),
+        ]),
+        totalChange(metric),
+        by === "flame" && scene.state.zoom && link({ zoom: "" }, "Zoom out"),
+        by !== "function" && prunedHint(data.tree?.omitted ?? 0, "context"),
+        by === "flame" &&
+          legend([
+            ["worse", "more"],
+            ["better", "less"],
+            ["worse hatched", "new"],
+            ["better hatched", "removed"],
+            ["other", "same"],
+          ]),
+      ),
+      content(),
+    ];
+  },
+};
