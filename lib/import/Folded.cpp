@@ -5,7 +5,7 @@
 // Suffixes such as `_[k]` stay part of the name. Comments are ignored. The
 // names that Bough writes for loops and placeholders become such frames again.
 
-#include "bough/Builder.h"
+#include "import/Importing.h"
 #include "io/Formats.h"
 #include "model/Checked.h"
 #include "model/Placeholders.h"
@@ -89,7 +89,8 @@ public:
     if (Stacks == 0)
       throw Error("no line is a stack followed by a count");
     if (Stacks > 1 && AllHaveTwoCounts)
-      warn("every line ends in two numbers, as in a differential file; the "
+      warn(Output, Input,
+           "every line ends in two numbers, as in a differential file; the "
            "first was read as part of a name");
     addFractions();
     return std::move(Output).finish();
@@ -134,7 +135,7 @@ private:
         continue;
       if (Path.size() == limits::Depth)
         throwTooDeep();
-      FrameId frame = loopNamed(name, step.function);
+      FrameId frame = loopNamed(Output, name, step.function);
       if (!frame)
         frame = step.function = isPlaceholderName(name)
                                     ? Output.placeholder(name)
@@ -145,37 +146,12 @@ private:
     return step.context;
   }
 
-  /// None unless `name` reads `loop@FILE:LINE`.
-  FrameId loopNamed(std::string_view name, FrameId owner) {
-    constexpr std::string_view Prefix = "loop@";
-    if (!name.starts_with(Prefix) || name.rfind(':') == std::string_view::npos)
-      return {};
-    std::size_t colon = name.rfind(':');
-    Frame loop{.kind = FrameKind::Loop, .owner = owner};
-    loop.file = name.substr(Prefix.size(), colon - Prefix.size());
-    std::from_chars(name.data() + colon + 1, name.data() + name.size(),
-                    loop.line);
-    if (std::to_string(loop.line) != name.substr(colon + 1) ||
-        loop.file != baseName(loop.file))
-      return {};
-    return Output.frame(loop);
-  }
-
-  /// Each rounding error is carried on, so that the total stays right.
   void addFractions() {
-    double carried = 0;
-    for (auto [context, fraction] : Fractions) {
-      carried += fraction;
-      Output.add(context, Samples, std::llround(carried));
-      carried -= std::round(carried);
-    }
+    Rounder round;
+    for (auto [context, fraction] : Fractions)
+      Output.add(context, Samples, round(fraction));
     if (!Fractions.empty())
-      warn("counts with a fraction were rounded");
-  }
-
-  void warn(std::string_view message) {
-    Output.metadata().warnings.insert(
-        fmt::format("{}: {}", Input.name(), message));
+      warn(Output, Input, "counts with a fraction were rounded");
   }
 
   Source &Input;

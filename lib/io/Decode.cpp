@@ -24,7 +24,7 @@ struct Gzip {
   z_stream stream{};
 
   Gzip() {
-    if (inflateInit2(&stream, MAX_WBITS + 16) != Z_OK)
+    if (inflateInit2(&stream, MAX_WBITS + 32) != Z_OK) // gzip or zlib
       throw std::bad_alloc();
   }
   ~Gzip() { inflateEnd(&stream); }

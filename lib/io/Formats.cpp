@@ -13,6 +13,18 @@ const std::vector<Reader> &builtInReaders() {
   static const std::vector<Reader> Readers = {
       {"bough", isStored, readStored},
       {"recording", isRecording, readOneRecording},
+      {"perf-data", isPerfData, readPerfData},
+      {"jfr", isJfr, readJfr},
+      {"chrome-trace", isChromeTrace, readChromeTrace},
+      {"speedscope", isSpeedscope, readSpeedscope},
+      {"jfr-json", isJfrJson, readJfrJson},
+      {"perun", isPerun, readPerun},
+      {"cpuprofile", isCpuProfile, readCpuProfile},
+      {"pprof", isPprof, readPprof},
+      {"callgrind", isCallgrind, readCallgrind},
+      {"perun-systemtap", isPerunSystemTap, readPerunSystemTap},
+      {"perun-pin", isPerunPin, readPerunPin},
+      {"perf-script", isPerfScript, readPerfScript},
       {"folded", isFolded, readFolded},
   };
   return Readers;
@@ -21,8 +33,14 @@ const std::vector<Reader> &builtInReaders() {
 const std::vector<Writer> &builtInWriters() {
   static const std::vector<Writer> Writers = {
       {"bough", ".bough", writeStored},
+      {"callgrind", ".callgrind", writeCallgrind},
+      {"csv", ".csv", writeCsv},
       {"dot", ".dot", writeDot},
       {"folded", ".folded", writeFolded},
+      {"perun", ".perf", writePerun},
+      {"pprof", ".pb.gz", writePprof},
+      {"speedscope", ".speedscope.json", writeSpeedscope},
+      {"svg", ".svg", writeFlameGraph},
   };
   return Writers;
 }

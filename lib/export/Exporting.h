@@ -1,0 +1,27 @@
+// What the writers of other tools' formats have in common.
+
+#ifndef BOUGH_EXPORT_EXPORTING_H
+#define BOUGH_EXPORT_EXPORTING_H
+
+#include "bough/IO.h"
+
+namespace bough {
+
+/// The metric that was asked for, or else the default. Throws if there is none.
+MetricId chosenMetric(const Profile &profile, const WriteOptions &options);
+
+/// For the formats that hold several: the chosen metric, then the others.
+std::vector<MetricId> allMetrics(const Profile &profile,
+                                 const WriteOptions &options);
+
+/// Where each context begins if all are laid along a line, each as long as its
+/// inclusive cost. Throws, and names `purpose`, if a cost is negative.
+Column<ContextId, Value> layOut(const Profile &profile, MetricId metric,
+                                std::string_view purpose);
+
+/// The command of the first run, or nothing.
+std::string commandOf(const Profile &profile);
+
+} // namespace bough
+
+#endif

@@ -1,0 +1,80 @@
+// A profile that `perun add` takes, with a resource for each context that has a
+// cost. It names `kperf` as its collector, since Perun's report sums up traces
+// for no other.
+
+#include "bough/Merge.h"
+#include "bough/Names.h"
+#include "bough/Traversal.h"
+#include "export/Exporting.h"
+#include "io/Formats.h"
+#include "support/JsonWriter.h"
+#include "support/Text.h"
+
+#include <fmt/core.h>
+
+namespace bough {
+
+static void writeDescription(const Profile &profile, const Metric &metric,
+                             JsonWriter &json) {
+  const std::vector<Run> &runs = profile.metadata().runs;
+  Run run = runs.empty() ? Run() : runs.front();
+  if (run.command.empty())
+    run.command.emplace_back();
+  const char *type = metric.unit == "bytes" ? "memory" : "time";
+
+  json.field("origin", run.commit);
+  json.key("header").object([&] {
+    json.field("type", type);
+    json.field("cmd", run.command.front());
+    json.field("workload", join(std::span(run.command).subspan(1), " "));
+    json.key("units").object([&] { json.field(type, metric.unit); });
+  });
+  json.key("machine").object([&] { json.field("host", run.host); });
+  json.key("collector_info").object([&] {
+    json.field("name", "kperf");
+    json.key("params").object([&] { json.field("bough_metric", metric.name); });
+  });
+  json.key("postprocessors").array([] {});
+  json.key("models").array([] {});
+}
+
+void writePerun(const Profile &threaded, const WriteOptions &options,
+                std::ostream &out) {
+  threaded.requireContexts("Perun");
+  Profile profile = sumThreads(threaded);
+  MetricId metric = chosenMetric(profile, options);
+  Column<ContextId, Value> self = profile.selfCost(metric);
+  Column<FrameId, std::string> names = exportedNames(profile);
+
+  JsonWriter json(out);
+  auto forEachResource = [&](auto describe) {
+    std::map<std::string_view, std::size_t> uses;
+    for (ContextId context : profile.contexts())
+      if (self[context] != 0) {
+        const std::string &uid = names[profile.frameId(context)];
+        json.key(fmt::format("{}#{}", uid, uses[uid]++)).object([&] {
+          describe(context);
+        });
+      }
+  };
+  auto describeType = [&](ContextId context) {
+    std::vector<FrameId> trace;
+    for (ContextId caller : PathToRoot(profile, profile.parent(context)))
+      trace.push_back(profile.frameId(caller));
+    json.field("uid", names[profile.frameId(context)]);
+    json.objects("trace", std::vector(trace.rbegin(), trace.rend()),
+                 [&](FrameId frame) { json.field("func", names[frame]); });
+  };
+  auto describeAmount = [&](ContextId context) {
+    json.key("amount").array([&] { json.value(self[context]); });
+  };
+  json.object([&] {
+    writeDescription(profile, profile.metrics()[metric], json);
+    json.key("resource_type_map").object([&] {
+      forEachResource(describeType);
+    });
+    json.key("resources").object([&] { forEachResource(describeAmount); });
+  });
+}
+
+} // namespace bough

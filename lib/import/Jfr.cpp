@@ -1,0 +1,159 @@
+// Java Flight Recorder's events, as `jfr print --json` writes them:
+// https://docs.oracle.com/en/java/javase/21/docs/specs/man/jfr.html
+//
+// Each kind of event in the table below is a metric of its own. Other events
+// are ignored, as are class loaders and how a frame was compiled.
+
+#include "import/Converter.h"
+#include "import/Json.h"
+#include "io/Formats.h"
+#include "support/Text.h"
+
+#include <algorithm>
+#include <fmt/core.h>
+
+namespace bough {
+namespace {
+
+struct EventKind {
+  std::string_view type;
+  const char *metric, *unit;
+  std::string_view weight; ///< The field that holds it. Without one it is 1.
+};
+
+constexpr EventKind Kinds[] = {
+    {"jdk.ExecutionSample", "samples", "count"},
+    {"jdk.NativeMethodSample", "native_samples", "count"},
+    {"jdk.CPUTimeSample", "cpu", "nanoseconds", "samplingPeriod"},
+    {"profiler.WallClockSample", "wall_samples", "count", "samples"},
+    {"jdk.ObjectAllocationSample", "allocated", "bytes", "weight"},
+    {"jdk.ObjectAllocationInNewTLAB", "new_tlab", "bytes", "tlabSize"},
+    {"jdk.ObjectAllocationOutsideTLAB", "outside_tlab", "bytes",
+     "allocationSize"},
+    {"jdk.JavaMonitorEnter", "blocked", "nanoseconds", "duration"},
+    {"jdk.JavaMonitorWait", "waited", "nanoseconds", "duration"},
+    {"jdk.ThreadPark", "parked", "nanoseconds", "duration"},
+};
+
+/// The nanoseconds in a java.time.Duration such as `PT1M2.5S`.
+Value parseDuration(std::string_view text) {
+  Real seconds = 0;
+  const char *next = text.data() + 2, *last = text.data() + text.size();
+  while (next != last) {
+    Real number = 0;
+    auto [unit, error] = std::from_chars(next, last, number);
+    if (error != std::errc() || unit == last ||
+        (*unit != 'H' && *unit != 'M' && *unit != 'S'))
+      throw Error("expected a duration, found " + excerpt(text));
+    seconds += number * (*unit == 'H' ? 3600 : *unit == 'M' ? 60 : 1);
+    next = unit + 1;
+  }
+  return toValue(seconds * 1e9L);
+}
+
+Value weightOf(Json field) {
+  return field.text().starts_with("PT") ? parseDuration(field.text())
+                                        : field.integer();
+}
+
+class JfrReader {
+public:
+  Profile read(Source &source, bool mayBeCut) && {
+    JsonReader json;
+    json.each("recording/events/*", [&](Json event) { add(event); });
+    json.read(source);
+    if (Events == 0)
+      throw Error("the recording has no samples, allocations or waits; record "
+                  "with -XX:StartFlightRecording=settings=profile");
+    if (Truncated > 0)
+      warn(Output, source,
+           fmt::format("{} lost their outer frames and are under [truncated]; "
+                       "raise -XX:FlightRecorderOptions:stackdepth",
+                       counted(Truncated, "stack")));
+    constexpr std::size_t DefaultPrintedDepth = 5;
+    if (mayBeCut && Deepest == DefaultPrintedDepth)
+      warn(Output, source,
+           "no stack has more than 5 frames, which is where `jfr print` cuts "
+           "them; give it --stack-depth 2048, or read the .jfr file itself");
+    return std::move(Output).finish();
+  }
+
+private:
+  void add(Json event) {
+    const auto *kind = std::ranges::find(
+        Kinds, std::string_view(event["type"].text()), &EventKind::type);
+    if (kind == std::end(Kinds))
+      return;
+    Json values = event.required("values");
+    Json sampled = values["sampledThread"];
+    ThreadId thread = threadOf(sampled ? sampled : values["eventThread"]);
+    Output.add(contextOf(values["stackTrace"], thread),
+               Output.metric({kind->metric, kind->unit}),
+               kind->weight.empty() ? 1
+                                    : weightOf(values.required(kind->weight)));
+    ++Events;
+  }
+
+  ThreadId threadOf(Json thread) {
+    if (!thread)
+      return {};
+    Json name = thread["javaName"] ? thread["javaName"] : thread["osName"];
+    return Output.thread(
+        {.tid = thread["osThreadId"].integerOrZero(), .name = name.text()});
+  }
+
+  ContextId contextOf(Json trace, ThreadId thread) {
+    Stack.clear();
+    for (Json frame : trace["frames"])
+      Stack.push_back(frameOf(frame["method"]));
+    Deepest = std::max(Deepest, Stack.size());
+    if (trace["truncated"].isTrue()) {
+      Stack.push_back(Output.placeholder("[truncated]"));
+      ++Truncated;
+    }
+    std::ranges::reverse(Stack);
+    return Stack.empty() ? unattributed(Output, thread)
+                         : Output.stack(Stack, thread);
+  }
+
+  FrameId frameOf(Json method) {
+    if (!method)
+      return Output.placeholder("[unknown]");
+    const std::string &type = method["type"]["name"].text();
+    return Output.frame(
+        {.name = type + (type.empty() ? "" : ".") + method["name"].text(),
+         .module = method["type"]["package"]["module"]["name"].text(),
+         .nest = method["descriptor"].text()});
+  }
+
+  Builder Output;
+  std::vector<FrameId> Stack;
+  std::size_t Events = 0, Truncated = 0, Deepest = 0;
+};
+
+} // namespace
+
+bool isJfrJson(std::string_view head) {
+  return JsonReader::has(head, {"recording/events"});
+}
+
+Profile readJfrJson(Source &source) {
+  return JfrReader().read(source, /*mayBeCut=*/true);
+}
+
+bool isJfr(std::string_view head) { return head.starts_with({"FLR\0", 4}); }
+
+Profile readJfr(Source &source) {
+  std::vector<std::string> types;
+  for (const EventKind &kind : Kinds)
+    types.emplace_back(kind.type);
+  return readConverted(
+      source,
+      {.command = {"jfr", "print", "--json", "--stack-depth", "2048",
+                   "--events", join(types, ",")},
+       .extension = ".jfr",
+       .package = "default-jdk-headless"},
+      [](Source &text) { return JfrReader().read(text, /*mayBeCut=*/false); });
+}
+
+} // namespace bough

@@ -1,0 +1,453 @@
+// What `perf script` prints, and perf.data by way of it:
+// https://man7.org/linux/man-pages/man1/perf-script.1.html
+//
+//   comm [pid/]tid [cpu] time: period event: payload
+//           address symbol+0xoffset (module)
+//
+// Any field may have been left out. Each event's periods are a metric with its
+// name, and a clock's are `cpu`. `samples` counts those of the first event, and
+// `samples:EVENT` those of another. Times, CPUs and payloads are ignored.
+
+#include "import/Converter.h"
+#include "import/Importing.h"
+#include "io/Formats.h"
+#include "support/Text.h"
+
+#include <algorithm>
+#include <fmt/core.h>
+#include <tsl/robin_map.h>
+
+namespace bough {
+namespace {
+
+constexpr auto None = std::string_view::npos;
+
+bool isDecimal(std::string_view word) {
+  return !word.empty() && std::ranges::all_of(word, isDigit);
+}
+
+bool isAddress(std::string_view word) {
+  return parseInteger<std::uint64_t>(word, 16).has_value();
+}
+
+bool isTime(std::string_view word) {
+  return word.ends_with(':') && isDecimal(takeUntil(word, '.')) &&
+         isDecimal(takeUntil(word, ':')) && word.empty();
+}
+
+bool isCpu(std::string_view word) {
+  return word.starts_with('[') && word.ends_with(']') &&
+         parseInteger(word.substr(1, word.size() - 2));
+}
+
+/// The `misc` field, such as `K` for the kernel.
+bool isMode(std::string_view word) {
+  return !word.empty() && word.size() < 4 &&
+         word.find_first_not_of("KUHGgMESp") == None;
+}
+
+bool isEvent(std::string_view word) {
+  return word.size() > 1 && word.ends_with(':') && !isTime(word);
+}
+
+struct Header {
+  std::string_view comm, event, rest;
+  Value pid = 0, tid = 0;
+  std::optional<Value> period;
+  bool hasTime = false;
+};
+
+/// Reads the fields that follow a thread's name, if `text` begins with them.
+std::optional<Header> parseFields(std::string_view text) {
+  Header header;
+  std::string_view word;
+  auto next = [&] {
+    header.rest = text;
+    word = takeWord(text);
+  };
+  next();
+
+  std::size_t slash = word.find('/');
+  auto pid = parseInteger(word.substr(0, slash));
+  auto tid = slash == None ? pid : parseInteger(word.substr(slash + 1));
+  if (pid && tid) {
+    header.pid = slash == None ? 0 : *pid;
+    header.tid = *tid;
+    next();
+  }
+  if (isCpu(word))
+    next();
+  if (tid && isMode(word))
+    next();
+  header.hasTime = isTime(word);
+  if (header.hasTime)
+    next();
+  else if (!pid || !tid)
+    return std::nullopt;
+
+  // perf pads a period to 10 columns, an id to fewer, and an address to 16.
+  std::size_t width = header.rest.size() - text.size();
+  std::string_view ahead = text;
+  if (isDecimal(word) && (header.hasTime || width > 10) &&
+      (width < 16 || isEvent(takeWord(ahead)))) {
+    header.period = parseInteger(word);
+    next();
+  }
+  if (isEvent(word)) {
+    header.event = word.substr(0, word.size() - 1);
+    header.rest = text;
+  } else if (!header.hasTime && !word.empty()) {
+    return std::nullopt;
+  }
+  return header;
+}
+
+/// A thread's name may look like any field, so the name is whatever precedes
+/// the first run of fields; and a run with a time is the most certain.
+std::optional<Header> parseHeader(std::string_view line) {
+  constexpr std::size_t LongestName = 64;
+  line = trim(line);
+  std::optional<Header> timeless;
+  for (std::string_view rest = line;
+       !rest.empty() && line.size() - rest.size() <= LongestName;
+       takeWord(rest)) {
+    std::optional<Header> header = parseFields(rest);
+    if (!header)
+      continue;
+    header->comm = line.substr(0, line.size() - rest.size());
+    if (header->hasTime)
+      return header;
+    if (!timeless && !header->comm.empty())
+      timeless = header;
+  }
+  return timeless;
+}
+
+struct Symbol {
+  std::string_view name, module;
+};
+
+/// Where the parentheses open that end `text` and have a blank before them.
+std::size_t findModule(std::string_view text) {
+  if (!text.ends_with(')'))
+    return None;
+  int depth = 0;
+  for (std::size_t i = text.size(); i-- > 0;) {
+    depth += (text[i] == ')') - (text[i] == '(');
+    if (depth == 0)
+      return i == 0 || isBlank(text[i - 1]) ? i : None;
+  }
+  return None;
+}
+
+std::optional<Symbol> parseFrame(std::string_view text) {
+  if (!isAddress(takeWord(text)))
+    return std::nullopt;
+  Symbol symbol{.name = trim(text)};
+  if (std::size_t open = findModule(symbol.name); open != None) {
+    symbol.module = symbol.name.substr(open + 1, symbol.name.size() - open - 2);
+    symbol.name = trimEnd(symbol.name.substr(0, open));
+  }
+  if (std::size_t plus = symbol.name.rfind("+0x");
+      plus != None && isAddress(symbol.name.substr(plus + 3)))
+    symbol.name = symbol.name.substr(0, plus);
+  if (symbol.module == "inlined" || symbol.module == "[unknown]")
+    symbol.module = {};
+  return symbol;
+}
+
+/// In a JVM's map, `outer->inner` is a method and one inlined into it.
+std::size_t findInlinedMethod(const Symbol &symbol) {
+  std::size_t arrow = symbol.name.rfind("->");
+  if (arrow == None || !symbol.module.ends_with(".map") ||
+      symbol.name.starts_with("RegExp") ||
+      symbol.name.substr(0, arrow).ends_with("operator"))
+    return None;
+  return arrow;
+}
+
+class PerfReader {
+public:
+  explicit PerfReader(Source &source) : Input(source) {}
+
+  Profile read() && {
+    for (std::string_view line; Input.readLine(line);)
+      if (!addLine(line))
+        Input.skipLine();
+    endSample();
+
+    if (Events.empty())
+      warn(Output, Input, "perf took no samples");
+    if (Events.size() > 1) {
+      std::vector<std::string> others;
+      for (const Event &event : std::span(Events).subspan(1))
+        others.push_back(event.metric.name);
+      warn(Output, Input,
+           fmt::format("`samples` counts only the event {}; see --metric {}",
+                       Events[0].name, join(others, ", ")));
+    }
+    if (Lost > 0)
+      warn(Output, Input,
+           fmt::format("perf lost {}; lower its frequency with -F",
+                       counted(toValue(Lost), "record")));
+    return std::move(Output).finish();
+  }
+
+private:
+  struct Event {
+    std::string name;
+    Metric metric; ///< The best that there is for it.
+    MetricId samples, periods;
+  };
+
+  /// A line's frames, innermost first, as a range of Spelt.
+  struct Frames {
+    std::uint32_t first, count;
+  };
+
+  struct TextHash : std::hash<std::string_view> {
+    using is_transparent = void;
+  };
+
+  bool addLine(std::string_view line) {
+    if (Current && line.starts_with('\t') && addFrame(line))
+      return true;
+    if (line.empty()) {
+      endSample();
+      return true;
+    }
+    // A thread's name may begin with `#`, but hardly with `# `.
+    if (line == "#" || line.starts_with("# ")) {
+      addComment(line.substr(1));
+      return true;
+    }
+    std::optional<Header> header = parseHeader(line);
+    if (header && (header->hasTime || !header->event.empty() || !Current)) {
+      beginSample(*header);
+      return true;
+    }
+    if (Current && addFrame(line))
+      return true;
+    if (Current && isBlank(line.front())) {
+      addSourceLine(trim(line));
+      return true;
+    }
+    // The frames of a header that cannot be read belong to no other sample.
+    endSample();
+    return line.starts_with('#');
+  }
+
+  void addComment(std::string_view text) {
+    if (trim(takeUntil(text, ':')) == "hostname")
+      onlyRun(Output).host = trim(text);
+  }
+
+  void beginSample(const Header &header) {
+    endSample();
+    std::string_view rest = header.rest;
+    if (std::string_view word = takeWord(rest);
+        word.starts_with("PERF_RECORD_") ||
+        header.event.starts_with("PERF_RECORD_")) {
+      if (word == "PERF_RECORD_LOST" && takeWord(rest) == "lost")
+        Lost += parseInteger(takeWord(rest)).value_or(0);
+      return;
+    }
+    Current = &eventOf(header);
+    Period = header.period.value_or(0);
+    Payload = header.rest;
+    if (!LastThread || header.tid != Last.tid || header.pid != Last.pid ||
+        header.comm != Last.name) {
+      Last = {.pid = header.pid,
+              .tid = header.tid,
+              .name = std::string(header.comm)};
+      LastThread = Output.thread(Last);
+      Path.clear();
+    }
+  }
+
+  Event &eventOf(const Header &header) {
+    auto event = std::ranges::find(Events, header.event, &Event::name);
+    if (event == Events.end()) {
+      constexpr std::size_t MostEvents = 4096;
+      if (Events.size() == MostEvents)
+        throw Error(fmt::format("there are more than {} events", MostEvents));
+      Metric samples = metrics::Samples;
+      if (Events.empty())
+        onlyRun(Output).properties["event"] = header.event;
+      else
+        samples.name += fmt::format(":{}", header.event);
+      event = Events.insert(
+          event, {std::string(header.event), samples, Output.metric(samples)});
+    }
+    if (header.period && !event->periods) {
+      event->metric = periodMetric(header.event);
+      event->periods = Output.metric(event->metric);
+    }
+    if (std::string &preferred = Output.metadata().preferredMetric;
+        preferred.empty())
+      preferred = event->metric.name;
+    return *event;
+  }
+
+  Metric periodMetric(std::string_view event) {
+    if (!event.starts_with("cpu-clock") && !event.starts_with("task-clock"))
+      return {event.empty() ? "period" : std::string(event), "count"};
+    return std::exchange(HasClock, true)
+               ? Metric{std::string(event), "nanoseconds"}
+               : metrics::Cpu;
+  }
+
+  /// Nearly every line of a frame has been seen before, letter for letter.
+  bool addFrame(std::string_view line) {
+    auto known = Lines.find(line);
+    if (known == Lines.end()) {
+      std::optional<Symbol> symbol = parseFrame(line);
+      if (!symbol)
+        return false;
+      constexpr std::size_t MostLines = 1 << 16;
+      if (Lines.size() == MostLines) {
+        Lines.clear();
+        Spelt.clear();
+      }
+      known = Lines.emplace(line, spell(*symbol)).first;
+    }
+    if (Stack.size() > limits::Depth)
+      throw Error(fmt::format("the stack is deeper than the limit of {} frames",
+                              limits::Depth));
+    for (std::uint32_t i = 0; i < known->second.count; ++i)
+      Stack.push_back(Spelt[known->second.first + i]);
+    return true;
+  }
+
+  Frames spell(Symbol symbol) {
+    std::uint32_t first = Spelt.size();
+    for (std::size_t arrow; (arrow = findInlinedMethod(symbol)) != None;) {
+      Spelt.push_back(frameOf({symbol.name.substr(arrow + 2), symbol.module}));
+      symbol.name = symbol.name.substr(0, arrow);
+    }
+    Spelt.push_back(frameOf(symbol));
+    return {first, std::uint32_t(Spelt.size() - first)};
+  }
+
+  FrameId frameOf(const Symbol &symbol) {
+    Frame frame{.name = std::string(symbol.name),
+                .module = std::string(symbol.module)};
+    if (!frame.module.empty())
+      Output.metadata().modules.insert({.path = frame.module});
+    if (!frame.name.empty() && frame.name != "[unknown]")
+      return Output.frame(frame);
+    if (frame.module.empty())
+      return Output.placeholder("[unknown]");
+    frame.kind = FrameKind::Library;
+    frame.name = frame.module.starts_with('[')
+                     ? frame.module
+                     : fmt::format("[{}]", baseName(frame.module));
+    return Output.frame(frame);
+  }
+
+  /// `-F +srcline` puts `file:line` under each frame. Other indented lines are
+  /// registers, branches and such.
+  void addSourceLine(std::string_view text) {
+    std::size_t colon = text.rfind(':');
+    if (Stack.size() > 1 || colon == None)
+      return;
+    std::string_view after = text.substr(colon + 1);
+    if (std::uint32_t line = toLine(parseInteger(takeWord(after)).value_or(0)))
+      Place = {.file = std::string(text.substr(0, colon)), .line = line};
+  }
+
+  void endSample() {
+    if (!Current)
+      return;
+    // Without call chains, the one frame ends the header's line.
+    if (Stack.empty())
+      addFrame(Payload);
+    ContextId context =
+        Stack.empty() ? unattributed(Output, LastThread) : placeStack();
+    charge(context, Current->samples, 1);
+    charge(context, Current->periods, Period);
+    Current = nullptr;
+    Stack.clear();
+    Place.reset();
+  }
+
+  void charge(ContextId context, MetricId metric, Value value) {
+    Output.add(context, metric, value);
+    if (Place)
+      Output.locate(context, *Place, metric, value);
+  }
+
+  /// The outer frames are usually those of the sample before.
+  ContextId placeStack() {
+    ContextId context = Root;
+    std::size_t depth = 0;
+    for (auto frame = Stack.rbegin(); frame != Stack.rend(); ++frame, ++depth) {
+      if (depth == Path.size() || Path[depth].first != *frame) {
+        Path.resize(depth);
+        Path.emplace_back(*frame, Output.child(context, *frame, LastThread));
+      }
+      context = Path[depth].second;
+    }
+    return context;
+  }
+
+  Source &Input;
+  Builder Output;
+  std::vector<Event> Events;
+  bool HasClock = false;
+  Real Lost = 0;
+
+  tsl::robin_map<std::string, Frames, TextHash, std::equal_to<>> Lines;
+  std::vector<FrameId> Spelt;
+
+  // The sample that is being read, if Current is set.
+  Event *Current = nullptr;
+  Value Period = 0;
+  std::string Payload;
+  std::vector<FrameId> Stack;
+  std::optional<Location> Place;
+
+  Thread Last;
+  ThreadId LastThread;
+  std::vector<std::pair<FrameId, ContextId>> Path;
+};
+
+} // namespace
+
+bool isPerfScript(std::string_view head) {
+  constexpr std::size_t TitleLines = 20;
+  for (std::size_t others = 0; !head.empty() && others < TitleLines;) {
+    std::string_view line = trimEnd(takeUntil(head, '\n'));
+    if (line.empty() || line.starts_with('#'))
+      continue;
+    ++others;
+    std::optional<Header> header = parseHeader(line);
+    if (!header)
+      continue;
+    std::string_view next = head.substr(0, head.find('\n'));
+    if (header->hasTime || !header->event.empty()
+            ? (header->hasTime && !header->event.empty()) || parseFrame(next) ||
+                  parseFrame(header->rest)
+            : next.starts_with("\t ") && parseFrame(next))
+      return true;
+  }
+  return false;
+}
+
+Profile readPerfScript(Source &source) { return PerfReader(source).read(); }
+
+bool isPerfData(std::string_view head) {
+  return head.starts_with("PERFILE2") || head.starts_with("2ELIFREP");
+}
+
+Profile readPerfData(Source &source) {
+  // perf's own demangling drops the parameters, which would merge overloads.
+  return readConverted(
+      source,
+      {.command = {"perf", "script", "--header", "--show-lost-events",
+                   "--no-demangle", "--fields=+pid", "--force", "--input"},
+       .package = "linux-perf"},
+      readPerfScript);
+}
+
+} // namespace bough
