@@ -10,6 +10,7 @@
 #include "support/JsonWriter.h"
 #include "support/Text.h"
 
+#include <algorithm>
 #include <fmt/core.h>
 
 namespace bough {
@@ -45,6 +46,9 @@ void writePerun(const Profile &threaded, const WriteOptions &options,
   MetricId metric = chosenMetric(profile, options);
   Column<ContextId, Value> self = profile.selfCost(metric);
   Column<FrameId, std::string> names = exportedNames(profile);
+  // Perun's report cuts a name at `#`, and fails on what follows.
+  for (std::string &name : names)
+    std::ranges::replace(name, '#', '_');
 
   JsonWriter json(out);
   auto forEachResource = [&](auto describe) {

@@ -41,6 +41,20 @@ bool isCostLine(std::string_view line) {
 class NameTable {
 public:
   std::string resolve(std::string_view text) {
+    if (std::optional<std::string> name = lookUp(text))
+      return *name;
+    throw Error(fmt::format("the name {} is used but not defined", text));
+  }
+
+  /// For a file or object that it does not know Valgrind writes `???`, and its
+  /// early versions an id that they never define.
+  std::string resolvePath(std::string_view text) {
+    std::string path = lookUp(text).value_or("");
+    return path == "???" ? "" : path;
+  }
+
+private:
+  std::optional<std::string> lookUp(std::string_view text) {
     std::size_t close = text.find(')');
     std::optional<std::uint64_t> id;
     if (text.starts_with('(') && close != std::string_view::npos)
@@ -50,18 +64,9 @@ public:
     if (std::string_view name = trim(text.substr(close + 1)); !name.empty())
       return Names[*id] = name;
     auto known = Names.find(*id);
-    if (known == Names.end())
-      throw Error(fmt::format("the name ({}) is used but not defined", *id));
-    return known->second;
+    return known == Names.end() ? std::nullopt : std::optional(known->second);
   }
 
-  /// Valgrind writes `???` for a file or object that it does not know.
-  std::string resolvePath(std::string_view text) {
-    std::string path = resolve(text);
-    return path == "???" ? "" : path;
-  }
-
-private:
   std::unordered_map<std::uint64_t, std::string> Names;
 };
 
@@ -194,7 +199,7 @@ private:
     } else if (key == "jfn" || key == "frfn") {
       Functions.resolve(value);
     } else if (key == "jfi") {
-      Files.resolve(value);
+      Files.resolvePath(value);
     } else {
       return key == "jump" || key == "jcnd" || key == "rec";
     }

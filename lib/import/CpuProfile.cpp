@@ -42,7 +42,7 @@ public:
         Output.add(contextOf(id), Count, node.hits);
     for (std::size_t i = 0; i < Ids; ++i)
       Output.add(contextOf(Samples[i].node), Count, 1);
-    if (Times == Ids && Ids > 0)
+    if (Ids > 0 && (Times == Ids || Times == Ids + 1))
       addTimes();
     else if (Times > 0)
       warn(Output, source,
@@ -145,11 +145,11 @@ private:
   /// A delta can be negative, as samples reach V8's buffer out of order.
   void addTimes() {
     MetricId wall = Output.metric(metrics::Wall);
+    // The old layout gives its end in seconds, or as one more timestamp.
+    Real until = IsOld ? Samples.back().nanos : (End - Start) * 1000;
+    Samples.resize(Ids);
     std::ranges::stable_sort(Samples, {}, &Sample::nanos);
-    // The old layout gives its end only to the second.
-    Real until = Samples.back().nanos;
-    if (!IsOld)
-      until = std::max(until, (End - Start) * 1000);
+    until = std::max<Real>(until, Samples.back().nanos);
     for (; !Samples.empty(); Samples.pop_back()) {
       const Sample &sample = Samples.back();
       Output.add(contextOf(sample.node), wall, toValue(until - sample.nanos));
