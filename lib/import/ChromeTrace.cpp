@@ -204,9 +204,11 @@ private:
     for (const Event &mark : marks) {
       if (mark.phase == Phase::End)
         continue;
+      // A mark of no length may be followed by the parent of a complete event.
+      Value reach = mark.end == mark.start ? INT64_MAX : mark.end;
       while (complete != events.end() &&
              std::pair(complete->start, ~complete->end) <
-                 std::pair(mark.start, ~mark.end))
+                 std::pair(mark.start, ~reach))
         nester.enter(*complete++);
       nester.enter(mark);
     }
