@@ -118,6 +118,9 @@ private:
     auto pathOf = [&](FrameId id) -> std::string_view {
       return Frames[id].file.empty() ? Frames[id].module : Frames[id].file;
     };
+    // A Java method's nest is its descriptor.
+    if (!Frames[frame].nest.empty())
+      return Frames[frame].nest;
     std::size_t shared = 0;
     for (FrameId other : clash)
       if (other != frame)
