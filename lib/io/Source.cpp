@@ -2,6 +2,7 @@
 
 #include "bough/Error.h"
 #include "io/Decode.h"
+#include "io/Progress.h"
 #include "support/Text.h"
 
 #include <cerrno>
@@ -9,6 +10,7 @@
 #include <cstring>
 #include <fmt/core.h>
 #include <memory>
+#include <sys/stat.h>
 #include <utility>
 
 namespace bough {
@@ -36,11 +38,17 @@ Source Source::open(const std::string &path) {
       throw Error(fmt::format("{}: {}", path, std::strerror(errno)));
     file.reset(opened, [](FILE *done) { std::fclose(done); });
   }
-  return {path == "-" ? "standard input" : path,
-          [file](char *data, std::size_t size) {
+  std::string name = path == "-" ? "standard input" : path;
+  std::shared_ptr<Progress> progress;
+  if (struct stat status{};
+      Progress::follow && fstat(fileno(file.get()), &status) == 0)
+    progress = Progress::follow(name, status.st_size);
+  return {name, [file, progress](char *data, std::size_t size) {
             size = std::fread(data, 1, size, file.get());
             if (std::ferror(file.get()))
               throw Error(std::strerror(errno));
+            if (progress)
+              progress->advance(size);
             return size;
           }};
 }
