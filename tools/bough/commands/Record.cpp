@@ -1,3 +1,4 @@
+#include "Engine.h"
 #include "Process.h"
 #include "View.h"
 #include "bough/Builder.h"
@@ -56,6 +57,10 @@ void printSummary(const Profile &whole, const std::string &path) {
     if (MetricId id = whole.findMetric(metric->name))
       totals.push_back(formatValue(whole.total(id), *metric) + ' ' +
                        metric->name);
+  if (MetricId id = whole.defaultMetric(); id && !whole.hasContexts())
+    totals.insert(totals.begin(),
+                  formatValue(whole.total(id), whole.metrics()[id]) + ' ' +
+                      printable(whole.metrics()[id].name));
   std::cerr << '\n'
             << styled(printable(path), Style::Bold, std::cerr) << ": "
             << join(totals, ", ") << " in " << describeRuns(profile.metadata())
@@ -92,6 +97,7 @@ class Record : public Command {
           Parameters[name] = value;
         },
         "Note a parameter of the run, for `growth`");
+    Measurer.declare(options);
     options.commandLine(Program);
   }
 
@@ -101,6 +107,7 @@ class Record : public Command {
       throw Error("name the program to run: bough record -- ./app ARGS");
     if (Repeats == 0)
       throw Error("--repeat: expected at least 1");
+    Measurer.check(Program.front());
     std::filesystem::path path = std::filesystem::absolute(Output);
     if (std::filesystem::is_directory(path))
       throw Error(fmt::format("cannot write {}: it is a folder", Output));
@@ -111,13 +118,17 @@ class Record : public Command {
   }
 
   Profile recordOnce(const TemporaryFolder &folder) {
-    Last = runCommand(Program, {{"BOUGH_OUTPUT", folder.path()}});
+    Last = Measurer.isExternal()
+               ? Measurer.run(Program, folder.path())
+               : runCommand(Program, {{"BOUGH_OUTPUT", folder.path()}});
     Last.commit = Commit;
     Last.parameters = Parameters;
+    if (Measurer.isExternal())
+      return asOneRun(Measurer.collect(folder.path(), Last), Last);
     if (folder.isEmpty())
       throw Error(fmt::format(
           "{} ({}) left no recording; compile and link it with bough-cc or "
-          "bough-c++ in place of the compiler",
+          "bough-c++ in place of the compiler, or use --engine perf",
           Program.front(), describeEnding(Last)));
     return asOneRun(load(folder.path()), Last);
   }
@@ -154,17 +165,19 @@ class Record : public Command {
   std::size_t Repeats = 1;
   Properties Parameters;
   std::vector<std::string> Program;
+  Engine Measurer;
   Run Last;
 };
 
 const Register<Record> Entry(
     {Topic::Recording, "record", "Run a program and store its profile",
      R"(The program must have been built with bough-cc or bough-c++, or start programs
-that were. Ctrl-C stops it, and the profile is still stored. The exit status is
-the program's.
+that were; any other needs an --engine. Ctrl-C stops it, and the profile is
+still stored. The exit status is the program's.
 
   bough record -- ./app input.json
   bough record --repeat 5 -o before.bough -- ./app input.json
+  bough record --engine perf -- gzip -k big.tar
   bough record --param n=1000 -o n1000.bough -- ./app 1000)"});
 
 } // namespace
