@@ -1,3 +1,4 @@
+#include "Process.h"
 #include "Reading.h"
 #include "bough/IO.h"
 
@@ -29,9 +30,14 @@ class Export : public Command {
 
   int run() override {
     const Writer &chosen = writer();
-    if (chosen.name == "bough" && Output == "-" && isatty(STDOUT_FILENO))
+    if ((chosen.name == "bough" || chosen.name == "pprof") && Output == "-" &&
+        isatty(STDOUT_FILENO))
       throw Error("this format is binary; name a file with -o");
     Profile profile = Sources.read(/*keepThreads=*/true);
+    // Perun refuses a profile that names no commit.
+    for (Run &run : profile.metadata().runs)
+      if (chosen.name == "perun" && run.commit.empty())
+        run.commit = currentCommit();
     WriteOptions options;
     if (!Sources.selection.metricName().empty())
       options.metric = Sources.selection.metric(profile);
@@ -50,6 +56,7 @@ const Register<Export> Entry({Topic::Converting, "export",
                               R"(Everything is kept unless a filter is given.
 
   bough export --format folded --metric calls
+  bough export -o flame.svg
   bough export --split thread -o app.folded app.bough)"});
 
 } // namespace
