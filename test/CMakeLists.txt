@@ -17,7 +17,7 @@ function(bough_lit_suite folder major)
                    ${CMAKE_CURRENT_BINARY_DIR}/${folder})
 endfunction()
 
-foreach(folder commands differential driver runtime)
+foreach(folder commands differential driver formats runtime)
   bough_lit_suite(${folder} ${BOUGH_LLVM_VERSION})
 endforeach()
 foreach(major IN LISTS BOUGH_LLVM_FOUND)
@@ -28,3 +28,10 @@ endforeach()
 if(BOUGH_REPORT)
   add_subdirectory(report)
 endif()
+
+add_test(NAME speedscope-schema
+         COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/formats/fetch-schema
+                 ${CMAKE_CURRENT_BINARY_DIR}/speedscope-schema.json)
+set_tests_properties(speedscope-schema PROPERTIES FIXTURES_SETUP schema)
+set_tests_properties(formats-llvm${BOUGH_LLVM_VERSION}
+                     PROPERTIES FIXTURES_REQUIRED schema)
