@@ -8,7 +8,7 @@ find_library(BOUGH_ZSTD zstd REQUIRED)
 
 file(GLOB sources CONFIGURE_DEPENDS
      analysis/*.cpp export/*.cpp import/*.cpp io/*.cpp model/*.cpp
-     support/*.cpp transform/*.cpp)
+     sharing/*.cpp support/*.cpp transform/*.cpp)
 add_library(bough_lib STATIC ${sources})
 add_library(Bough::bough ALIAS bough_lib)
 set_target_properties(bough_lib PROPERTIES OUTPUT_NAME bough)

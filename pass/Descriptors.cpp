@@ -214,6 +214,16 @@ unsigned DescriptorBuilder::slot(const Instruction &call) {
   return slot;
 }
 
+unsigned DescriptorBuilder::contextSlot(const DILocation *location) {
+  constexpr uint32_t NoCallee = 2; // Symbols are odd.
+  const abi::Site site{nodeAt(location), NoCallee};
+  const auto [entry, isNew] =
+      slots.try_emplace({site.node, site.callee}, sites.size());
+  if (isNew)
+    sites.push_back(site);
+  return entry->second;
+}
+
 std::pair<GlobalVariable *, uint64_t> DescriptorBuilder::emit() {
   const abi::Descriptor head{.symbol = symbolOf(function),
                              .ownNode = ownNode,

@@ -52,6 +52,8 @@ public:
   unsigned counter(unsigned moduleCounter);
   /// Calls from one context to one callee share a slot.
   unsigned slot(const llvm::Instruction &call);
+  /// A slot that no call uses: its address only names a context.
+  unsigned contextSlot(const llvm::DILocation *location);
 
   /// Whether any of the function's code belongs to a frame.
   bool hasFrames() const { return nodes.size() > 1; }

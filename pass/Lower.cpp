@@ -1,7 +1,9 @@
 #include "pass/Descriptors.h"
 #include "pass/Diagnostics.h"
 #include "pass/Effects.h"
+#include "pass/Mode.h"
 #include "pass/Passes.h"
+#include "pass/Sharing.h"
 #include "pass/TailCalls.h"
 
 #include "llvm/IR/InstIterator.h"
@@ -61,7 +63,7 @@ void announceCalls(Module &module, StringRef notice,
 /// Lowers one function.
 class Lowering {
 public:
-  Lowering(Function &function, FrameTable &frames)
+  Lowering(Function &function, FrameTable &frames, SourceLineTable &lines)
       : function(function), module(*function.getParent()),
         descriptor(function, frames) {
     for (Instruction &instruction : instructions(function)) {
@@ -71,6 +73,8 @@ public:
       else if (needsSlot(instruction))
         calls.emplace_back(&instruction, descriptor.slot(instruction));
     }
+    if (mode() == abi::Mode::Sharing && isNeeded())
+      sharing.plan(function, descriptor, lines);
   }
 
   bool isNeeded() const {
@@ -85,6 +89,7 @@ public:
                       function.getName() + " is too large to measure; list it "
                                            "for --bough-ignore");
     enter();
+    sharing.insert(block);
     for (const auto &[increment, counter] : increments)
       count(*increment, counter);
     for (const auto &[call, index] : calls) {
@@ -272,6 +277,7 @@ private:
 
   Module &module;
   DescriptorBuilder descriptor;
+  SharingChecks sharing;
   SmallVector<Use> increments, calls;
   Value *slot = nullptr;
   PHINode *block = nullptr;
@@ -295,10 +301,11 @@ PreservedAnalyses LowerPass::run(Module &module,
 
   // All frames have to be known before the first descriptor can refer to them.
   FrameTable frames(module);
+  SourceLineTable sourceLines(module);
   std::deque<Lowering> lowerings;
   SmallPtrSet<const Function *, 32> instrumented;
   for (Function &function : module) {
-    if (lowerings.emplace_back(function, frames).isNeeded())
+    if (lowerings.emplace_back(function, frames, sourceLines).isNeeded())
       instrumented.insert(&function);
     else
       lowerings.pop_back();

@@ -1,7 +1,8 @@
 # The runtime needs nothing but a few functions of libc, and no C++ runtime.
 add_library(bough_rt_objects OBJECT
   Catalog.cpp Control.cpp Fork.cpp Memory.cpp Miss.cpp Process.cpp
-  Recording.cpp Sampler.cpp Settings.cpp Thread.cpp)
+  Recording.cpp Sampler.cpp Settings.cpp Thread.cpp
+  sharing/Access.cpp sharing/Participant.cpp sharing/Signature.cpp)
 target_link_libraries(bough_rt_objects PUBLIC bough_abi)
 target_compile_options(bough_rt_objects PRIVATE
   -O2 -fno-builtin -fno-exceptions -fno-rtti -fno-threadsafe-statics

@@ -10,6 +10,7 @@
 #include "rt/Block.h"
 #include "rt/Process.h"
 #include "rt/Thread.h"
+#include "rt/sharing/Participant.h"
 
 #include <algorithm>
 #include <pthread.h>
@@ -63,6 +64,8 @@ void copyRecording(void *copy) {
                                      abi::LimitReached | abi::SamplingOff));
   forEachRecord(sizeof header, usedBytes, [&](abi::Record &record) {
     copyOf(record, copy);
+    if (sharing::startsAfresh(record.kind))
+      return;
     switch (record.kind) {
     case abi::RecordKind::Chunk:
       return copyBlocks(record, copy);
@@ -92,6 +95,7 @@ void inChild() {
   maskSignals(SIG_BLOCK, ~uint64_t{0});
   sharedState.reset();
   resetMemoryAfterFork();
+  sharing::restartAfterFork();
   if (atFork.ownedRecording && reopenRecording(copyRecording)) {
     restartProcessAfterFork();
     restartThreadsAfterFork();

@@ -49,6 +49,17 @@ bool isConfigureProbe(const char *executable) {
 
 } // namespace
 
+size_t readSize(const char *prefix, size_t usual) {
+  const char *text = variable(prefix);
+  if (!text)
+    return usual;
+  if (const size_t bytes = parseBytes(text); bytes >= 1 << 20)
+    return bytes;
+  warn(prefix, text,
+       " is ignored: expected a size of at least 1M, such as 64M or 2G");
+  return usual;
+}
+
 Settings readSettings(const char *executable) {
   Settings settings;
   // A set-user-ID program must not create files where its user says.
@@ -59,13 +70,7 @@ Settings readSettings(const char *executable) {
   }
   if (const char *folder = variable("BOUGH_OUTPUT="))
     settings.folder = folder;
-  if (const char *limit = variable("BOUGH_MEMORY_LIMIT=")) {
-    if (const size_t bytes = parseBytes(limit); bytes >= 1 << 20)
-      settings.limitBytes = bytes;
-    else
-      warn("BOUGH_MEMORY_LIMIT=", limit,
-           " is ignored: expected a size of at least 1M, such as 64M or 2G");
-  }
+  settings.limitBytes = readSize("BOUGH_MEMORY_LIMIT=", settings.limitBytes);
   if (const char *sampling = variable("BOUGH_SAMPLING=")) {
     settings.sampling = !equal(sampling, "off");
     if (settings.sampling && !equal(sampling, "on"))

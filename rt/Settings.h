@@ -16,6 +16,10 @@ struct Settings {
 /// Warns of a value that makes no sense, and keeps its default.
 Settings readSettings(const char *executable);
 
+/// The size that a variable gives, such as "64M". `prefix` is its name and "=".
+/// Warns of one that makes no sense or is below 1M, and then returns `usual`.
+size_t readSize(const char *prefix, size_t usual);
+
 /// Reads the start of a file, and returns how many bytes that was.
 size_t readFile(const char *path, char *buffer, size_t capacity);
 

@@ -1,5 +1,7 @@
 add_subdirectory(${PROJECT_SOURCE_DIR}/examples/library
                  ${PROJECT_BINARY_DIR}/examples/library)
+add_subdirectory(${PROJECT_SOURCE_DIR}/lib/sharing/training
+                 ${PROJECT_BINARY_DIR}/training)
 add_subdirectory(fuzz)
 add_subdirectory(unit)
 
@@ -17,7 +19,7 @@ function(bough_lit_suite folder major)
                    ${CMAKE_CURRENT_BINARY_DIR}/${folder})
 endfunction()
 
-foreach(folder commands differential driver formats runtime)
+foreach(folder commands differential driver formats runtime sharing)
   bough_lit_suite(${folder} ${BOUGH_LLVM_VERSION})
 endforeach()
 foreach(major IN LISTS BOUGH_LLVM_FOUND)

@@ -2,6 +2,7 @@
 
 #include "recording/Runs.h"
 #include "recording/Samples.h"
+#include "recording/Sharing.h"
 
 #include <algorithm>
 #include <fmt/format.h>
@@ -43,6 +44,7 @@ public:
     SourceTree tree(image, builder);
     if (!image.process.has(abi::SamplingOff))
       addTime(image, tree, symbolizer, builder);
+    sharing.add(image, tree, builder);
     for (const ImageModule &module : image.modules)
       modules[{module.path, module.buildId}] |= module.instrumented;
     addWarnings(image, builder.metadata().warnings);
@@ -56,9 +58,11 @@ public:
     Metadata &metadata = builder.metadata();
     for (const auto &[module, instrumented] : modules)
       metadata.modules.insert({module.first, module.second, instrumented});
-    if (!processes.empty())
+    if (!processes.empty()) {
       metadata.runs.push_back(
           describeRun(std::move(processes), metadata.warnings));
+      sharing.describe(metadata.runs.back(), metadata.warnings);
+    }
     return std::move(builder).finish();
   } catch (const Error &error) {
     throw Error(lastName + ": " + error.what());
@@ -67,6 +71,7 @@ public:
 private:
   Builder builder;
   Symbolizer symbolizer;
+  SharingReader sharing;
   std::vector<Process> processes;
   std::map<std::pair<std::string, std::string>, bool> modules;
   std::string lastName;

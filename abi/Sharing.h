@@ -1,0 +1,127 @@
+// What the pass, the runtime and the reader agree on in the sharing mode.
+//
+// Most accesses tell nothing new: a thread reads what it has read before, or
+// writes what no other has read. Instrumented code finds that out by itself:
+//
+//   entry = cache->pages[address / PageBytes % CachedPages];
+//   if (entry.lastByte != (address | PageBytes - 1))  slow;
+//   if (!all bits of the access in entry.view->seen)  slow;   (owned, to write)
+//   to write: if (!(stamp = cache->stamps[line.id]))  slow;
+//             set the stamps of the access to `stamp`;
+//   if (entry.view->heat[cache line] == 255)          slow;   else add 1
+
+#ifndef BOUGH_ABI_SHARING_H
+#define BOUGH_ABI_SHARING_H
+
+#include "abi/Recording.h"
+
+/// `Cache *`, thread-local and never null.
+#define BOUGH_SHARING_CACHE "__bough_sharing_cache_v1"
+/// `void(address, size_t bytes, SourceLine *, Slot *)`, `preserve_most`.
+#define BOUGH_SHARING_READ "__bough_sharing_read"
+#define BOUGH_SHARING_WRITE "__bough_sharing_write"
+/// `void(address, size_t bytes)`, `preserve_most`: a life begins or ends there.
+#define BOUGH_SHARING_FORGET "__bough_sharing_forget"
+/// `void(address)`, `preserve_most`: is about to be passed to `free`.
+#define BOUGH_SHARING_FREE "__bough_sharing_free"
+
+namespace bough::abi::sharing {
+
+constexpr size_t PageBytes = 4096;
+constexpr size_t CacheLineBytes = 64;
+constexpr size_t CacheLines = PageBytes / CacheLineBytes;
+constexpr size_t CachedPages = 8192;
+constexpr size_t MaxSourceLines = 1 << 15;
+constexpr size_t MaxThreads = 256;
+/// Longer accesses always call the runtime.
+constexpr size_t LargestInlineAccess = 32;
+
+/// The hardest floating-point work in a loop, or in a function outside its
+/// loops.
+enum class Arithmetic : uint16_t {
+  None,
+  Products,
+  Nonlinear, ///< Quotients, roots or exponentials.
+};
+
+/// A line of the source that accesses memory. Its module holds it.
+struct SourceLine {
+  uint16_t id; ///< Below `MaxSourceLines`; 0 until the runtime has met it.
+  Arithmetic arithmetic;
+  uint32_t line;
+  const char *file;
+};
+
+/// Names a thread and the source line at which it wrote; 0 names none.
+using Stamp = uint16_t;
+
+/// One thread's view of one page. Each bitmap has a bit for each byte, and ends
+/// in a word of zeros, which fails an access that runs into the next page.
+struct View {
+  uint64_t seen[CacheLines + 1];  ///< The thread has the current value.
+  uint64_t owned[CacheLines + 1]; ///< No other thread has.
+  int64_t stampsDistance;   ///< From here to the page's stamp for each byte.
+  uint8_t heat[CacheLines]; ///< Counts accesses, to sample some of them.
+};
+
+struct CachedPage {
+  uintptr_t lastByte;
+  View *view;
+};
+
+/// What a thread can look up without the runtime.
+struct Cache {
+  CachedPage pages[CachedPages];
+  Stamp stamps[MaxSourceLines];
+};
+
+/// Followed by the file's name, ended by a NUL.
+struct SourceLineRecord {
+  static constexpr RecordKind Kind{32};
+  Record record;
+  uint16_t id;
+  Arithmetic arithmetic;
+  uint32_t line;
+};
+
+/// What one thread, in one context and at one source line, has had to do with
+/// another thread at another. An unknown source line is 0.
+struct Traffic {
+  uint32_t slot;
+  uint32_t otherThread; ///< The offset of its record; 0 in an unused entry.
+  uint16_t line, otherLine;
+  uint32_t setup; ///< Not 0 if it was written while there was only one thread.
+  uint64_t bytes; ///< Read here, and written there.
+  uint64_t firstBytes;    ///< Those of `bytes` that no thread had read before.
+  uint64_t falseAccesses; ///< To other bytes of a cache line than the other's.
+  uint64_t lowest, highest; ///< The addresses at which those reads began.
+};
+
+/// Followed by `Traffic`s.
+struct TrafficRecord {
+  static constexpr RecordKind Kind{33};
+  Record record;
+  uint32_t thread;
+  uint32_t reserved;
+};
+
+/// How well the signature memory has coped. All zeros in a forked child's copy
+/// of its parent's.
+struct SignatureRecord {
+  static constexpr RecordKind Kind{34};
+  Record record;
+  uint64_t memoryBytes;
+  uint64_t threadsLeftOut;
+  uint64_t sampling;            ///< Not 0 once a page has been left out.
+  uint64_t views, viewsLeftOut; ///< Of pages that were not left out.
+  uint64_t trafficLost;         ///< Not 0 if the recording had no room for it.
+  double variance;              ///< Of the sum of all `bytes`, from sampling.
+};
+
+static_assert(sizeof(SourceLine) == 16 && sizeof(CachedPage) == 16);
+static_assert(sizeof(SourceLineRecord) == 16 && sizeof(Traffic) == 56);
+static_assert(sizeof(TrafficRecord) == 16 && sizeof(SignatureRecord) == 64);
+
+} // namespace bough::abi::sharing
+
+#endif

@@ -1,0 +1,183 @@
+#include "sharing/Sharing.h"
+
+#include "abi/Sharing.h"
+#include "support/Text.h"
+
+#include <algorithm>
+#include <charconv>
+#include <fmt/core.h>
+#include <numeric>
+
+namespace bough::sharing {
+
+Value Matrix::produced(unsigned thread) const {
+  return std::reduce((*this)[thread].begin(), (*this)[thread].end());
+}
+
+Value Matrix::consumed(unsigned thread) const {
+  Value sum = 0;
+  for (const auto &row : *this)
+    sum += row[thread];
+  return sum;
+}
+
+Value Matrix::total() const {
+  Value sum = 0;
+  for (unsigned thread = 0; thread < size(); ++thread)
+    sum += produced(thread);
+  return sum;
+}
+
+std::vector<unsigned> Matrix::activeThreads() const {
+  constexpr double Trifle = 0.02;
+  const double least = Trifle * 2 * total() / std::max<std::size_t>(size(), 1);
+  std::vector<unsigned> active;
+  for (unsigned thread = 0; thread < size(); ++thread)
+    if (load(thread) > least)
+      active.push_back(thread);
+  return active;
+}
+
+double Matrix::imbalance() const {
+  const std::vector<unsigned> active = activeThreads();
+  double sum = 0, most = 0;
+  for (unsigned thread : active) {
+    sum += load(thread);
+    most = std::max<double>(most, load(thread));
+  }
+  return active.empty() ? 0 : most * active.size() / sum - 1;
+}
+
+void Traffic::add(const Traffic &other) {
+  for (const auto &[flow, amount] : other.flows)
+    flows[flow] += amount;
+  bytes += other.bytes;
+}
+
+Matrix Traffic::matrix(std::size_t threads, unsigned without) const {
+  Matrix result(threads);
+  for (const auto &[flow, amount] : flows)
+    if (!(flow.traits & without))
+      result[flow.writer][flow.reader] += amount;
+  return result;
+}
+
+std::string Sharing::limitation() const {
+  if (threadsLeftOut)
+    return fmt::format("Too many threads: {} could not be followed.",
+                       counted(threadsLeftOut, "thread"));
+  return threads < 2 ? "The run was single-threaded, so no data was shared."
+                     : "";
+}
+
+namespace {
+
+/// Sums of this many bytes, and twice that, cannot overflow.
+constexpr Value MostWeight = Value{1} << 60;
+
+Value numberIn(const Run &run, const char *name) {
+  Value number = 0;
+  if (auto found = run.properties.find(name); found != run.properties.end())
+    std::from_chars(found->second.data(),
+                    found->second.data() + found->second.size(), number);
+  return std::clamp<Value>(number, 0, MostWeight);
+}
+
+void readRuns(const Metadata &metadata, Sharing &sharing) {
+  // Those that started beside the last that are followed may come before them.
+  constexpr Value MostThreads = 2 * abi::sharing::MaxThreads;
+  for (const Run &run : metadata.runs) {
+    sharing.threads = std::max<std::size_t>(
+        sharing.threads,
+        std::min(numberIn(run, property::Threads), MostThreads));
+    sharing.threadsLeftOut = std::max<std::size_t>(
+        sharing.threadsLeftOut, numberIn(run, property::LeftOut));
+    sharing.exact &=
+        !run.properties.contains(property::Error) && !sharing.threadsLeftOut;
+    sharing.errorBytes = std::min(
+        sharing.errorBytes + numberIn(run, property::Error), MostWeight);
+  }
+}
+
+std::vector<LineTraffic>
+heaviestFirst(const std::map<SourceLine, Value> &sums) {
+  std::vector<LineTraffic> lines;
+  lines.reserve(sums.size());
+  for (const auto &[line, bytes] : sums)
+    lines.push_back({line, bytes});
+  std::ranges::stable_sort(lines, std::greater(), &LineTraffic::bytes);
+  return lines;
+}
+
+void sumSubtrees(const Profile &profile, Sharing &sharing) {
+  // Parents are added as this goes, and always lie ahead.
+  for (auto at = sharing.contexts.end(); at != sharing.contexts.begin();) {
+    auto &[context, traffic] = *--at;
+    traffic.inclusive.add(traffic.self);
+    const ContextId parent = profile.parent(context);
+    (parent == Root ? sharing.program : sharing.contexts[parent].inclusive)
+        .add(traffic.inclusive);
+  }
+  if (const MetricId metric = profile.findMetric(metrics::Iterations.name)) {
+    const Column<ContextId, Value> iterations = profile.inclusive(metric);
+    for (auto &[context, traffic] : sharing.contexts)
+      traffic.inclusive.iterations = iterations[context];
+    sharing.program.iterations = profile.total(metric);
+  }
+}
+
+} // namespace
+
+bool hasSharing(const Profile &profile) {
+  return std::ranges::any_of(profile.metadata().runs, [](const Run &run) {
+    return run.properties.contains(property::Threads);
+  });
+}
+
+Sharing analyze(const Profile &profile) {
+  if (!hasSharing(profile))
+    throw Error("the profile holds no sharing; build the program with "
+                "--bough-mode=sharing");
+  Sharing sharing;
+  readRuns(profile.metadata(), sharing);
+  sharing.cpuNanos.resize(sharing.threads);
+
+  std::map<SourceLine, Value> producers, consumers;
+  std::map<std::pair<SourceLine, SourceLine>, FalseSharing> pairs;
+  Value room = MostWeight;
+  for (const auto &[context, caller, name, bytes, weight] :
+       profile.attachments()) {
+    if (!name.starts_with("sharing.") || weight <= 0 || context == Root)
+      continue;
+    if ((room -= weight) < 0)
+      throw Error("the profile's sharing data is impossibly large");
+    const auto [flow, from, to] = decode(bytes);
+    if (std::max(flow.writer, flow.reader) >= sharing.threads)
+      continue;
+    if (name == attached::Flow) {
+      Traffic &self = sharing.contexts[context].self;
+      self.flows[flow] += weight;
+      self.bytes += weight;
+    } else if (name == attached::Lines) {
+      producers[from] += weight;
+      consumers[to] += weight;
+    } else if (name == attached::Cpu) {
+      sharing.cpuNanos[flow.reader] += weight;
+    } else if (name == attached::False) {
+      FalseSharing &pair = pairs[std::minmax(from, to)];
+      std::tie(pair.first, pair.second) = std::minmax(from, to);
+      pair.threads.insert({flow.writer, flow.reader});
+      pair.accesses += weight;
+    }
+  }
+  sumSubtrees(profile, sharing);
+  sharing.producers = heaviestFirst(producers);
+  sharing.consumers = heaviestFirst(consumers);
+  for (auto &[lines, pair] : pairs)
+    sharing.falseSharing.push_back(std::move(pair));
+  std::ranges::stable_sort(sharing.falseSharing, std::greater(),
+                           &FalseSharing::accesses);
+  return sharing;
+}
+
+} // namespace bough::sharing

@@ -1,0 +1,50 @@
+// Instruments accesses to memory, as abi/Sharing.h describes.
+
+#ifndef BOUGH_PASS_SHARING_H
+#define BOUGH_PASS_SHARING_H
+
+#include "abi/Sharing.h"
+#include "pass/Descriptors.h"
+#include "pass/SharingAccesses.h"
+
+namespace bough {
+
+/// The `abi::sharing::SourceLine`s of one module.
+class SourceLineTable {
+public:
+  explicit SourceLineTable(llvm::Module &module) : module(module) {}
+
+  /// The innermost line that is not in a system header, if there is one.
+  llvm::GlobalVariable *lineOf(const llvm::Instruction &instruction,
+                               abi::sharing::Arithmetic arithmetic);
+
+private:
+  llvm::Module &module;
+  SourceFiles files;
+  llvm::StringMap<llvm::Constant *> names;
+  llvm::DenseMap<std::tuple<llvm::Constant *, unsigned, unsigned>,
+                 llvm::GlobalVariable *>
+      lines;
+};
+
+class SharingChecks {
+public:
+  /// Finds the function's accesses, and gives those that need one a slot.
+  void plan(llvm::Function &function, DescriptorBuilder &descriptor,
+            SourceLineTable &lines);
+  /// `block` is the function's block pointer.
+  void insert(llvm::Value *block) const;
+
+private:
+  struct Check {
+    MemoryEvent event;
+    llvm::GlobalVariable *line;
+    unsigned slot;
+  };
+
+  std::vector<Check> checks;
+};
+
+} // namespace bough
+
+#endif

@@ -1,0 +1,315 @@
+// Follows the accesses that instrumented code cannot dismiss by itself.
+//
+// Threads that are here at once work on different bytes, or only read, unless
+// the program races. So it is enough that each changes just its own bytes'
+// bits, atomically. Where accesses do race, as atomics may, they can be noted
+// in another order than that in which they took effect.
+
+#include "rt/sharing/Participant.h"
+
+#include <algorithm>
+#include <bit>
+#include <sys/single_threaded.h>
+
+// Weak, so that a static program with its own allocator does not get glibc's.
+extern "C" {
+[[gnu::weak]] void free(void *) noexcept;
+[[gnu::weak]] void __libc_free(void *) noexcept;
+[[gnu::weak]] size_t malloc_usable_size(void *) noexcept;
+}
+
+namespace bough::rt::sharing {
+
+[[clang::preserve_most]] void read(uintptr_t address, size_t bytes,
+                                   SourceLine *line, Slot *slot)
+    BOUGH_EXPORT(BOUGH_SHARING_READ);
+[[clang::preserve_most]] void write(uintptr_t address, size_t bytes,
+                                    SourceLine *line, Slot *slot)
+    BOUGH_EXPORT(BOUGH_SHARING_WRITE);
+[[clang::preserve_most]] void forget(uintptr_t address, size_t bytes)
+    BOUGH_EXPORT(BOUGH_SHARING_FORGET);
+[[clang::preserve_most]] void forgetBlock(void *block)
+    BOUGH_EXPORT(BOUGH_SHARING_FREE);
+
+namespace {
+
+/// Returns the bits of `mask` that were set already.
+uint64_t setBits(uint64_t &word, uint64_t mask) {
+  const uint64_t before = loadAcquire(word) & mask;
+  if (before != mask)
+    __atomic_fetch_or(&word, mask, __ATOMIC_SEQ_CST);
+  return before;
+}
+
+/// Returns whether any was set.
+bool clearBits(uint64_t &word, uint64_t mask) {
+  if (!(loadAcquire(word) & mask))
+    return false;
+  __atomic_fetch_and(&word, ~mask, __ATOMIC_SEQ_CST);
+  return true;
+}
+
+/// Calls `visit(View &)` for each thread that may have used a cache line.
+template <typename Visit>
+void forEachUser(Page &page, size_t line, Visit visit) {
+  const uint32_t threads = participantCount;
+  for (uint64_t users = loadAcquire(page.users[line]); users;
+       users &= users - 1)
+    for (uint32_t thread = std::countr_zero(users); thread < threads;
+         thread += 64)
+      if (View *view = page.viewOf(thread))
+        visit(*view);
+}
+
+/// Calls `visit(address, Span)` for each cache line of a range.
+template <typename Visit>
+void forEachSpan(uintptr_t address, size_t bytes, Visit visit) {
+  while (bytes) {
+    const uint8_t offset = address % CacheLineBytes;
+    const uint8_t part = std::min(bytes, CacheLineBytes - offset);
+    visit(address, Span{offset, part});
+    address += part;
+    bytes -= part;
+  }
+}
+
+/// The part of an access that falls in one cache line.
+class Access {
+public:
+  Access(Participant &thread, View &view, uintptr_t address, Span span,
+         Origin origin)
+      : thread(thread), view(view), page(*view.page),
+        line(address % PageBytes / CacheLineBytes), span(span),
+        mask(span.mask()), origin(origin) {
+    if (!(loadAcquire(page.users[line]) & thread.bit()))
+      becomeUser();
+  }
+
+  void read() {
+    uint64_t news = mask & ~setBits(view.seen[line], mask);
+    const Stamp *stamps = page.stamps + line * CacheLineBytes;
+    while (news) {
+      Span run{static_cast<uint8_t>(std::countr_zero(news)), 1};
+      const Stamp stamp = stamps[run.offset];
+      const int most = std::countr_one(news >> run.offset);
+      while (run.bytes < most && stamps[run.offset + run.bytes] == stamp)
+        ++run.bytes;
+      receive(stamp, run);
+      news &= ~run.mask();
+    }
+    warm(false);
+  }
+
+  void write() {
+    if ((loadAcquire(view.owned[line]) & mask) != mask) {
+      forEachUser(page, line, [&](View &other) {
+        if (&other != &view && clearBits(other.seen[line], mask)) {
+          disown(other);
+          view.habits[line].exchanged = true;
+        }
+      });
+      clearBits(page.consumed[line], mask);
+      setBits(view.seen[line], mask);
+      setBits(view.owned[line], mask);
+    }
+    std::fill_n(page.stamps + line * CacheLineBytes + span.offset, span.bytes,
+                thread.stampAt(*origin.line));
+    warm(true);
+  }
+
+private:
+  /// The first user gets the whole line, so that private data comes here once a
+  /// line. A second either is noticed below, or finds these bits and clears
+  /// what it needs. Past 64 threads, one could hide behind another's bit.
+  void becomeUser() {
+    if (__atomic_fetch_or(&page.users[line], thread.bit(), __ATOMIC_SEQ_CST))
+      return;
+    storeRelease(view.seen[line], ~uint64_t{0});
+    __atomic_store_n(&view.owned[line], ~uint64_t{0}, __ATOMIC_SEQ_CST);
+    if (loadAcquire(page.users[line]) != thread.bit() ||
+        participantCount > 64) {
+      storeRelease<uint64_t>(view.owned[line], 0);
+      storeRelease<uint64_t>(view.seen[line], 0);
+    }
+  }
+
+  /// Taking more than these bytes is harmless, and needs no atomic operation.
+  void disown(View &other) const {
+    if (loadAcquire(other.owned[line]) & mask)
+      storeRelease<uint64_t>(other.owned[line], 0);
+  }
+
+  void receive(Stamp stamp, Span run) {
+    if (!stamp)
+      return forEachUser(page, line, [&](View &other) {
+        if (&other != &view)
+          disown(other);
+      });
+    const uint32_t writer = authors[stamp].thread;
+    if (writer == thread.index)
+      return;
+    if (View *other = page.viewOf(writer))
+      disown(*other);
+    view.habits[line].exchanged = true;
+    const uint64_t again = setBits(page.consumed[line], run.mask());
+    if (Traffic *traffic = thread.trafficWith(stamp, origin)) {
+      const uint64_t address =
+          page.number * PageBytes + line * CacheLineBytes + run.offset;
+      traffic->lowest = std::min(traffic->lowest, address);
+      traffic->highest = std::max(traffic->highest, address);
+      traffic->bytes += weigh(page, run.bytes);
+      if (again != run.mask())
+        traffic->firstBytes += page.weight * (run.bytes - std::popcount(again));
+    }
+  }
+
+  /// Instrumented code comes here in place of letting the count wrap.
+  void warm(bool writes) {
+    if (++view.heat[line] != 0)
+      return;
+    // A fixed period could fall in step with a loop.
+    thread.random = thread.random * 1664525 + 1013904223;
+    view.heat[line] = thread.random >> 28;
+    sample(writes, 256 - view.heat[line]);
+  }
+
+  /// Whether `other` leaves the bytes of a habit alone.
+  bool isPrivate(const Habit &habit, const View &own, const View &other) const {
+    const uint64_t bytes = habit.span.mask();
+    return (loadAcquire(own.seen[line]) & bytes) == bytes &&
+           !(habit.writes && loadAcquire(other.seen[line]) & bytes);
+  }
+
+  /// Two threads share a line falsely if both use it much, one writes, and no
+  /// data passes. That does not depend on how they happen to be scheduled.
+  [[gnu::noinline]] void sample(bool writes, unsigned accesses) {
+    Habit &habit = view.habits[line];
+    if (habit.exchanged || __libc_single_threaded) {
+      habit = {};
+      return;
+    }
+    if (writes || !habit.writes)
+      habit = {thread.stampAt(*origin.line), span, writes};
+
+    const auto forEachRival = [&](auto visit) {
+      forEachUser(page, line, [&](View &other) {
+        const Habit theirs = other.habits[line];
+        if (&other != &view && theirs.stamp &&
+            (habit.writes || theirs.writes) && isPrivate(habit, view, other) &&
+            isPrivate(theirs, other, view))
+          visit(theirs.stamp);
+      });
+    };
+    unsigned rivals = 0;
+    forEachRival([&](Stamp) { ++rivals; });
+    if (rivals)
+      forEachRival([&](Stamp rival) {
+        if (Traffic *traffic = thread.trafficWith(rival, origin))
+          traffic->falseAccesses +=
+              (accesses + rivals - 1) / rivals * page.weight;
+      });
+  }
+
+  Participant &thread;
+  View &view;
+  Page &page;
+  const size_t line;
+  const Span span;
+  const uint64_t mask;
+  const Origin origin;
+};
+
+struct Range {
+  uintptr_t first, last;
+  uint64_t ownBit;
+};
+
+void forgetInPage(Page &page, void *argument) {
+  const auto &range = *static_cast<Range *>(argument);
+  const uintptr_t start = page.number * PageBytes;
+  const size_t first = std::max(range.first, start) - start;
+  const size_t last = std::min(range.last - start, PageBytes - 1);
+  forEachSpan(first, last - first + 1, [&](size_t offset, Span span) {
+    const size_t line = offset / CacheLineBytes;
+    const uint64_t users = loadAcquire(page.users[line]);
+    if (!users)
+      return;
+    std::fill_n(page.stamps + offset, span.bytes, 0);
+    // Whoever comes next may then have the whole line, as its first user.
+    const bool vacate = span.bytes == CacheLineBytes && users != range.ownBit;
+    forEachUser(page, line, [&](View &view) {
+      if (view.habits[line].span.mask() & span.mask())
+        view.habits[line] = {};
+      if (vacate)
+        view.seen[line] = view.owned[line] = view.heat[line] = 0;
+    });
+    if (vacate)
+      page.users[line] = page.consumed[line] = 0;
+  });
+}
+
+void forgetRange(Participant &thread, uintptr_t address, size_t bytes) {
+  // A failed allocation returns null, and a failed mapping -1.
+  if (!address || address + bytes <= address)
+    return;
+  Range range{address, address + bytes - 1, thread.bit()};
+  forEachPage(range.first / PageBytes, range.last / PageBytes, forgetInPage,
+              &range);
+}
+
+[[gnu::noinline]] Participant *joinAfresh() {
+  Participant *thread = join();
+  // An ended thread may have had this stack, and the thread-local variables
+  // above it. The main thread's lie elsewhere, and so does a fiber's stack.
+  constexpr uintptr_t MostBytesAbove = 16 << 20;
+  const auto here = reinterpret_cast<uintptr_t>(__builtin_frame_address(0));
+  const auto top = reinterpret_cast<uintptr_t>(__builtin_thread_pointer());
+  if (thread && top - here < MostBytesAbove &&
+      sys(SYS_gettid) != recording->pid)
+    forgetRange(*thread, here, top - here);
+  return thread;
+}
+
+Participant *participant() {
+  return cache != &noCache ? static_cast<Participant *>(cache) : joinAfresh();
+}
+
+template <void (Access::*Follow)()>
+void follow(uintptr_t address, size_t bytes, Origin origin) {
+  Participant *thread = participant();
+  if (!thread)
+    return;
+  forEachSpan(address, bytes, [&](uintptr_t start, Span span) {
+    if (View &view = thread->viewAt(start); view.page)
+      (Access(*thread, view, start, span, origin).*Follow)();
+    else
+      view.heat[start % PageBytes / CacheLineBytes] = 0;
+  });
+}
+
+} // namespace
+
+void read(uintptr_t address, size_t bytes, SourceLine *line, Slot *slot) {
+  follow<&Access::read>(address, bytes, {line, slot});
+}
+
+void write(uintptr_t address, size_t bytes, SourceLine *line, Slot *slot) {
+  follow<&Access::write>(address, bytes, {line, slot});
+}
+
+void forget(uintptr_t address, size_t bytes) {
+  if (Participant *thread = participant())
+    forgetRange(*thread, address, bytes);
+}
+
+/// Blocks are forgotten when instrumented code allocates them, but a library
+/// may be the next to get this one. Only glibc's allocator can be asked its
+/// size.
+void forgetBlock(void *block) {
+  // Hides from the optimizer that two names are compared.
+  void (*volatile inUse)(void *) = free;
+  if (block && __libc_free && inUse == __libc_free)
+    forget(reinterpret_cast<uintptr_t>(block), malloc_usable_size(block));
+}
+
+} // namespace bough::rt::sharing
