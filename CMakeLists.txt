@@ -25,6 +25,10 @@ add_compile_options(-Wall -Wextra -Wno-missing-field-initializers
                     -Wno-deprecated-declarations
                     $<$<BOOL:${BOUGH_WERROR}>:-Werror>)
 
+if(EXISTS ${BOUGH_LLVM_PREFIX}/bin/ld.lld AND CMAKE_CXX_COMPILER_ID STREQUAL Clang)
+  add_link_options(-fuse-ld=lld)
+endif()
+
 # When Bough is built with Bough, the parts that make up the toolchain stay plain.
 include(CheckCXXSymbolExists)
 check_cxx_symbol_exists(__BOUGH__ "" BOUGH_BUILT_WITH_BOUGH)

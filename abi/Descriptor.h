@@ -39,7 +39,8 @@ struct Relative {
   }
 };
 
-enum class FrameKind : uint8_t { Function, Loop, Region };
+/// A `Line` is a stretch of code on one line. It has a count but is no context.
+enum class FrameKind : uint8_t { Function, Loop, Region, Line };
 
 enum FrameFlags : uint8_t {
   LocalFrame = 1,  ///< Has internal linkage.
@@ -70,7 +71,19 @@ struct Node {
   uint32_t frame; ///< An index into `frames`; in a recording, an offset.
 };
 
-enum class Count : uint16_t { Calls, Iterations };
+enum class Count : uint16_t {
+  Calls,
+  Iterations,
+  Line,
+  // The classes of operation.
+  Integer,
+  Floating,
+  Load,
+  Store,
+  Branch,
+  Call,
+  Atomic,
+};
 
 /// A node's count is the sum of `weight * counter` over its terms.
 struct Term {

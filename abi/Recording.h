@@ -27,6 +27,12 @@ enum RecordingFlags : uint32_t {
   ChildLost = 1 << 8,       ///< A child could not get a recording of its own.
   ThreadUnsampled = 1 << 9, ///< A thread could not get a timer.
   SamplingOff = 1 << 10,
+  WithMemory = 1 << 11,
+  WithLocks = 1 << 12,
+  WithTrace = 1 << 13,
+  WithCounters = 1 << 14,
+  MeasuresLost = 1 << 15, ///< A record of abi/Measures.h found no room.
+  Static = 1 << 16,       ///< Nothing can be preloaded into the program.
 };
 
 struct RecordingHeader {
@@ -40,6 +46,7 @@ struct RecordingHeader {
   uint64_t startNanos;  ///< Since the Unix epoch, like all points in time here.
   uint64_t latestNanos; ///< When the process was last seen to run.
   uint64_t cpuNanos;    ///< Of all threads, when it ended or was copied.
+  uint64_t memoryBytes; ///< What the runtime had taken by then.
 };
 
 enum class RecordKind : uint32_t {
@@ -53,7 +60,22 @@ enum class RecordKind : uint32_t {
   Block,
   Samples,
   Shadow,
+  // Those of abi/Measures.h.
+  Timing = 16,
+  Trace,
+  Allocation,
+  Heap,
+  Wait,
+  LockOrder,
+  Variable,
+  LockState,
+  Spawn,
+  Events,
 };
+
+constexpr bool isMeasure(RecordKind kind) {
+  return kind >= RecordKind::Timing && kind <= RecordKind::Events;
+}
 
 struct Record {
   RecordKind kind;
@@ -104,6 +126,7 @@ struct ThreadRecord {
   uint64_t endNanos; ///< 0 while it runs.
   uint64_t cpuNanos;
   char name[16];
+  uint64_t handle; ///< Its `pthread_t`.
 };
 
 /// Room that one thread fills with blocks.
@@ -153,9 +176,9 @@ struct ShadowRecord {
   uint64_t frozen;
 };
 
-static_assert(sizeof(RecordingHeader) == 64 && sizeof(PropertyRecord) == 16);
+static_assert(sizeof(RecordingHeader) == 72 && sizeof(PropertyRecord) == 16);
 static_assert(sizeof(ModuleRecord) == 64 && sizeof(FrameRecord) == 16);
-static_assert(sizeof(FunctionRecord) == 64 && sizeof(ThreadRecord) == 56);
+static_assert(sizeof(FunctionRecord) == 64 && sizeof(ThreadRecord) == 64);
 static_assert(sizeof(ChunkRecord) == 16 && sizeof(BlockRecord) == 16);
 static_assert(sizeof(Sample) == 32 && sizeof(ShadowRecord) == 16);
 

@@ -22,5 +22,6 @@ target_link_libraries(bough_lib PRIVATE
   Boost::serialization fmt::fmt LLVMDemangle Threads::Threads tsl::robin_map
   ZLIB::ZLIB ${BOUGH_RE2} ${BOUGH_ZSTD})
 
+add_subdirectory(measure)
 add_subdirectory(recording)
 add_subdirectory(report)

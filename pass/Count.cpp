@@ -1,5 +1,6 @@
 #include "pass/Effects.h"
-#include "pass/Marks.h"
+#include "pass/Lines.h"
+#include "pass/Mode.h"
 #include "pass/Passes.h"
 #include "pass/Promote.h"
 
@@ -20,6 +21,15 @@ using namespace llvm;
 
 namespace bough {
 namespace {
+
+/// In the lines mode, an operation is a mark of its own class.
+std::optional<Mark> markFor(const Instruction &instruction) {
+  if (const auto mark = asMark(instruction); mark || mode() != abi::Mode::Lines)
+    return mark;
+  if (const auto operation = operationOf(instruction))
+    return Mark{*operation, instruction.getDebugLoc()};
+  return std::nullopt;
+}
 
 /// Groups the marks that run equally often on every run, first mark first.
 ///
@@ -46,10 +56,10 @@ MapVector<uint64_t, SmallVector<Instruction *>> groupMarks(Function &function) {
     done.insert(block);
 
     for (Instruction &instruction : reverse(*block)) {
-      if (asMark(instruction))
-        marks.emplace_back(flow, &instruction);
-      else if (!isGuaranteedToTransferExecutionToSuccessor(&instruction))
+      if (!isGuaranteedToTransferExecutionToSuccessor(&instruction))
         flow = random();
+      if (markFor(instruction))
+        marks.emplace_back(flow, &instruction);
     }
 
     if (loopHeaders.contains(block))
@@ -70,10 +80,14 @@ MapVector<uint64_t, SmallVector<Instruction *>> groupMarks(Function &function) {
 }
 
 bool assignCounters(Function &function) {
+  if (none_of(instructions(function), [](const Instruction &instruction) {
+        return asMark(instruction).has_value();
+      }))
+    return false;
   const auto groups = groupMarks(function);
   for (const auto &[flow, group] : groups) {
     const auto marks = to_vector(
-        map_range(group, [](Instruction *mark) { return *asMark(*mark); }));
+        map_range(group, [](Instruction *mark) { return *markFor(*mark); }));
     IRBuilder<> builder(group.front());
     insertIncrement(builder, {addCounter(*function.getParent(), marks),
                               builder.getInt64(1)});
@@ -81,7 +95,7 @@ bool assignCounters(Function &function) {
   for (Instruction &instruction : make_early_inc_range(instructions(function)))
     if (asMark(instruction))
       instruction.eraseFromParent();
-  return !groups.empty();
+  return true;
 }
 
 /// No block may be kept across a suspension, so each part of a coroutine has to

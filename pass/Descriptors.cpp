@@ -96,7 +96,7 @@ uint32_t FrameTable::indexOf(const MarkedFunction &function,
   const SourceFile &file = files[subprogram.getFile()];
   const bool local = subprogram.isLocalToUnit();
   Frame frame{0,
-              function.name(),
+              function.name().str(),
               file.path,
               {subprogram.getLine(), 0, abi::FrameKind::Function,
                static_cast<uint8_t>((local ? abi::LocalFrame : 0) |
@@ -115,6 +115,22 @@ uint32_t FrameTable::indexOf(const MarkedFunction &function,
   frame.id = id.value();
   frames.push_back(frame);
   return indexes[{&function, scope}] = frames.size() - 1;
+}
+
+uint32_t FrameTable::lineOf(const Mark &mark, uint32_t function) {
+  const auto [entry, isNew] =
+      lines.try_emplace({function, mark.stretch}, frames.size());
+  if (isNew)
+    frames.push_back({Hash()
+                          .add(idOf(function))
+                          .add(mark.stretch)
+                          .add(mark.location->getLine())
+                          .value(),
+                      "",
+                      files[mark.location->getFile()].path,
+                      {mark.location->getLine(), 0, abi::FrameKind::Line,
+                       frames[function].info.flags}});
+  return entry->second;
 }
 
 GlobalVariable *FrameTable::global() {
@@ -167,14 +183,37 @@ uint32_t DescriptorBuilder::nodeAt(const DILocation *location) {
     return known->second;
   uint32_t node =
       location->getInlinedAt() ? nodeAt(location->getInlinedAt()) : 0;
-  for (const uint32_t frame : frames.framesAt(*location)) {
-    const auto [child, isNew] =
-        children.try_emplace({node, frame}, nodes.size());
-    if (isNew)
-      nodes.push_back({node, frame});
-    node = child->second;
-  }
+  for (const uint32_t frame : frames.framesAt(*location))
+    node = child(node, frame);
   return nodesByLocation[location] = node;
+}
+
+uint32_t DescriptorBuilder::child(uint32_t parent, uint32_t frame) {
+  const auto [entry, isNew] =
+      children.try_emplace({parent, frame}, nodes.size());
+  if (isNew)
+    nodes.push_back({parent, frame});
+  return entry->second;
+}
+
+uint32_t DescriptorBuilder::nodeOf(const Mark &mark) {
+  const uint32_t node = nodeAt(mark.location);
+  if (mark.count != abi::Count::Line || !mark.location)
+    return node;
+  const auto path = frames.framesAt(*mark.location);
+  return path.empty() ? node : child(node, frames.lineOf(mark, path.front()));
+}
+
+void DescriptorBuilder::declare(ArrayRef<Mark> marks) {
+  for (const Mark &mark : marks)
+    nodeOf(mark);
+}
+
+std::optional<unsigned> DescriptorBuilder::ownSlot() {
+  if (!ownNode)
+    return std::nullopt;
+  sites.push_back({ownNode, ~abi::Site::Indirect});
+  return sites.size() - 1;
 }
 
 unsigned DescriptorBuilder::counter(unsigned moduleCounter) {
@@ -185,7 +224,7 @@ unsigned DescriptorBuilder::counter(unsigned moduleCounter) {
   // Unrolling leaves many marks of one context in a group.
   MapVector<std::pair<uint32_t, abi::Count>, unsigned> weights;
   for (const Mark &mark : marksOfCounter(*function.getParent(), moduleCounter))
-    ++weights[{nodeAt(mark.location), mark.count}];
+    ++weights[{nodeOf(mark), mark.count}];
   for (auto [counted, weight] : weights) {
     while (weight) {
       const auto part =

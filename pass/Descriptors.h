@@ -21,6 +21,9 @@ public:
   /// it, outermost first; none if that function was not marked.
   llvm::SmallVector<uint32_t, 4> framesAt(const llvm::DILocation &location);
 
+  /// The frame of a `Line` mark, in the function whose frame is `function`.
+  uint32_t lineOf(const Mark &mark, uint32_t function);
+
   uint64_t idOf(uint32_t frame) const { return frames[frame].id; }
 
   /// Emits the table on the first call, after which it must not grow.
@@ -29,7 +32,8 @@ public:
 private:
   struct Frame {
     uint64_t id;
-    llvm::StringRef name, file;
+    std::string name;
+    llvm::StringRef file;
     abi::FrameInfo info;
   };
 
@@ -41,6 +45,7 @@ private:
   SourceFiles files;
   std::vector<Frame> frames;
   llvm::DenseMap<std::pair<const MarkedFunction *, unsigned>, uint32_t> indexes;
+  llvm::DenseMap<std::pair<uint32_t, unsigned>, uint32_t> lines;
   llvm::GlobalVariable *table = nullptr;
 };
 
@@ -55,6 +60,11 @@ public:
   /// A slot that no call uses: its address only names a context.
   unsigned contextSlot(const llvm::DILocation *location);
 
+  /// A slot that stands for the function itself; none if it is no frame.
+  std::optional<unsigned> ownSlot();
+  /// Adds the frames of marks, without counting them.
+  void declare(llvm::ArrayRef<Mark> marks);
+
   /// Whether any of the function's code belongs to a frame.
   bool hasFrames() const { return nodes.size() > 1; }
   bool fitsBlock() const {
@@ -66,7 +76,9 @@ public:
   std::pair<llvm::GlobalVariable *, uint64_t> emit();
 
 private:
+  uint32_t child(uint32_t parent, uint32_t frame);
   uint32_t nodeAt(const llvm::DILocation *location);
+  uint32_t nodeOf(const Mark &mark);
 
   llvm::Function &function;
   FrameTable &frames;

@@ -1,10 +1,13 @@
+#include "abi/Measures.h"
 #include "pass/Descriptors.h"
 #include "pass/Diagnostics.h"
 #include "pass/Effects.h"
 #include "pass/Mode.h"
+#include "pass/Notices.h"
 #include "pass/Passes.h"
 #include "pass/Sharing.h"
 #include "pass/TailCalls.h"
+#include "pass/Timing.h"
 
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/IntrinsicInst.h"
@@ -12,6 +15,7 @@
 #include "llvm/IR/Module.h"
 #include "llvm/Transforms/Utils/BasicBlockUtils.h"
 #include "llvm/Transforms/Utils/Local.h"
+#include "llvm/Transforms/Utils/ModuleUtils.h"
 
 #include <deque>
 
@@ -39,27 +43,6 @@ bool needsSlot(const Instruction &instruction) {
               : instruction.getOpcode() == Instruction::FRem;
 }
 
-/// Tells the runtime before the program calls what it has to prepare for. It
-/// does not interpose these, which would fail in a static program or a loaded
-/// plugin.
-void announceCalls(Module &module, StringRef notice,
-                   ArrayRef<StringRef> callees) {
-  for (const StringRef name : callees) {
-    Function *callee = module.getFunction(name);
-    if (!callee || !callee->isDeclaration())
-      continue;
-    for (User *user : callee->users()) {
-      if (auto *call = dyn_cast<CallBase>(user);
-          call && call->getCalledOperand() == callee) {
-        IRBuilder<> builder(call);
-        builder
-            .CreateCall(module.getOrInsertFunction(notice, builder.getVoidTy()))
-            ->setDoesNotThrow();
-      }
-    }
-  }
-}
-
 /// Lowers one function.
 class Lowering {
 public:
@@ -75,6 +58,8 @@ public:
     }
     if (mode() == abi::Mode::Sharing && isNeeded())
       sharing.plan(function, descriptor, lines);
+    if (mode() == abi::Mode::Timed && isNeeded())
+      clockSlot = descriptor.ownSlot();
   }
 
   bool isNeeded() const {
@@ -90,6 +75,7 @@ public:
                                            "for --bough-ignore");
     enter();
     sharing.insert(block);
+    Instruction *clock = clockSlot ? startOwnClock() : nullptr;
     for (const auto &[increment, counter] : increments)
       count(*increment, counter);
     for (const auto &[call, index] : calls) {
@@ -99,17 +85,19 @@ public:
 
     BasicBlock *entry = &function.getEntryBlock();
     resumeTailCalls(function, analyses, optimize);
-    if (calls.empty())
+    if (calls.empty() && !clock)
       return;
     // Each round of what was a recursion enters through another slot.
     if (entry != &function.getEntryBlock()) {
       IRBuilder<> builder(function.getEntryBlock().getTerminator());
       slot = getCurrent(builder);
     }
-    if (restoreOnUnwind && !function.doesNotThrow())
+    if ((restoreOnUnwind || clock) && !function.doesNotThrow())
       addCleanup(analyses);
     else
       leave(analyses);
+    if (clock)
+      stopClockOnExits(*clock, *entry);
   }
 
   Function &function;
@@ -199,6 +187,12 @@ private:
     block->addIncoming(found, missed->getParent());
   }
 
+  Instruction *startOwnClock() const {
+    IRBuilder<> builder(block->getNextNode());
+    setCurrent(builder, inBlock(builder, abi::slotOffset(*clockSlot)));
+    return cast<Instruction>(startClock(builder));
+  }
+
   void count(Instruction &increment, unsigned counter) const {
     IRBuilder<> builder(&increment);
     Value *address = inBlock(builder, abi::counterOffset(counter));
@@ -279,8 +273,33 @@ private:
   DescriptorBuilder descriptor;
   SharingChecks sharing;
   SmallVector<Use> increments, calls;
+  std::optional<unsigned> clockSlot;
   Value *slot = nullptr;
   PHINode *block = nullptr;
+};
+
+/// Makes the module's lines known when it loads, since some will never run.
+class LineDeclaration {
+public:
+  LineDeclaration(Module &module, FrameTable &frames)
+      : constructor(*createSanitizerCtor(module, "__bough_declare_lines")),
+        descriptor(constructor, frames) {
+    descriptor.declare(marksOfCounter(module, AllLinesCounter));
+  }
+
+  void emit() {
+    Module &module = *constructor.getParent();
+    IRBuilder<> builder(constructor.getEntryBlock().getTerminator());
+    builder.CreateCall(module.getOrInsertFunction(BOUGH_DECLARE,
+                                                  builder.getVoidTy(),
+                                                  builder.getPtrTy()),
+                       descriptor.emit().first);
+    appendToGlobalCtors(module, &constructor, /*Priority=*/2);
+  }
+
+private:
+  Function &constructor;
+  DescriptorBuilder descriptor;
 };
 
 } // namespace
@@ -290,13 +309,7 @@ PreservedAnalyses LowerPass::run(Module &module,
   if (stageOf(module) != Stage::Marked)
     return PreservedAnalyses::all();
 
-  announceCalls(module, BOUGH_LEAVING,
-                {"_exit", "_Exit", "quick_exit", "daemon", "execl", "execle",
-                 "execlp", "execv", "execve", "execveat", "execvp", "execvpe",
-                 "fexecve"});
-  announceCalls(module, BOUGH_CONFINING,
-                {"setuid", "seteuid", "setreuid", "setresuid", "setfsuid",
-                 "chroot", "pivot_root", "setns"});
+  noticeCalls(module);
   addEffects(module, analyses, MemoryEffects::unknown());
 
   // All frames have to be known before the first descriptor can refer to them.
@@ -310,6 +323,9 @@ PreservedAnalyses LowerPass::run(Module &module,
     else
       lowerings.pop_back();
   }
+
+  if (mode() == abi::Mode::Lines)
+    LineDeclaration(module, frames).emit();
 
   const auto hasOnlyInstrumentedCallers = [&](const Function &function) {
     return function.hasLocalLinkage() &&

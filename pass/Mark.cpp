@@ -1,12 +1,15 @@
 #include "pass/Compat.h"
 #include "pass/Diagnostics.h"
 #include "pass/Effects.h"
-#include "pass/Marks.h"
+#include "pass/Lines.h"
+#include "pass/Mode.h"
+#include "pass/Notices.h"
 #include "pass/Passes.h"
 #include "pass/Regions.h"
 #include "pass/Selection.h"
 #include "pass/SourceLoops.h"
 #include "pass/TailCalls.h"
+#include "pass/Timing.h"
 
 #include "llvm/IR/DebugInfoMetadata.h"
 #include "llvm/IR/InstIterator.h"
@@ -30,6 +33,8 @@ public:
       if (DILocation *location = instruction.getDebugLoc())
         instruction.setDebugLoc(inScope(location, scopeOf(instruction)));
     addMarkedFunction(function, scopes);
+    if (mode() == abi::Mode::Timed)
+      timeRegions();
     insertMarks();
   }
 
@@ -125,6 +130,30 @@ private:
     }
   }
 
+  void timeRegions() {
+    DenseMap<Region, AllocaInst *> clocks;
+    BasicBlock &entry = function.getEntryBlock();
+    for (Instruction &instruction : instructions(function)) {
+      const unsigned scope = numbers.lookup(&instruction);
+      if (!scope)
+        continue;
+      IRBuilder<> builder(&instruction);
+      builder.SetCurrentDebugLocation(mark(abi::Count::Calls, scope).location);
+      Value *clock = startClock(builder);
+      builder.CreateStore(clock, clocks[cast<CallBase>(&instruction)] =
+                                     IRBuilder<>(&entry, entry.begin())
+                                         .CreateAlloca(clock->getType()));
+    }
+    for (Instruction &instruction : instructions(function)) {
+      AllocaInst *clock = clocks.lookup(regions.around(instruction));
+      if (clock && Regions::isEnd(instruction)) {
+        IRBuilder<> builder(&instruction);
+        stopClock(builder,
+                  builder.CreateLoad(clock->getAllocatedType(), clock));
+      }
+    }
+  }
+
   /// The edge that a coroutine takes when it is resumed, which counts as a
   /// call.
   static std::optional<Edge> resumption(Instruction &instruction) {
@@ -186,17 +215,24 @@ PreservedAnalyses MarkPass::run(Module &module,
   if (instrument) {
     setStage(module, Stage::Marked);
     addEffects(module, analyses, MemoryEffects::inaccessibleMemOnly());
+    noticeOwnAllocator(module);
   }
   Selection selection(module);
+  SmallVector<Mark> lines;
   for (Function &function : module) {
     if (function.isDeclaration())
       continue;
-    if (selection.select(function) && instrument)
+    if (selection.select(function) && instrument) {
       Marker(function).run();
+      if (mode() == abi::Mode::Lines)
+        lines.append(markLines(function));
+    }
     if (instrument)
       protectChains(function);
     Regions::removeCalls(function);
   }
+  if (instrument && mode() == abi::Mode::Lines)
+    addCounter(module, lines);
   return PreservedAnalyses::none();
 }
 

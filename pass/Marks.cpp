@@ -38,6 +38,17 @@ T unwrapNumber(const MDOperand &operand) {
   return static_cast<T>(mdconst::extract<ConstantInt>(operand)->getZExtValue());
 }
 
+constexpr unsigned StretchShift = 4;
+
+unsigned encode(const Mark &mark) {
+  return mark.stretch << StretchShift | static_cast<unsigned>(mark.count);
+}
+
+Mark decode(unsigned number, DILocation *location) {
+  return {static_cast<abi::Count>(number % (1 << StretchShift)), location,
+          number >> StretchShift};
+}
+
 StringRef nameOf(const DISubprogram &subprogram) {
   return subprogram.getLinkageName().empty() ? subprogram.getName()
                                              : subprogram.getLinkageName();
@@ -53,15 +64,14 @@ void insertMark(BasicBlock::iterator before, Mark mark) {
       .CreateCall(declareIntrinsic(*before->getModule(),
                                    Intrinsic::var_annotation,
                                    {null->getType(), null->getType()}),
-                  {null, null, null,
-                   builder.getInt32(static_cast<unsigned>(mark.count)), null})
+                  {null, null, null, builder.getInt32(encode(mark)), null})
       ->setCannotMerge();
 }
 
 std::optional<Mark> asMark(const Instruction &instruction) {
   if (const CallInst *call =
           asAnnotation(instruction, Intrinsic::var_annotation))
-    return Mark{static_cast<abi::Count>(numberIn(*call)), call->getDebugLoc()};
+    return decode(numberIn(*call), call->getDebugLoc());
   return std::nullopt;
 }
 
@@ -85,7 +95,7 @@ std::optional<Increment> asIncrement(const Instruction &instruction) {
 unsigned addCounter(Module &module, ArrayRef<Mark> marks) {
   SmallVector<Metadata *> operands;
   for (const Mark &mark : marks)
-    operands.append({wrap(module.getContext(), mark.count), mark.location});
+    operands.append({wrap(module.getContext(), encode(mark)), mark.location});
   NamedMDNode *counters = module.getOrInsertNamedMetadata(CountersName);
   counters->addOperand(MDNode::getDistinct(module.getContext(), operands));
   return counters->getNumOperands() - 1;
@@ -96,8 +106,9 @@ SmallVector<Mark> marksOfCounter(const Module &module, unsigned counter) {
       module.getNamedMetadata(CountersName)->getOperand(counter);
   SmallVector<Mark> marks;
   for (unsigned index = 0; index < node->getNumOperands(); index += 2)
-    marks.push_back({unwrapNumber<abi::Count>(node->getOperand(index)),
-                     cast_or_null<DILocation>(node->getOperand(index + 1))});
+    marks.push_back(
+        decode(unwrapNumber<unsigned>(node->getOperand(index)),
+               cast_or_null<DILocation>(node->getOperand(index + 1))));
   return marks;
 }
 

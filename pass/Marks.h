@@ -21,6 +21,7 @@ namespace bough {
 struct Mark {
   abi::Count count;
   llvm::DILocation *location;
+  unsigned stretch = 0; ///< Tells the `Line` marks of a function apart.
 };
 
 /// A mark is a call to `llvm.var.annotation` with null pointers.
@@ -41,6 +42,10 @@ std::optional<Increment> asIncrement(const llvm::Instruction &instruction);
 unsigned addCounter(llvm::Module &module, llvm::ArrayRef<Mark> marks);
 llvm::SmallVector<Mark> marksOfCounter(const llvm::Module &module,
                                        unsigned counter);
+
+/// The module's first counter counts nothing. It lists every `Line` mark, as
+/// the optimizer removes those that cannot run.
+constexpr unsigned AllLinesCounter = 0;
 
 /// A loop or region. A function numbers its scopes from 1; 0 is itself.
 struct Scope {

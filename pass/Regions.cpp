@@ -132,6 +132,10 @@ StringRef Regions::nameBegunBy(const Instruction &instruction) {
   return name;
 }
 
+bool Regions::isEnd(const Instruction &instruction) {
+  return boundaryOf(instruction) == Boundary::End;
+}
+
 void Regions::removeCalls(Function &function) {
   for (Instruction &instruction : make_early_inc_range(instructions(function)))
     if (boundaryOf(instruction) != Boundary::None && instruction.use_empty())

@@ -25,6 +25,7 @@ public:
   /// The name of the region that `instruction` begins; empty if it begins none.
   static llvm::StringRef nameBegunBy(const llvm::Instruction &instruction);
 
+  static bool isEnd(const llvm::Instruction &instruction);
   static void removeCalls(llvm::Function &function);
 
 private:

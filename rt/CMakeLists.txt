@@ -1,7 +1,8 @@
 # The runtime needs nothing but a few functions of libc, and no C++ runtime.
 add_library(bough_rt_objects OBJECT
-  Catalog.cpp Control.cpp Fork.cpp Memory.cpp Miss.cpp Process.cpp
-  Recording.cpp Sampler.cpp Settings.cpp Thread.cpp
+  Allocations.cpp Catalog.cpp Control.cpp Events.cpp Fork.cpp Measure.cpp
+  Memory.cpp Miss.cpp Process.cpp Recording.cpp Sampler.cpp Settings.cpp
+  Thread.cpp Timing.cpp Waits.cpp
   sharing/Access.cpp sharing/Participant.cpp sharing/Signature.cpp)
 target_link_libraries(bough_rt_objects PUBLIC bough_abi)
 target_compile_options(bough_rt_objects PRIVATE
@@ -22,3 +23,19 @@ set_target_properties(bough_rt bough_rt_static PROPERTIES
   ARCHIVE_OUTPUT_DIRECTORY ${BOUGH_RESOURCE_DIR})
 
 configure_file(include/bough.h ${BOUGH_RESOURCE_DIR}/include/bough.h COPYONLY)
+
+# What `bough record --with NAME` preloads. Exceptions and cancellations pass
+# through these, but they need no C++ library.
+foreach(file Locks Memory)
+  string(TOLOWER ${file} name)
+  add_library(bough_${name} MODULE preload/${file}.cpp)
+  target_link_libraries(bough_${name} PRIVATE bough_abi)
+  target_compile_definitions(bough_${name} PRIVATE BOUGH_PRELOAD)
+  target_compile_options(bough_${name} PRIVATE
+    -O2 -fno-exceptions -funwind-tables -fno-sanitize=all -fvisibility=hidden
+    -ftls-model=initial-exec ${BOUGH_UNINSTRUMENTED})
+  target_link_options(bough_${name} PRIVATE
+    -nostdlib++ -fno-sanitize=all ${BOUGH_UNINSTRUMENTED})
+  set_target_properties(bough_${name} PROPERTIES
+    LIBRARY_OUTPUT_DIRECTORY ${BOUGH_RESOURCE_DIR})
+endforeach()

@@ -8,6 +8,7 @@
 #include "rt/Fork.h"
 
 #include "rt/Block.h"
+#include "rt/Measure.h"
 #include "rt/Process.h"
 #include "rt/Thread.h"
 #include "rt/sharing/Participant.h"
@@ -60,8 +61,10 @@ void copyRecording(void *copy) {
   auto &header = *static_cast<abi::RecordingHeader *>(copy);
   header.limitBytes = recording->limitBytes;
   header.flags =
-      abi::Forked | (atFork.flags & (abi::Paused | abi::EverPaused |
-                                     abi::LimitReached | abi::SamplingOff));
+      abi::Forked |
+      (atFork.flags & (abi::Paused | abi::EverPaused | abi::LimitReached |
+                       abi::SamplingOff | abi::WithMemory | abi::WithLocks |
+                       abi::WithTrace | abi::WithCounters | abi::Static));
   forEachRecord(sizeof header, usedBytes, [&](abi::Record &record) {
     copyOf(record, copy);
     if (sharing::startsAfresh(record.kind))
@@ -76,7 +79,8 @@ void copyRecording(void *copy) {
       return;
     default:
       return copyBytes(at<char>(offsetOf(&record), copy), &record,
-                       record.bytes);
+                       abi::isMeasure(record.kind) ? sizeof(abi::MeasureHeader)
+                                                   : record.bytes);
     }
   });
 }
@@ -96,6 +100,7 @@ void inChild() {
   sharedState.reset();
   resetMemoryAfterFork();
   sharing::restartAfterFork();
+  forgetAllocations();
   if (atFork.ownedRecording && reopenRecording(copyRecording)) {
     restartProcessAfterFork();
     restartThreadsAfterFork();

@@ -35,6 +35,8 @@ void *takeFromSlab(size_t bytes) {
 
 void setMemoryLimit(size_t bytes) { limitBytes = bytes; }
 
+size_t chargedSoFar() { return chargedBytes; }
+
 bool charge(size_t bytes) {
   const size_t total = chargedBytes += bytes;
   if (total > limitBytes / 4 * 3)

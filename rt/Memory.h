@@ -15,6 +15,8 @@ void setMemoryLimit(size_t bytes);
 /// is kept for collapsed contexts: reaching it sets `LimitReached`.
 bool charge(size_t bytes);
 
+size_t chargedSoFar();
+
 /// Returns zeroed memory, or null. Small pieces are never given back.
 void *allocate(size_t bytes);
 

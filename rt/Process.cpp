@@ -2,7 +2,7 @@
 
 #include "rt/Catalog.h"
 #include "rt/Fork.h"
-#include "rt/Recording.h"
+#include "rt/Measure.h"
 #include "rt/Sampler.h"
 #include "rt/Settings.h"
 #include "rt/Text.h"
@@ -27,6 +27,7 @@ std::atomic<bool> started;
 bool *isOwner;
 uint64_t cpuClockAtStart;
 Text executable;
+size_t eventsPerThread;
 
 void describeProcess() {
   static char command[16 << 10];
@@ -56,6 +57,9 @@ void start() {
   sys(SYS_madvise, isOwner, PageBytes, MADV_WIPEONFORK);
   *isOwner = true;
 
+  eventsPerThread = settings.traceEvents;
+  recording->flags |=
+      settings.measures | (getauxval(AT_BASE) ? 0 : uint32_t{abi::Static});
   describeProcess();
   if (settings.sampling)
     prepareSampling();
@@ -104,11 +108,17 @@ void accountProcess() {
   // A child of `vfork` shares this memory but not the clocks.
   if (sys(SYS_getpid) != recording->pid)
     return;
-  if (self)
+  if (self) {
+    settleTime(*self);
+    readEvents(*self, 0, 0, 0);
     self->account();
+  }
+  recording->memoryBytes = chargedSoFar();
   recording->latestNanos = clockNanos(CLOCK_REALTIME);
   recording->cpuNanos = clockNanos(CLOCK_PROCESS_CPUTIME_ID) - cpuClockAtStart;
 }
+
+size_t traceEvents() { return eventsPerThread; }
 
 const char *executablePath() { return executable.data(); }
 

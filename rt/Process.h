@@ -3,6 +3,8 @@
 #ifndef BOUGH_RT_PROCESS_H
 #define BOUGH_RT_PROCESS_H
 
+#include <cstddef>
+
 namespace bough::rt {
 
 /// Opens the recording on the first call, which may come before the runtime's
@@ -21,6 +23,9 @@ void restartProcessAfterFork();
 void accountProcess();
 
 const char *executablePath();
+
+/// How many events each thread's trace keeps.
+size_t traceEvents();
 
 } // namespace bough::rt
 

@@ -2,7 +2,7 @@
 
 #include "rt/Block.h"
 #include "rt/Catalog.h"
-#include "rt/Thread.h"
+#include "rt/Measure.h"
 
 #include <ucontext.h>
 
@@ -56,10 +56,13 @@ abi::Sample *addSample() {
 /// Time that finds no room here still shows, as unattributed.
 void takeSample(Thread &thread, const void *code) {
   const uint64_t elapsed = thread.account();
-  if (hasFlags(abi::Paused) || (current != &rootSlot && !isRecorded(current)))
+  if (current != &rootSlot && !isRecorded(current))
     return;
-  const uint32_t slot = current == &rootSlot ? 0 : offsetOf(current);
+  const uint32_t slot = currentSlot();
   const Place place = placeOf(code);
+  readEvents(thread, slot, place.module, place.address);
+  if (hasFlags(abi::Paused))
+    return;
   const uint64_t where = uint64_t{place.module} << 32 | slot | 1;
   auto *sample = thread.samples.find<abi::Sample>(where, place.address);
   if (!sample) {

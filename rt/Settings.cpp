@@ -1,5 +1,6 @@
 #include "rt/Settings.h"
 
+#include "abi/Recording.h"
 #include "rt/System.h"
 #include "rt/Text.h"
 
@@ -9,6 +10,14 @@
 
 namespace bough::rt {
 namespace {
+
+constexpr struct {
+  const char *name;
+  uint32_t flag;
+} Measures[] = {{"memory", abi::WithMemory},
+                {"locks", abi::WithLocks},
+                {"trace", abi::WithTrace},
+                {"counters", abi::WithCounters}};
 
 /// `prefix` is the variable's name and "=". An empty value counts as none.
 const char *variable(const char *prefix) {
@@ -75,6 +84,17 @@ Settings readSettings(const char *executable) {
     settings.sampling = !equal(sampling, "off");
     if (settings.sampling && !equal(sampling, "on"))
       warn("BOUGH_SAMPLING=", sampling, " is ignored: expected on or off");
+  }
+  if (const char *with = variable("BOUGH_WITH="))
+    for (const auto &[name, flag] : Measures)
+      settings.measures |= contains(with, name) ? flag : 0;
+  if (const char *events = variable("BOUGH_TRACE_EVENTS=")) {
+    if (const size_t count = parseBytes(events);
+        count >= 16 && count <= 1 << 26)
+      settings.traceEvents = count;
+    else
+      warn("BOUGH_TRACE_EVENTS=", events,
+           " is ignored: expected a number from 16 to 64M");
   }
   return settings;
 }

@@ -4,6 +4,7 @@
 #define BOUGH_RT_SETTINGS_H
 
 #include <cstddef>
+#include <cstdint>
 
 namespace bough::rt {
 
@@ -11,6 +12,8 @@ struct Settings {
   const char *folder = "bough.out"; ///< Null if nothing is to be written.
   size_t limitBytes = size_t{512} << 20;
   bool sampling = true;
+  uint32_t measures = 0; ///< The `With...` flags of the recording.
+  size_t traceEvents = 1 << 16;
 };
 
 /// Warns of a value that makes no sense, and keeps its default.

@@ -48,6 +48,10 @@ long sys(long number, Arguments... arguments) {
 inline void copyBytes(void *to, const void *from, size_t bytes) {
   __asm__ volatile("rep movsb" : "+D"(to), "+S"(from), "+c"(bytes)::"memory");
 }
+
+inline void zeroBytes(void *to, size_t bytes) {
+  __asm__ volatile("rep stosb" : "+D"(to), "+c"(bytes) : "a"(0) : "memory");
+}
 // NOLINTEND(readability-non-const-parameter)
 
 inline uint64_t toNanos(timespec time) {

@@ -1,5 +1,6 @@
 #include "rt/Thread.h"
 
+#include "rt/Measure.h"
 #include "rt/Process.h"
 #include "rt/Recording.h"
 #include "rt/Sampler.h"
@@ -51,6 +52,9 @@ void endThread(void *value) {
   if (!ownsRecording())
     return;
   stopSampling(thread);
+  settleTime(thread);
+  readEvents(thread, 0, 0, 0);
+  closeEvents(thread);
   thread.account();
   thread.record->endNanos = recording->latestNanos;
   markEnded(thread);
@@ -74,9 +78,13 @@ Thread *adoptOrCreate(uint64_t firstKey) {
   if (!record)
     return nullptr;
   record->startNanos = clockNanos(CLOCK_REALTIME);
-  return new (memory) Thread{.record = record,
-                             .firstKey = firstKey,
-                             .pooled = endedThreads >= ThreadsKeptApart};
+  // The memory is zeroed, and a constructor would call `memset`.
+  auto *thread = static_cast<Thread *>(memory);
+  thread->record = record;
+  thread->timer = Thread::NoTimer;
+  thread->firstKey = firstKey;
+  thread->pooled = endedThreads >= ThreadsKeptApart;
+  return thread;
 }
 
 void attach(Thread &thread) {
@@ -86,6 +94,10 @@ void attach(Thread &thread) {
   if (++thread.record->threads == 1)
     thread.record->tid = thread.tid;
   thread.record->endNanos = 0;
+  thread.record->handle =
+      reinterpret_cast<uint64_t>(__builtin_thread_pointer());
+  thread.probedAt = thread.probedAt ? __builtin_ia32_rdtsc() : 0;
+  openEvents(thread);
   sys(SYS_prctl, PR_GET_NAME, thread.record->name);
   startSampling(thread);
 }

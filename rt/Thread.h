@@ -1,7 +1,7 @@
 #ifndef BOUGH_RT_THREAD_H
 #define BOUGH_RT_THREAD_H
 
-#include "abi/Recording.h"
+#include "abi/Measures.h"
 #include "rt/Memory.h"
 #include "rt/Table.h"
 
@@ -16,6 +16,7 @@ struct Thread {
   Table contexts; ///< (context, frame) to context.
   Table blocks;   ///< (context and flags, key) to block.
   Table samples;  ///< (slot and module, address) to sample.
+  Table measures; ///< `MeasureKey` to record.
   Arena arena;
   abi::ThreadRecord *record = nullptr;
 
@@ -24,8 +25,17 @@ struct Thread {
   size_t chunkBytes = 0;
 
   int tid = 0;
-  int timer = NoTimer;
+  int timer = 0;
   uint64_t cpuClock = 0; ///< The thread's clock when it was last accounted for.
+
+  /// For --bough-mode=timed: the tick count at the last probe, and the clock.
+  uint64_t probedAt = 0, timedNanos = 0;
+  abi::TraceRecord *trace = nullptr;
+
+  struct Event {
+    long file;
+    uint64_t id, count;
+  } events[abi::EventCount] = {};
 
   uint64_t firstKey = 0; ///< Of the first function it ran.
   bool pooled = false;   ///< Passes to a like thread when this one has ended.

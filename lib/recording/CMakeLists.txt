@@ -1,3 +1,3 @@
-target_sources(bough_lib PRIVATE
-  Image.cpp Recording.cpp Runs.cpp Samples.cpp Sharing.cpp SourceTree.cpp Symbolizer.cpp)
+file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+target_sources(bough_lib PRIVATE ${sources})
 target_link_libraries(bough_lib PRIVATE bough_abi LLVMDebugInfoDWARF LLVMObject)

@@ -1,5 +1,6 @@
 #include "recording/Image.h"
 
+#include "abi/Measures.h"
 #include "bough/Error.h"
 
 #include <algorithm>
@@ -81,6 +82,13 @@ private:
   tsl::robin_map<uint64_t, uint32_t, Hash> indexes;
 };
 
+std::optional<uint32_t> nodeOfSlot(const Image &image, const ImageBlock &block,
+                                   uint32_t offset) {
+  const auto &sites = image.functions[block.function].sites;
+  const uint32_t slot = (offset - block.keyOffset) / 8 - 1;
+  return slot < sites.size() ? std::optional(sites[slot].node) : std::nullopt;
+}
+
 class Parser {
 public:
   explicit Parser(std::string_view bytes) {
@@ -98,7 +106,7 @@ public:
   Image parse() && {
     // Blocks and samples fill room that was set aside earlier, so they may
     // refer to records that come after them.
-    std::vector<std::string_view> chunks, sampleRecords;
+    std::vector<std::string_view> chunks, sampleRecords, measures;
     for (uint64_t offset = sizeof(abi::RecordingHeader);
          offset < image.bytes.size();) {
       const std::string_view record = recordAt(image.bytes, offset);
@@ -126,15 +134,20 @@ public:
         sampleRecords.push_back(record);
         break;
       default:
-        break;
+        if (abi::isMeasure(read<abi::Record>(record).kind))
+          measures.push_back(record);
       }
       offset += record.size();
     }
     for (const std::string_view chunk : chunks)
       addBlocks(chunk);
     linkBlocks();
+    for (const Unlinked &entry : unlinked)
+      image.blocksByOffset.emplace_back(entry.block.keyOffset, entry.index);
     for (const std::string_view record : sampleRecords)
       addSamples(record);
+    for (const std::string_view record : measures)
+      addMeasure(record);
     return std::move(image);
   }
 
@@ -151,24 +164,30 @@ private:
     const auto module = read<abi::ModuleRecord>(record);
     require(module.buildIdBytes <= sizeof module.buildId,
             "a build ID is too long");
-    modules.add(offsetOf(record));
+    const uint32_t offset = offsetOf(record);
+    modules.add(offset);
     record.remove_prefix(sizeof module);
     image.modules.push_back(
         {std::string(takeText(record)),
          fmt::format("{:02x}",
                      fmt::join(module.buildId,
                                module.buildId + module.buildIdBytes, "")),
-         module.fileBytes, module.modifiedNanos});
+         module.fileBytes, module.modifiedNanos, offset});
   }
 
   void addFrame(std::string_view record) {
     const auto frame = read<abi::FrameRecord>(record);
-    require(frame.info.kind <= abi::FrameKind::Region,
+    require(frame.info.kind <= abi::FrameKind::Line,
             "a frame is of no known kind");
     frames.add(offsetOf(record));
     record.remove_prefix(sizeof frame);
     const std::string_view name = takeText(record);
     image.frames.push_back({name, takeText(record), frame.info});
+  }
+
+  bool isLine(const ImageFunction &function, uint32_t node) const {
+    return node && image.frames[function.nodes[node].frame].info.kind ==
+                       abi::FrameKind::Line;
   }
 
   void addFunction(std::string_view record) {
@@ -196,15 +215,17 @@ private:
       require(node.parent < index &&
                   (node.parent || frame.info.kind == abi::FrameKind::Function),
               Broken);
+      require(!isLine(function, node.parent), Broken);
       if (frame.module == None)
         frame.module = function.module;
     }
     for (const abi::Site &site : function.sites)
-      require(site.node < function.nodes.size(), Broken);
+      require(site.node < function.nodes.size() && !isLine(function, site.node),
+              Broken);
     for (const abi::Term &term : function.terms)
       require(term.node < function.nodes.size() &&
                   term.counter < function.counterCount &&
-                  term.count <= abi::Count::Iterations,
+                  term.count <= abi::Count::Atomic,
               Broken);
     if (function.module != None)
       image.modules[function.module].instrumented = true;
@@ -260,13 +281,10 @@ private:
         [](const Unlinked &entry) { return entry.block.keyOffset; });
     if (after == unlinked.begin())
       return std::nullopt;
-    const ImageBlock &block = after[-1].block;
-    const auto &sites = image.functions[block.function].sites;
-    const uint32_t slot = (offset - block.keyOffset) / 8 - 1;
-    if (slot >= sites.size())
+    const auto node = nodeOfSlot(image, after[-1].block, offset);
+    if (!node)
       return std::nullopt;
-    return Position{static_cast<uint32_t>(after - unlinked.begin() - 1),
-                    sites[slot].node};
+    return Position{static_cast<uint32_t>(after - unlinked.begin() - 1), *node};
   }
 
   /// Puts callers first. They already are, unless a fiber has changed threads.
@@ -302,17 +320,21 @@ private:
       const auto sample = read<abi::Sample>(record, offset);
       if (!sample.count || isTooNew(sample.thread) || isTooNew(sample.module))
         continue;
-      Position position;
-      if (sample.slot) {
-        const auto found = findSlot(sample.slot);
-        if (!found) // Its block came after its chunk had been read.
-          continue;
-        position = {unlinked[found->block].index, found->node};
-      }
+      const auto position = image.positionOf(sample.slot);
+      if (!position) // Its block came after its chunk had been read.
+        continue;
       image.samples.push_back({threads.indexOf(sample.thread),
-                               modules.indexOrNone(sample.module), position,
+                               modules.indexOrNone(sample.module), *position,
                                sample.count, sample.address, sample.cpuNanos});
     }
+  }
+
+  void addMeasure(std::string_view record) {
+    const auto header = read<abi::MeasureHeader>(record);
+    if (const auto position = image.positionOf(header.slot))
+      image.measures.push_back({header.record.kind,
+                                threads.indexOf(header.thread), *position,
+                                record});
   }
 
   struct Unlinked {
@@ -358,6 +380,23 @@ Process parseProcess(std::string_view head) {
 }
 
 Image parseImage(std::string_view bytes) { return Parser(bytes).parse(); }
+
+std::optional<Position> Image::positionOf(uint32_t slot) const {
+  if (!slot)
+    return Position();
+  const auto after =
+      std::ranges::lower_bound(blocksByOffset, std::pair(slot, 0u));
+  if (after == blocksByOffset.begin())
+    return std::nullopt;
+  const uint32_t block = after[-1].second;
+  const auto node = nodeOfSlot(*this, blocks[block], slot);
+  return node ? std::optional(Position{block, *node}) : std::nullopt;
+}
+
+uint32_t Image::moduleAt(uint64_t offset) const {
+  const auto found = std::ranges::find(modules, offset, &ImageModule::offset);
+  return found == modules.end() ? None : found - modules.begin();
+}
 
 uint64_t Image::counter(const ImageBlock &block, uint32_t index) const {
   const auto value =

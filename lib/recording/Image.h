@@ -7,6 +7,7 @@
 #include "abi/Recording.h"
 
 #include <map>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -30,7 +31,8 @@ struct Process {
 struct ImageModule {
   std::string path;
   std::string buildId; ///< In hexadecimal.
-  uint64_t fileBytes, modifiedNanos;
+  uint64_t fileBytes = 0, modifiedNanos = 0;
+  uint32_t offset = 0;
   bool instrumented = false;
 };
 
@@ -70,6 +72,14 @@ struct ImageSample {
   uint64_t address, cpuNanos;
 };
 
+/// A record of abi/Measures.h.
+struct ImageMeasure {
+  abi::RecordKind kind;
+  uint32_t thread;
+  Position position;
+  std::string_view bytes;
+};
+
 /// Refers to the bytes that it was parsed from.
 struct Image {
   std::string_view bytes;
@@ -80,6 +90,14 @@ struct Image {
   std::vector<abi::ThreadRecord> threads;
   std::vector<ImageBlock> blocks;
   std::vector<ImageSample> samples;
+  std::vector<ImageMeasure> measures;
+  /// The index of each block after the offset of its key, sorted.
+  std::vector<std::pair<uint32_t, uint32_t>> blocksByOffset;
+
+  /// What the slot at an offset stands for; nothing if there is none.
+  std::optional<Position> positionOf(uint32_t slot) const;
+  /// `None` if there is no module at that offset.
+  uint32_t moduleAt(uint64_t offset) const;
 
   /// Leaves out what was counted during pauses.
   uint64_t counter(const ImageBlock &block, uint32_t index) const;

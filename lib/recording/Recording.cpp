@@ -1,5 +1,6 @@
 #include "recording/Recording.h"
 
+#include "recording/Measures.h"
 #include "recording/Runs.h"
 #include "recording/Samples.h"
 #include "recording/Sharing.h"
@@ -27,6 +28,9 @@ void addWarnings(const Image &image, std::set<std::string> &warnings) {
     warnings.insert(
         cause + ": later contexts were collapsed to caller and callee, under "
                 "[collapsed]; totals and the call graph's counts are exact");
+  if (process.has(abi::MeasuresLost))
+    warnings.insert("some timings, allocations, locks or events found no room, "
+                    "and are missing");
   if (process.has(abi::ChildLost))
     warnings.insert(
         "a child process could not write a recording of its own, so its work "
@@ -45,6 +49,11 @@ public:
     if (!image.process.has(abi::SamplingOff))
       addTime(image, tree, symbolizer, builder);
     sharing.add(image, tree, builder);
+    addTimings(image, tree, builder);
+    addLineTable(image, builder);
+    addAllocations(image, tree, builder);
+    addWaits(image, tree, symbolizer, builder);
+    distortion.add(image);
     for (const ImageModule &module : image.modules)
       modules[{module.path, module.buildId}] |= module.instrumented;
     addWarnings(image, builder.metadata().warnings);
@@ -62,6 +71,7 @@ public:
       metadata.runs.push_back(
           describeRun(std::move(processes), metadata.warnings));
       sharing.describe(metadata.runs.back(), metadata.warnings);
+      distortion.describe(metadata.runs.back());
     }
     return std::move(builder).finish();
   } catch (const Error &error) {
@@ -72,6 +82,7 @@ private:
   Builder builder;
   Symbolizer symbolizer;
   SharingReader sharing;
+  Distortion distortion;
   std::vector<Process> processes;
   std::map<std::pair<std::string, std::string>, bool> modules;
   std::string lastName;

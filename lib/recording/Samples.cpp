@@ -5,6 +5,8 @@
 
 #include "recording/Samples.h"
 
+#include "recording/Measures.h"
+
 #include <filesystem>
 #include <fmt/format.h>
 #include <unordered_map>
@@ -197,6 +199,44 @@ private:
   std::unordered_map<const Context *, std::vector<uint32_t>> blocksByCaller;
 };
 
+void addEvents(const Image &image, Attribution &attribution, SourceTree &tree,
+               Builder &builder) {
+  uint64_t counted = 0;
+  forEach<abi::EventsRecord>(image, [&](const ImageMeasure &measure,
+                                        const abi::EventsRecord &record) {
+    counted |= record.counted;
+    for (unsigned event = 0; event < abi::EventCount; ++event) {
+      if (!(record.counted >> event & 1))
+        continue;
+      const MetricId metric =
+          builder.metric({abi::EventNames[event], "events"});
+      if (!record.counts[event])
+        continue;
+      Location location;
+      const auto [module, address] = record.header.subject;
+      const ContextId context =
+          module ? attribution.place({measure.thread, image.moduleAt(module),
+                                      measure.position, 1, address},
+                                     location)
+                 : tree.idOf(measure.position, measure.thread);
+      builder.add(context, metric, toValue(record.counts[event]));
+      if (!location.module.empty())
+        builder.locate(context, location, metric,
+                       toValue(record.counts[event]));
+    }
+  });
+  std::vector<std::string_view> missing;
+  for (unsigned event = 0; event < abi::EventCount; ++event)
+    if (!(counted >> event & 1))
+      missing.emplace_back(abi::EventNames[event]);
+  if (image.process.has(abi::WithCounters) && !missing.empty() &&
+      !image.blocks.empty())
+    builder.metadata().warnings.insert(
+        fmt::format("not counted, as the machine lacks them or "
+                    "kernel.perf_event_paranoid forbids them: {}",
+                    fmt::join(missing, ", ")));
+}
+
 } // namespace
 
 void addTime(const Image &image, SourceTree &tree, Symbolizer &symbolizer,
@@ -222,6 +262,8 @@ void addTime(const Image &image, SourceTree &tree, Symbolizer &symbolizer,
     }
     uncovered[sample.thread] -= sample.cpuNanos;
   }
+
+  addEvents(image, attribution, tree, builder);
 
   // What is left of a run with pauses is mostly what they were to leave out.
   if (image.process.has(abi::EverPaused))

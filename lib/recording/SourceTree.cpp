@@ -1,5 +1,7 @@
 #include "recording/SourceTree.h"
 
+#include "recording/Measures.h"
+
 #include <algorithm>
 #include <cstring>
 #include <ranges>
@@ -27,6 +29,7 @@ SourceTree::SourceTree(const Image &image, Builder &builder)
     callers.push_back(&findCaller(block));
     addCounts(block, *callers.back());
   }
+  lines.finish(image, *this, builder);
 }
 
 Context *SourceTree::step(const Context &from, uint32_t frame) const {
@@ -76,7 +79,7 @@ Context &SourceTree::findCaller(const ImageBlock &block) {
 
 void SourceTree::addCounts(const ImageBlock &block, Context &caller) {
   struct NodeState {
-    __int128 calls = 0, iterations = 0;
+    __int128 calls = 0, iterations = 0; // A line has only the first.
     bool reached = false;
     Context *context = nullptr;
   };
@@ -84,18 +87,19 @@ void SourceTree::addCounts(const ImageBlock &block, Context &caller) {
   std::vector<NodeState> states(function.nodes.size());
   for (const abi::Term &term : function.terms) {
     NodeState &state = states[term.node];
-    (term.count == abi::Count::Calls ? state.calls : state.iterations) +=
+    const __int128 count =
         __int128{term.weight} * image.counter(block, term.counter);
+    state.reached |= count > 0;
+    if (term.count <= abi::Count::Line)
+      (term.count == abi::Count::Iterations ? state.iterations : state.calls) +=
+          count;
   }
 
   // Samples may fall in a function that was entered before a fork or in a
   // pause.
   states[function.ownNode].reached = true;
-  for (size_t node = states.size() - 1; node > 0; --node) {
-    NodeState &state = states[node];
-    state.reached |= state.calls > 0 || state.iterations > 0;
-    states[function.nodes[node].parent].reached |= state.reached;
-  }
+  for (size_t node = states.size() - 1; node > 0; --node)
+    states[function.nodes[node].parent].reached |= states[node].reached;
 
   states[0].context = &caller;
   for (size_t node = 1; node < states.size(); ++node) {
@@ -103,6 +107,11 @@ void SourceTree::addCounts(const ImageBlock &block, Context &caller) {
     if (!state.reached)
       continue;
     Context &from = *states[function.nodes[node].parent].context;
+    if (const uint32_t frame = function.nodes[node].frame;
+        image.frames[frame].info.kind == abi::FrameKind::Line) {
+      lines.add(from, frame, toValue(state.calls));
+      continue;
+    }
     Context &context =
         *(state.context = &enter(from, function.nodes[node].frame));
     if (const Value count = toValue(state.calls)) {
@@ -112,6 +121,20 @@ void SourceTree::addCounts(const ImageBlock &block, Context &caller) {
     }
     if (const Value count = toValue(state.iterations))
       builder.add(idOf(context), iterations, count);
+  }
+
+  for (const abi::Term &term : function.terms) {
+    if (term.count < abi::Count::Integer || !states[term.node].context)
+      continue;
+    MetricId &metric = operations[static_cast<int>(term.count) -
+                                  static_cast<int>(abi::Count::Integer)];
+    if (!metric)
+      metric = builder.metric(
+          {std::string("ops-") + metrics::Operations[&metric - operations],
+           "count"});
+    if (const Value count =
+            toValue(__int128{term.weight} * image.counter(block, term.counter)))
+      builder.add(idOf(*states[term.node].context), metric, count);
   }
 }
 
@@ -128,6 +151,37 @@ ContextId SourceTree::idOf(Context &context) {
         builder.child(next->parent->id, frameId(next->frame, next->function),
                       threadId(next->thread));
   return context.id;
+}
+
+ContextId SourceTree::idOf(Position position, uint32_t thread) {
+  Context &context = at(position, thread);
+  return context.parent
+             ? idOf(context)
+             : childOf(context, builder.placeholder("[unattributed]"));
+}
+
+ContextId SourceTree::anyContextOf(uint32_t thread) {
+  for (uint32_t block = 0; block < image.blocks.size(); ++block)
+    if (image.blocks[block].thread == thread)
+      return idOf(
+          {block, image.functions[image.blocks[block].function].ownNode},
+          thread);
+  return idOf({}, thread);
+}
+
+/// Handles are used again, so the spawn nearest in time is the thread's.
+uint32_t SourceTree::creatorOf(const abi::ThreadRecord &thread) const {
+  std::pair<uint64_t, uint32_t> nearest{UINT64_MAX, 0};
+  forEach<abi::SpawnRecord>(image, [&](const ImageMeasure &measure,
+                                       const abi::SpawnRecord &spawn) {
+    const auto [earlier, later] =
+        std::minmax(spawn.header.subject[1], thread.startNanos);
+    if (spawn.count && spawn.header.subject[0] == thread.handle &&
+        thread.threads == 1)
+      nearest = std::min(nearest,
+                         {later - earlier, image.threads[measure.thread].tid});
+  });
+  return nearest.second;
 }
 
 FrameId SourceTree::frameId(uint32_t index, uint32_t function) {
@@ -157,15 +211,23 @@ FrameId SourceTree::frameId(uint32_t index, uint32_t function) {
 ThreadId SourceTree::threadId(uint32_t thread) {
   if (!threadIds[thread]) {
     const abi::ThreadRecord &record = image.threads[thread];
+    const bool endedWithProcess = !record.endNanos &&
+                                  image.process.has(abi::Ended) &&
+                                  !image.process.has(abi::Snapshot);
+    Properties properties;
+    if (const uint32_t creator = creatorOf(record))
+      properties["creator"] = std::to_string(creator);
     threadIds[thread] = builder.thread(
         {.startNanos = toValue(record.startNanos),
          .pid = image.process.header.pid,
          .tid = record.tid,
          .name =
              std::string(record.name, strnlen(record.name, sizeof record.name)),
-         .endNanos = toValue(record.endNanos),
+         .endNanos = toValue(endedWithProcess ? image.process.header.latestNanos
+                                              : record.endNanos),
          .cpuNanos = toValue(record.cpuNanos),
-         .summedThreads = record.threads > 1 ? record.threads : 0});
+         .summedThreads = record.threads > 1 ? record.threads : 0,
+         .properties = properties});
   }
   return threadIds[thread];
 }

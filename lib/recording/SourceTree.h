@@ -6,7 +6,8 @@
 
 #include "abi/Folding.h"
 #include "bough/Builder.h"
-#include "recording/Image.h"
+#include "measure/Vocabulary.h"
+#include "recording/Lines.h"
 
 #include <deque>
 #include <tsl/robin_map.h>
@@ -38,6 +39,10 @@ public:
   /// The context of a frame that the image does not have, such as a library's.
   ContextId childOf(Context &parent, FrameId frame);
   ContextId idOf(Context &context);
+  /// Outside all instrumented calls, this is the thread's `[unattributed]`.
+  ContextId idOf(Position position, uint32_t thread);
+  /// Some context of the thread, for what belongs to it as a whole.
+  ContextId anyContextOf(uint32_t thread);
   ThreadId threadId(uint32_t thread);
 
 private:
@@ -57,17 +62,19 @@ private:
   Context &enter(Context &from, uint32_t frame);
   Context &findCaller(const ImageBlock &block);
   void addCounts(const ImageBlock &block, Context &caller);
+  uint32_t creatorOf(const abi::ThreadRecord &thread) const;
   FrameId frameId(uint32_t frame, uint32_t function);
 
   const Image &image;
   Builder &builder;
-  MetricId calls, iterations;
+  MetricId calls, iterations, operations[std::size(metrics::Operations)];
   /// Starts with each thread's root and its `[collapsed]` context.
   std::deque<Context> contexts;
   tsl::robin_map<Step, Context *, StepHash> steps;
   std::vector<Context *> callers;
   std::vector<FrameId> frameIds;
   std::vector<ThreadId> threadIds;
+  LineCounts lines;
 };
 
 /// Throws if a number from a recording is too large to be true.

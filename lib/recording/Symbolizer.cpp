@@ -29,9 +29,19 @@ struct Binary::State {
       const auto address = expectedToOptional(symbol.getAddress());
       const auto name = expectedToOptional(symbol.getName());
       if (address && name && symbol.getSize() &&
-          symbol.getELFType() == ELF::STT_FUNC)
+          (symbol.getELFType() == ELF::STT_FUNC ||
+           symbol.getELFType() == ELF::STT_OBJECT))
         symbols.try_emplace(*address, Symbol{symbol.getSize(), *name});
     }
+  }
+
+  const std::pair<const uint64_t, Symbol> *
+  symbolAround(uint64_t address) const {
+    const auto after = symbols.upper_bound(address);
+    if (after == symbols.begin())
+      return nullptr;
+    const auto &found = *std::prev(after);
+    return address - found.first < found.second.bytes ? &found : nullptr;
   }
 
   std::vector<SourcePoint> lookUp(uint64_t address) const {
@@ -98,13 +108,27 @@ bool Binary::hasLineTables() const {
 }
 
 std::string Binary::symbolAt(uint64_t address) const {
-  if (!state)
-    return "";
-  const auto after = state->symbols.upper_bound(address);
-  if (after == state->symbols.begin())
-    return "";
-  const auto &[start, symbol] = *std::prev(after);
-  return address - start < symbol.bytes ? symbol.name.str() : "";
+  return variableAt(address).first;
+}
+
+std::pair<std::string, uint64_t> Binary::variableAt(uint64_t address) const {
+  const auto *symbol = state ? state->symbolAround(address) : nullptr;
+  if (!symbol)
+    return {};
+  return {symbol->second.name.str(), address - symbol->first};
+}
+
+std::pair<uint64_t, std::string_view>
+Binary::functionAround(uint64_t address) const {
+  const auto *symbol = state ? state->symbolAround(address) : nullptr;
+  if (!symbol)
+    return {};
+  for (const object::SectionRef section : state->file.getBinary()->sections())
+    if (const uint64_t offset = symbol->first - section.getAddress();
+        section.isText() && offset < section.getSize())
+      if (const auto bytes = expectedToOptional(section.getContents()))
+        return {symbol->first, bytes->substr(offset, symbol->second.bytes)};
+  return {};
 }
 
 std::vector<SourcePoint> Binary::sourceAt(uint64_t address) const {

@@ -30,6 +30,10 @@ public:
 
   /// The machine function at `address`, or nothing.
   std::string symbolAt(uint64_t address) const;
+  /// That function's address and code.
+  std::pair<uint64_t, std::string_view> functionAround(uint64_t address) const;
+  /// The variable at `address`, or nothing; and how far into it that is.
+  std::pair<std::string, uint64_t> variableAt(uint64_t address) const;
   /// The machine function, and then each one inlined into the one before.
   std::vector<SourcePoint> sourceAt(uint64_t address) const;
 

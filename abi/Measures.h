@@ -1,0 +1,182 @@
+// The records of the measurements that are off by default, and the functions
+// that feed them. All name their context by the offset of a slot.
+
+#ifndef BOUGH_ABI_MEASURES_H
+#define BOUGH_ABI_MEASURES_H
+
+#include "abi/Recording.h"
+
+#include <bit>
+
+/// `TimedCall()`: a call or region begins in the context of `current`.
+#define BOUGH_TIME_ENTER "__bough_time_enter"
+/// `void(uint64_t, void *)`: it ends; takes what `BOUGH_TIME_ENTER` returned.
+#define BOUGH_TIME_EXIT "__bough_time_exit"
+/// `void(const Descriptor *)`: these frames exist, whether or not they will
+/// run.
+#define BOUGH_DECLARE "__bough_declare"
+/// `void(const pthread_t *)`: the program has just tried to start this thread.
+#define BOUGH_SPAWNED "__bough_spawned"
+/// `void(void *, size_t, Allocator)` and `void(void *)`.
+#define BOUGH_ALLOCATED "__bough_allocated"
+#define BOUGH_FREEING "__bough_freeing"
+
+namespace bough::abi {
+
+/// Durations fall into four buckets for each power of two, up to half an hour.
+constexpr unsigned DurationBuckets = 160;
+
+constexpr unsigned bucketOf(uint64_t nanos) {
+  if (nanos < 4)
+    return nanos;
+  const unsigned shift = std::bit_width(nanos) - 3;
+  const unsigned bucket = 4 * shift + (nanos >> shift);
+  return bucket < DurationBuckets ? bucket : DurationBuckets - 1;
+}
+
+/// The shortest duration in a bucket.
+constexpr uint64_t bucketStart(unsigned bucket) {
+  return bucket < 4 ? bucket : uint64_t{4 + bucket % 4} << (bucket / 4 - 1);
+}
+
+/// How every record here begins. What follows is a sum, or a state, that starts
+/// from zero in a forked child.
+struct MeasureHeader {
+  Record record;
+  uint32_t thread;
+  uint32_t slot; ///< 0 outside all instrumented calls.
+  uint64_t subject[2];
+};
+
+/// The calls of one machine function, or the runs of one region. The time
+/// between two of a thread's probes goes to the second.
+struct TimingRecord {
+  static constexpr RecordKind Kind = RecordKind::Timing;
+  MeasureHeader header;
+  uint64_t leadNanos; ///< Before its entries, and so the caller's.
+  uint64_t tailNanos; ///< Before its exits.
+  uint64_t calls, totalNanos, leastNanos, mostNanos;
+  uint32_t buckets[DurationBuckets]; ///< These saturate.
+};
+
+struct TraceEvent {
+  uint64_t nanos; ///< Since the Unix epoch.
+  uint32_t slot;
+  uint32_t isExit;
+};
+
+/// Followed by a ring of `subject[0]` events.
+struct TraceRecord {
+  static constexpr RecordKind Kind = RecordKind::Trace;
+  MeasureHeader header;
+  uint64_t written;
+};
+
+/// Whose a block is: the C and C++ runtimes keep some for themselves.
+enum class Allocator : uint8_t { Program, Runtime };
+
+/// `subject[0]` is an `Allocator`.
+struct AllocationRecord {
+  static constexpr RecordKind Kind = RecordKind::Allocation;
+  MeasureHeader header;
+  uint64_t count, bytes, liveBlocks, liveBytes;
+  /// `liveBytes` at the process's peak, if `epoch` is the heap's. Otherwise
+  /// that has not changed since the peak.
+  uint64_t peakBytes, epoch;
+};
+
+struct HeapRecord {
+  static constexpr RecordKind Kind = RecordKind::Heap;
+  MeasureHeader header;
+  uint64_t liveBytes, peakBytes;
+  uint64_t epoch; ///< Grows at each new peak.
+};
+
+enum class WaitKind : uint8_t {
+  None,
+  Mutex,
+  ReadLock,
+  WriteLock,
+  Condition,
+  Barrier,
+  Semaphore,
+  Join,
+  Io,
+  Sleep,
+};
+
+/// `subject` is a `WaitKind` and the object's address, if there is one.
+struct WaitRecord {
+  static constexpr RecordKind Kind = RecordKind::Wait;
+  MeasureHeader header;
+  uint64_t count, nanos;
+};
+
+/// Lock `subject[1]` was asked for while `subject[0]` was held.
+struct LockOrderRecord {
+  static constexpr RecordKind Kind = RecordKind::LockOrder;
+  MeasureHeader header;
+  uint64_t count;
+  uint64_t gate; ///< A third lock that was held every time, or 0.
+};
+
+/// Says that the object at address `subject[0]` is a module's variable.
+struct VariableRecord {
+  static constexpr RecordKind Kind = RecordKind::Variable;
+  MeasureHeader header;
+  /// `subject[1]` is the module's offset, shifted by this, and the address in
+  /// it.
+  static constexpr unsigned ModuleShift = 32;
+};
+
+struct LockUse {
+  uint64_t object; ///< A lock's address, or a thread's handle.
+  uint32_t slot;
+  WaitKind kind;
+  uint8_t reserved[3];
+};
+
+struct PastWait {
+  uint64_t startNanos, nanos;
+  uint64_t kind;
+};
+
+/// What one thread holds and waits for right now, and its last long waits.
+struct LockStateRecord {
+  static constexpr RecordKind Kind = RecordKind::LockState;
+  static constexpr unsigned MaxHeld = 32, MaxPast = 128;
+  MeasureHeader header;
+  LockUse awaited;
+  uint64_t heldCount, pastCount;
+  LockUse held[MaxHeld];
+  PastWait past[MaxPast];
+};
+
+/// The thread whose handle is `subject[0]` was started at time `subject[1]`.
+struct SpawnRecord {
+  static constexpr RecordKind Kind = RecordKind::Spawn;
+  MeasureHeader header;
+  uint64_t count;
+};
+
+constexpr const char *EventNames[] = {"cycles",       "instructions",
+                                      "cache-misses", "branch-misses",
+                                      "page-faults",  "context-switches"};
+constexpr unsigned EventCount = std::size(EventNames);
+
+/// The events since the thread's previous sample. `subject` is a module and an
+/// address, as in a `Sample`; both are 0 for those after its last.
+struct EventsRecord {
+  static constexpr RecordKind Kind = RecordKind::Events;
+  MeasureHeader header;
+  uint64_t counted; ///< A bit for each event that the thread could open.
+  uint64_t counts[EventCount];
+};
+
+static_assert(sizeof(MeasureHeader) == 32 && sizeof(TimingRecord) == 720);
+static_assert(sizeof(TraceEvent) == 16 && sizeof(AllocationRecord) == 80);
+static_assert(sizeof(LockStateRecord) == 3648 && sizeof(EventsRecord) == 88);
+
+} // namespace bough::abi
+
+#endif

@@ -1,0 +1,142 @@
+#include "pass/Notices.h"
+
+#include "abi/Measures.h"
+
+#include "llvm/IR/DebugInfoMetadata.h"
+#include "llvm/IR/IRBuilder.h"
+#include "llvm/IR/Module.h"
+#include "llvm/Transforms/Utils/BasicBlockUtils.h"
+
+using namespace llvm;
+
+namespace bough {
+namespace {
+
+void notify(IRBuilder<> &builder, StringRef notice,
+            ArrayRef<Value *> arguments = {}) {
+  const auto types = to_vector(
+      map_range(arguments, [](Value *value) { return value->getType(); }));
+  builder
+      .CreateCall(
+          builder.GetInsertBlock()->getModule()->getOrInsertFunction(
+              notice, FunctionType::get(builder.getVoidTy(), types, false)),
+          arguments)
+      ->setDoesNotThrow();
+}
+
+SmallVector<CallBase *> callsTo(Module &module, ArrayRef<StringRef> names) {
+  SmallVector<CallBase *> calls;
+  for (const StringRef name : names)
+    if (Function *callee = module.getFunction(name);
+        callee && callee->isDeclaration())
+      for (User *user : callee->users())
+        if (auto *call = dyn_cast<CallBase>(user);
+            call && call->getCalledOperand() == callee)
+          calls.push_back(call);
+  return calls;
+}
+
+void noticeBefore(Module &module, StringRef notice,
+                  ArrayRef<StringRef> callees) {
+  for (CallBase *call : callsTo(module, callees)) {
+    IRBuilder<> builder(call);
+    notify(builder, notice);
+  }
+}
+
+/// Each of these takes the place of the thread's handle first.
+void noticeSpawns(Module &module) {
+  for (CallBase *call :
+       callsTo(module, {"pthread_create", "thrd_create",
+                        "_ZNSt6thread15_M_start_threadESt10unique_ptrINS_6_"
+                        "StateESt14default_deleteIS1_EEPFvvE"})) {
+    if (call->arg_empty() || call->isMustTailCall() ||
+        !call->getArgOperand(0)->getType()->isPointerTy())
+      continue;
+    Instruction *next = call->getNextNode();
+    if (auto *invoke = dyn_cast<InvokeInst>(call))
+      next = &*SplitEdge(invoke->getParent(), invoke->getNormalDest())
+                   ->getFirstInsertionPt();
+    IRBuilder<> builder(next);
+    builder.SetCurrentDebugLocation(call->getDebugLoc());
+    notify(builder, BOUGH_SPAWNED, call->getArgOperand(0));
+  }
+}
+
+struct Allocator {
+  StringRef name;
+  /// A letter for each parameter: `f` is freed, `s` a factor of the size, `o`
+  /// where the block is put, and `-` none of these.
+  StringRef parameters;
+};
+
+constexpr Allocator Allocators[] = {
+    {"malloc", "s"},    {"calloc", "ss"},        {"realloc", "fs"},
+    {"memalign", "-s"}, {"aligned_alloc", "-s"}, {"posix_memalign", "o-s"},
+    {"free", "f"}};
+
+bool fits(const Function &function, StringRef parameters) {
+  const bool returnsBlock =
+      parameters.contains('s') && !parameters.contains('o');
+  return function.arg_size() == parameters.size() &&
+         returnsBlock == function.getReturnType()->isPointerTy() &&
+         (!parameters.contains('o') ||
+          function.getReturnType()->isIntegerTy()) &&
+         all_of(function.args(), [&](const Argument &argument) {
+           return StringRef("fo").contains(parameters[argument.getArgNo()])
+                      ? argument.getType()->isPointerTy()
+                      : argument.getType()->isIntegerTy(64);
+         });
+}
+
+void noticeBlock(ReturnInst &exit, StringRef parameters) {
+  IRBuilder<> builder(&exit);
+  Function &function = *exit.getFunction();
+  Value *bytes = builder.getInt64(1), *block = exit.getReturnValue();
+  for (Argument &argument : function.args()) {
+    if (parameters[argument.getArgNo()] == 's')
+      bytes = builder.CreateMul(bytes, &argument);
+    else if (parameters[argument.getArgNo()] == 'o')
+      block = builder.CreateSelect(
+          builder.CreateIsNull(block),
+          builder.CreateLoad(builder.getPtrTy(), &argument),
+          Constant::getNullValue(builder.getPtrTy()));
+  }
+  notify(builder, BOUGH_ALLOCATED,
+         {block, bytes,
+          builder.getInt32(static_cast<unsigned>(abi::Allocator::Program))});
+}
+
+} // namespace
+
+void noticeCalls(Module &module) {
+  noticeBefore(module, BOUGH_LEAVING,
+               {"_exit", "_Exit", "quick_exit", "daemon", "execl", "execle",
+                "execlp", "execv", "execve", "execveat", "execvp", "execvpe",
+                "fexecve"});
+  noticeBefore(module, BOUGH_CONFINING,
+               {"setuid", "seteuid", "setreuid", "setresuid", "setfsuid",
+                "chroot", "pivot_root", "setns"});
+  noticeSpawns(module);
+}
+
+void noticeOwnAllocator(Module &module) {
+  for (const auto &[name, parameters] : Allocators) {
+    Function *function = module.getFunction(name);
+    if (!function || function->isDeclarationForLinker() ||
+        function->hasLocalLinkage() || !fits(*function, parameters))
+      continue;
+    if (parameters.starts_with("f")) {
+      BasicBlock &entry = function->getEntryBlock();
+      IRBuilder<> builder(&entry, entry.getFirstNonPHIOrDbgOrAlloca());
+      notify(builder, BOUGH_FREEING, function->getArg(0));
+    }
+    for (BasicBlock &block : *function)
+      if (auto *exit = dyn_cast<ReturnInst>(block.getTerminator());
+          exit && parameters.contains('s') &&
+          !block.getTerminatingMustTailCall())
+        noticeBlock(*exit, parameters);
+  }
+}
+
+} // namespace bough

@@ -1,0 +1,22 @@
+// Tells the runtime of what it has to know. It interposes nothing, since that
+// would fail in a static program or a loaded plugin, and for the program's own
+// functions.
+
+#ifndef BOUGH_PASS_NOTICES_H
+#define BOUGH_PASS_NOTICES_H
+
+namespace llvm {
+class Module;
+} // namespace llvm
+
+namespace bough {
+
+/// Of calls that end or confine the process, or start a thread.
+void noticeCalls(llvm::Module &module);
+
+/// Of what the module's own `malloc` and its kin give out and take back.
+void noticeOwnAllocator(llvm::Module &module);
+
+} // namespace bough
+
+#endif

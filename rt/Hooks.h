@@ -1,0 +1,50 @@
+// What the libraries in rt/preload tell the runtime. They are also loaded into
+// programs without one, such as a shell, and then find these null.
+
+#ifndef BOUGH_RT_HOOKS_H
+#define BOUGH_RT_HOOKS_H
+
+#include "abi/Measures.h"
+
+#ifdef BOUGH_PRELOAD
+#define BOUGH_HOOK(symbol)                                                     \
+  __asm__(symbol) __attribute__((weak, visibility("default")))
+#else
+#define BOUGH_HOOK(symbol)                                                     \
+  __asm__(symbol) __attribute__((visibility("default")))
+#endif
+
+namespace bough::rt {
+
+struct HeldBlock {
+  uint64_t bytes;
+  abi::AllocationRecord *owner;
+};
+
+void allocated(void *block, size_t bytes, abi::Allocator allocator)
+    BOUGH_HOOK(BOUGH_ALLOCATED);
+/// Comes first, as another thread may be given the block at once.
+HeldBlock freeing(void *block) BOUGH_HOOK(BOUGH_FREEING);
+/// Takes `freeing` back, after a `realloc` that failed.
+void keep(void *block, HeldBlock held) BOUGH_HOOK("__bough_keep");
+
+/// The thread is about to ask for a lock, and to wait for as long as that
+/// takes.
+void requesting(abi::WaitKind kind, const void *lock)
+    BOUGH_HOOK("__bough_requesting");
+void acquired(abi::WaitKind kind, const void *lock)
+    BOUGH_HOOK("__bough_acquired");
+void releasing(const void *lock) BOUGH_HOOK("__bough_releasing");
+
+struct Wait {
+  uint64_t startNanos; ///< 0 if it is not being measured.
+  uint64_t cpuNanos;
+};
+
+Wait beginWait(abi::WaitKind kind, const void *object)
+    BOUGH_HOOK("__bough_begin_wait");
+void endWait(Wait wait) BOUGH_HOOK("__bough_end_wait");
+
+} // namespace bough::rt
+
+#endif

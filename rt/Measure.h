@@ -1,0 +1,59 @@
+// What the measurements that are off by default have in common.
+
+#ifndef BOUGH_RT_MEASURE_H
+#define BOUGH_RT_MEASURE_H
+
+#include "abi/Measures.h"
+#include "rt/Block.h"
+#include "rt/Thread.h"
+
+namespace bough::rt {
+
+/// The calling thread, started if need be; null if nothing can be recorded.
+Thread *measuredThread();
+
+inline uint32_t currentSlot() {
+  return isRecorded(current) ? offsetOf(current) : 0;
+}
+
+struct MeasureKey {
+  abi::RecordKind kind;
+  uint32_t slot;
+  uint64_t subject[2];
+
+  uint64_t first() const {
+    return uint64_t{slot} << 32 | static_cast<uint32_t>(kind);
+  }
+  uint64_t second() const {
+    return subject[0] * 0x9e3779b97f4a7c15 + subject[1];
+  }
+};
+
+/// Returns null, and notes the loss, if there is no room.
+void *addMeasure(Thread &thread, const MeasureKey &key, size_t bytes);
+
+/// The thread's record for a context and a subject, added if there is none.
+template <typename T>
+T *measure(Thread &thread, uint32_t slot, uint64_t first = 0,
+           uint64_t second = 0, size_t extraBytes = 0) {
+  const MeasureKey key{T::Kind, slot, {first, second}};
+  if (T *known = thread.measures.find<T>(key.first(), key.second())) [[likely]]
+    return known;
+  return static_cast<T *>(addMeasure(thread, key, sizeof(T) + extraBytes));
+}
+
+/// Charges the time since the thread's last timed probe to its context.
+void settleTime(Thread &thread);
+
+/// Hardware and kernel events. These need signals blocked.
+void openEvents(Thread &thread);
+void readEvents(Thread &thread, uint32_t slot, uint32_t module,
+                uint64_t address);
+void closeEvents(Thread &thread);
+
+/// In a forked child: forgets the parent's heap blocks.
+void forgetAllocations();
+
+} // namespace bough::rt
+
+#endif
