@@ -13,18 +13,22 @@ configure_file(lit.site.cfg.py.in lit.site.cfg.py @ONLY)
 # Runs the lit tests of one folder with the Clang and tools of one LLVM.
 function(bough_lit_suite folder major)
   bough_find_llvm(${major} prefix)
-  add_test(NAME ${folder}-llvm${major}
+  string(REPLACE "-Dmode=" "-" suffix "${ARGN}")
+  add_test(NAME ${folder}${suffix}-llvm${major}
            COMMAND Python3::Interpreter ${BOUGH_LIT} -sv --no-progress-bar
-                   -Dllvm_major=${major} -Dllvm_prefix=${prefix}
+                   -Dllvm_major=${major} -Dllvm_prefix=${prefix} ${ARGN}
                    ${CMAKE_CURRENT_BINARY_DIR}/${folder})
 endfunction()
 
-foreach(folder commands differential driver formats runtime sharing)
+foreach(folder commands differential driver formats measure runtime sharing)
   bough_lit_suite(${folder} ${BOUGH_LLVM_VERSION})
 endforeach()
 foreach(major IN LISTS BOUGH_LLVM_FOUND)
   bough_lit_suite(pass ${major})
   bough_lit_suite(programs ${major})
+endforeach()
+foreach(mode timed lines with)
+  bough_lit_suite(programs ${BOUGH_LLVM_VERSION} -Dmode=${mode})
 endforeach()
 
 if(BOUGH_REPORT)

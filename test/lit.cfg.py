@@ -1,4 +1,4 @@
-# ruff: noqa: F821 (lit defines `config`)
+# ruff: noqa: F821 (lit defines `config` and `lit_config`)
 """Tests run in bash, with Bough's commands and LLVM's tools on the PATH."""
 
 import os
@@ -18,6 +18,7 @@ config.environment["PATH"] = os.pathsep.join(
 )
 config.environment["BOUGH_CLANG"] = f"{config.llvm_prefix}/bin/clang"
 config.environment["PYTHONDONTWRITEBYTECODE"] = "1"
+config.environment["BOUGH_TEST_MODE"] = lit_config.params.get("mode", "")
 config.available_features.add(f"llvm{config.llvm_major}")
 
 config.substitutions += [

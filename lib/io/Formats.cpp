@@ -34,6 +34,7 @@ const std::vector<Writer> &builtInWriters() {
   static const std::vector<Writer> Writers = {
       {"bough", ".bough", writeStored},
       {"callgrind", ".callgrind", writeCallgrind},
+      {"chrome", ".trace.json", writeChrome},
       {"csv", ".csv", writeCsv},
       {"dot", ".dot", writeDot},
       {"folded", ".folded", writeFolded},

@@ -23,6 +23,7 @@ inline constexpr std::string_view UncountedCalls = "Calls: not counted";
 
 bool isChromeTrace(std::string_view head);
 Profile readChromeTrace(Source &source);
+void writeChrome(const Profile &, const WriteOptions &, std::ostream &);
 
 bool isCpuProfile(std::string_view head);
 Profile readCpuProfile(Source &source);
@@ -58,6 +59,7 @@ Profile readSpeedscope(Source &source);
 void writeSpeedscope(const Profile &, const WriteOptions &, std::ostream &);
 
 void writeCsv(const Profile &, const WriteOptions &, std::ostream &);
+
 void writeDot(const Profile &, const WriteOptions &, std::ostream &);
 void writeFlameGraph(const Profile &, const WriteOptions &, std::ostream &);
 

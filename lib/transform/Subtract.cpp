@@ -1,5 +1,6 @@
 #include "bough/Merge.h"
 #include "bough/Names.h"
+#include "measure/Vocabulary.h"
 #include "transform/Copier.h"
 
 #include <algorithm>
@@ -49,12 +50,18 @@ Profile difference(const Profile &later, const Profile &earlier) {
   return std::move(builder).finish();
 }
 
+/// Memory that is held may be given back.
+bool isLevel(const Metric &metric) {
+  return metric == metrics::Leaked || metric == metrics::Peak;
+}
+
 /// A context in which a value fell, with that metric, or none. A placeholder
 /// may fall, as unattributed time does when the next sample claims it.
 std::pair<ContextId, MetricId> findDecrease(const Profile &profile) {
   for (MetricId metric : profile.metrics().ids())
     for (ContextId context : profile.contexts())
       if (profile.self(metric)[context] < 0 &&
+          !isLevel(profile.metrics()[metric]) &&
           profile.frame(context).kind != FrameKind::Placeholder)
         return {context, metric};
   return {};

@@ -1,10 +1,12 @@
-// Threads that come and go take bounded room, and each child has its own
-// recording. RUN: %scratch && bough-cc -O2 %s -o prog RUN: env
-// BOUGH_OUTPUT=threads ./prog 20000 0 && test "$(cat threads/* | wc -c)" -le
-// 2097152 RUN: %folded -m calls threads | FileCheck %s CHECK-DAG: first;leaf
-// 10000 CHECK-DAG: second;leaf 10000 RUN: env BOUGH_OUTPUT=forks ./prog 0 100
-// && ls forks | count 101 RUN: %folded -m calls forks | grep ';leaf 100$' RUN:
-// rm -r forks
+// Threads that come and go take bounded room, and each child has its own recording.
+// RUN: %scratch && bough-cc -O2 %s -o prog
+// RUN: env BOUGH_OUTPUT=threads ./prog 20000 0 && test "$(cat threads/* | wc -c)" -le 2097152
+// RUN: %folded -m calls threads | FileCheck %s
+// CHECK-DAG: first;leaf 10000
+// CHECK-DAG: second;leaf 10000
+// RUN: env BOUGH_OUTPUT=forks ./prog 0 100 && ls forks | count 101
+// RUN: %folded -m calls forks | grep ';leaf 100$'
+// RUN: rm -r forks
 #include <pthread.h>
 #include <stdlib.h>
 #include <sys/wait.h>

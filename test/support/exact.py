@@ -9,6 +9,9 @@ these comments say the rest:
     // ITERATIONS: STACK N
     // TOTAL: NAME N        a function's calls, summed over its contexts
     // TIMED: NAME          some CPU time is in that frame, or below it
+
+BOUGH_TEST_MODE names a --bough-mode to build with, or is "with" for every `--with`.
+Then only the first optimized build is tried.
 """
 
 import os
@@ -19,6 +22,20 @@ from collections import Counter
 from pathlib import Path
 
 from folded import Mismatch, Stacks, compare, export, must, parse, run
+
+
+MODE = os.environ.get("BOUGH_TEST_MODE", "")
+
+
+def measuring(flags: str) -> dict[str, str]:
+    """The environment that `bough record --with` would make."""
+    if MODE not in ("with", "timed") or "-fsanitize" in flags:
+        return {}
+    if MODE == "timed":
+        return {"BOUGH_WITH": "trace", "BOUGH_TRACE_EVENTS": "256"}
+    folder = Path(shutil.which("bough") or "").parents[1] / "lib/bough"
+    libraries = f"{folder}/libbough_locks.so:{folder}/libbough_memory.so"
+    return {"BOUGH_WITH": "memory,locks,counters", "LD_PRELOAD": libraries}
 
 
 def only(stacks: Stacks, names: set[str]) -> Stacks:
@@ -47,7 +64,7 @@ class Case:
         build = self.lines("BUILD") or [f"{compiler} $FLAGS {self.main} -o prog"]
         tools = {"CC": cc, "CXX": cxx, "PLAIN": os.environ["BOUGH_CLANG"]}
         must(["sh", "-ec", "\n".join(build)], folder, FLAGS=flags, **tools)
-        outcome = run(["./prog"], folder, BOUGH_OUTPUT="recordings")
+        outcome = run(["./prog"], folder, BOUGH_OUTPUT="recordings", **measuring(flags))
         return outcome.returncode, outcome.stdout, outcome.stderr
 
     def check_counts(self, folder: Path) -> None:
@@ -82,6 +99,10 @@ def main(test: str, scratch: str, *flag_sets: str) -> None:
         f"{clang} --driver-mode=g++",
     )
     for index, flags in enumerate(flag_sets):
+        if MODE and flags != next(each for each in flag_sets if "-O0" not in each):
+            continue
+        if MODE not in ("", "with"):
+            flags = f"{flags} --bough-mode={MODE}"
         print("with", flags, flush=True)
         folder = root / str(index)
         verified = f"{flags} -fverify-intermediate-code"

@@ -18,7 +18,7 @@ public:
 };
 
 /// The headings of `bough --help`, in order.
-enum class Topic { Recording, Viewing, Comparing, Converting };
+enum class Topic { Recording, Viewing, Measuring, Comparing, Converting };
 
 struct CommandInfo {
   Topic topic;

@@ -33,7 +33,8 @@ static void printUsage(std::ostream &out) {
   bough top                      see where the time went
 )";
   constexpr const char *Headings[] = {"Record", "Where did it go?",
-                                      "What changed?", "Sum, shrink, convert"};
+                                      "Look deeper", "What changed?",
+                                      "Sum, shrink, convert"};
   std::ranges::sort(commands(), {}, [](const CommandInfo &command) {
     return std::tie(command.topic, command.name);
   });

@@ -2,6 +2,7 @@
 
 #include "bough/IO.h"
 #include "bough/Merge.h"
+#include "measure/Vocabulary.h"
 #include "support/Text.h"
 
 #include <algorithm>
@@ -68,7 +69,7 @@ Profile Selection::apply(const Profile &profile, SystemFrames system) const {
 
 MetricId Selection::metric(const Profile &profile) const {
   if (!MetricName.empty())
-    return profile.metric(MetricName);
+    return requireMetric(profile, MetricName);
   if (profile.metrics().empty())
     throw Error("the profile holds no measurements");
   return profile.defaultMetric();

@@ -2,6 +2,7 @@
 
 #include "bough/Names.h"
 #include "bough/Traversal.h"
+#include "measure/Vocabulary.h"
 #include "support/Text.h"
 
 #include <algorithm>
@@ -117,6 +118,7 @@ void View::writeCounts(JsonWriter &json, ContextId context) const {
 }
 
 void ViewCommand::declare(Options &options) {
+  Sources.selection = Selection(systemFrames());
   declareOwn(options);
   Appearance.declare(options);
   Sources.declare(options);
@@ -124,8 +126,13 @@ void ViewCommand::declare(Options &options) {
 
 int ViewCommand::run() {
   Profile profile = read(Sources);
+  if (const Metric *needed = subject()) {
+    requireMetric(profile, needed->name);
+    profile.metadata().preferredMetric = needed->name;
+  }
   View view(profile, Sources.selection.metric(profile), Appearance);
-  if (Sources.selection.collapses())
+  view.metricWasNamed = !Sources.selection.metricName().empty();
+  if (Sources.selection.collapses() && !subject())
     view.remarkOnCollapsedFrames();
   prepare(view);
   if (Appearance.json) {

@@ -22,6 +22,7 @@ public:
   const Profile profile;
   const MetricId metric;
   const Value total;
+  bool metricWasNamed = false;
 
   const Metric &description() const { return profile.metrics()[metric]; }
   const std::string &name(FrameId frame) const { return Names[frame]; }
@@ -72,6 +73,10 @@ public:
   int run() final;
 
 protected:
+  /// A metric that the view cannot do without, and shows unless another is
+  /// named.
+  virtual const Metric *subject() const { return nullptr; }
+  virtual SystemFrames systemFrames() const { return SystemFrames::Collapse; }
   virtual void declareOwn(Options &) {}
   virtual Profile read(const Inputs &inputs) { return inputs.read(); }
   virtual void print(const View &view, std::ostream &out) = 0;

@@ -1,4 +1,5 @@
 #include "Engine.h"
+#include "Measuring.h"
 #include "Process.h"
 #include "View.h"
 #include "bough/Builder.h"
@@ -98,6 +99,7 @@ class Record : public Command {
         },
         "Note a parameter of the run, for `growth`");
     Measurer.declare(options);
+    With.declare(options);
     options.commandLine(Program);
   }
 
@@ -105,6 +107,8 @@ class Record : public Command {
   void checkArguments() const {
     if (Program.empty())
       throw Error("name the program to run: bough record -- ./app ARGS");
+    if (Measurer.isExternal() && !With.empty())
+      throw Error("--with needs a program built with Bough, and no --engine");
     if (Repeats == 0)
       throw Error("--repeat: expected at least 1");
     Measurer.check(Program.front());
@@ -120,7 +124,7 @@ class Record : public Command {
   Profile recordOnce(const TemporaryFolder &folder) {
     Last = Measurer.isExternal()
                ? Measurer.run(Program, folder.path())
-               : runCommand(Program, {{"BOUGH_OUTPUT", folder.path()}});
+               : runCommand(Program, With.environment(folder.path()));
     Last.commit = Commit;
     Last.parameters = Parameters;
     if (Measurer.isExternal())
@@ -164,6 +168,7 @@ class Record : public Command {
   std::string Output = "profile.bough", Commit;
   std::size_t Repeats = 1;
   Properties Parameters;
+  Measuring With;
   std::vector<std::string> Program;
   Engine Measurer;
   Run Last;

@@ -1,0 +1,40 @@
+#!/usr/bin/env python3
+"""CPU time of the deeper measurements and of their peers, over that of a plain build."""
+
+import tempfile
+from pathlib import Path
+from statistics import geometric_mean
+
+from workloads import PLAIN, WORKLOADS, fastest
+
+BUILDS = {
+    "plain": PLAIN,
+    "default": [],
+    "lines": ["--bough-mode=lines"],
+    "timed": ["--bough-mode=timed"],
+    "traced": [*PLAIN, "-pg"],
+}
+LIBRARY = Path(__file__).resolve().parents[2] / "build/lib/bough/libbough_memory.so"
+RUNS = {
+    **{name: [f"./{name}"] for name in ("plain", "default", "lines", "timed")},
+    "uftrace": ["uftrace", "record", "--no-libcall", "--no-event", "./traced"],
+    "memory": ["env", "BOUGH_WITH=memory", f"LD_PRELOAD={LIBRARY}", "./default"],
+    "heaptrack": ["heaptrack", "-o", "heap", "./plain"],
+}
+
+
+def show(name: str, ratios: list[float]) -> None:
+    print(f"{name:6}", *(f"{ratio:8.2f}x" for ratio in ratios), flush=True)
+
+
+print(" " * 6, *(f"{column:>9}" for column in list(RUNS)[1:]))
+rows = []
+for name, workload in WORKLOADS.items():
+    with tempfile.TemporaryDirectory() as scratch:
+        folder = Path(scratch)
+        for build, flags in BUILDS.items():
+            workload.build(flags, folder / build)
+        plain, *others = fastest(RUNS, folder, runs=3).values()
+    rows.append([cost.cpu / plain.cpu for cost in others])
+    show(name, rows[-1])
+show("mean", [geometric_mean(column) for column in zip(*rows, strict=True)])

@@ -1,0 +1,24 @@
+#ifndef BOUGH_TOOLS_MEASURING_H
+#define BOUGH_TOOLS_MEASURING_H
+
+#include "Options.h"
+#include "bough/Metadata.h"
+
+namespace bough::cli {
+
+/// The option `--with`, and what it asks of the program's environment.
+class Measuring {
+public:
+  void declare(Options &options);
+
+  bool empty() const { return Names.empty(); }
+  /// What a run that records into `folder` needs.
+  Properties environment(const std::string &folder) const;
+
+private:
+  std::set<std::string> Names;
+};
+
+} // namespace bough::cli
+
+#endif
