@@ -1,7 +1,12 @@
 #include "pass/Lines.h"
 
+#include "pass/Effects.h"
+
+#include "llvm/ADT/SetVector.h"
 #include "llvm/IR/DebugInfoMetadata.h"
 #include "llvm/IR/IntrinsicInst.h"
+#include "llvm/Transforms/Scalar/SimplifyCFG.h"
+#include "llvm/Transforms/Utils/BasicBlockUtils.h"
 
 using namespace llvm;
 
@@ -25,6 +30,83 @@ bool runsLine(const Instruction &instruction) {
   if (previous && previous->getIntrinsicID() == Intrinsic::coro_suspend)
     return false;
   return instruction.getDebugLoc() && instruction.getDebugLoc().getLine();
+}
+
+/// The end of a block, as far back as it does nothing but count and accumulate.
+struct Tail {
+  SmallVector<Instruction *> increments;
+  Instruction *before = nullptr; ///< Null if that is the whole block.
+
+  explicit Tail(BasicBlock &block) {
+    for (Instruction &instruction : drop_begin(reverse(block))) {
+      if (const auto increment = asIncrement(instruction);
+          increment && isa<Constant>(increment->amount)) {
+        increments.push_back(&instruction);
+      } else if (!isa<PHINode, BinaryOperator>(instruction) &&
+                 !instruction.isLifetimeStartOrEnd()) {
+        before = &instruction;
+        return;
+      }
+    }
+  }
+};
+
+bool mayRecurse(const Instruction *instruction,
+                FunctionAnalysisManager &analyses) {
+  const auto *call = dyn_cast_or_null<CallInst>(instruction);
+  Function *callee = call ? call->getCalledFunction() : nullptr;
+  return call && !call->isInlineAsm() &&
+         !(callee &&
+           (callee->doesNotRecurse() || isLibraryFunction(*callee, analyses)));
+}
+
+/// The blocks that go straight on to `block`.
+SmallVector<BasicBlock *> fallingInto(BasicBlock &block) {
+  return to_vector(
+      make_filter_range(predecessors(&block), [](BasicBlock *from) {
+        return isa<BranchInst>(from->getTerminator()) &&
+               from->getSingleSuccessor();
+      }));
+}
+
+bool followsRecursion(BasicBlock &block, FunctionAnalysisManager &analyses) {
+  if (const Instruction *before = Tail(block).before)
+    return mayRecurse(before, analyses);
+  return any_of(fallingInto(block), [&](BasicBlock *from) {
+    return followsRecursion(*from, analyses);
+  });
+}
+
+/// Moves the increments at the end of `block` up, past the calls that lead
+/// there.
+void hoistIncrements(BasicBlock &block, FunctionAnalysisManager &analyses) {
+  const Tail tail(block);
+  if (!followsRecursion(block, analyses))
+    return;
+  if (tail.before) {
+    for (Instruction *increment : tail.increments)
+      increment->moveBefore(block, tail.before->getIterator());
+    return;
+  }
+  const SmallVector<BasicBlock *> straight = fallingInto(block);
+  SmallSetVector<BasicBlock *, 4> others(pred_begin(&block), pred_end(&block));
+  others.set_subtract(straight);
+  if (any_of(others, [](BasicBlock *from) {
+        return isa<IndirectBrInst, CallBrInst>(from->getTerminator());
+      }))
+    return;
+  SmallVector<BasicBlock *> sources = straight;
+  if (!others.empty() && !tail.increments.empty())
+    sources.push_back(
+        SplitBlockPredecessors(&block, others.getArrayRef(), ".count"));
+  for (Instruction *increment : tail.increments) {
+    for (BasicBlock *from : sources)
+      increment->clone()->insertInto(from,
+                                     from->getTerminator()->getIterator());
+    increment->eraseFromParent();
+  }
+  for (BasicBlock *from : straight)
+    hoistIncrements(*from, analyses);
 }
 
 } // namespace
@@ -52,6 +134,24 @@ SmallVector<Mark> markLines(Function &function) {
         add(instruction.getIterator(), location);
   }
   return marks;
+}
+
+void countBeforeTailCalls(Function &function,
+                          FunctionAnalysisManager &analyses) {
+  if (function.isDeclaration() || function.doesNotRecurse() ||
+      function.hasOptNone())
+    return;
+  const auto exits = to_vector(
+      make_filter_range(make_pointer_range(function), [&](BasicBlock *block) {
+        return isa<ReturnInst>(block->getTerminator()) &&
+               followsRecursion(*block, analyses);
+      }));
+  if (exits.empty())
+    return;
+  for (BasicBlock *exit : exits)
+    hoistIncrements(*exit, analyses);
+  analyses.invalidate(function, PreservedAnalyses::none());
+  analyses.invalidate(function, SimplifyCFGPass().run(function, analyses));
 }
 
 std::optional<abi::Count> operationOf(const Instruction &instruction) {

@@ -2,6 +2,7 @@
 #include "pass/Descriptors.h"
 #include "pass/Diagnostics.h"
 #include "pass/Effects.h"
+#include "pass/Lines.h"
 #include "pass/Mode.h"
 #include "pass/Notices.h"
 #include "pass/Passes.h"
@@ -309,6 +310,10 @@ PreservedAnalyses LowerPass::run(Module &module,
   if (stageOf(module) != Stage::Marked)
     return PreservedAnalyses::all();
 
+  FunctionAnalysisManager &perFunction = functionAnalyses(module, analyses);
+  if (mode() == abi::Mode::Lines && optimize)
+    for (Function &function : module)
+      countBeforeTailCalls(function, perFunction);
   noticeCalls(module);
   addEffects(module, analyses, MemoryEffects::unknown());
 
@@ -335,7 +340,7 @@ PreservedAnalyses LowerPass::run(Module &module,
                     instrumented.contains(call->getFunction());
            });
   };
-  FunctionAnalysisManager &perFunction = functionAnalyses(module, analyses);
+
   for (Lowering &lowering : lowerings)
     lowering.run(perFunction, optimize,
                  !hasOnlyInstrumentedCallers(lowering.function));

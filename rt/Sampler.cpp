@@ -54,7 +54,7 @@ abi::Sample *addSample() {
 }
 
 /// Time that finds no room here still shows, as unattributed.
-void takeSample(Thread &thread, const void *code) {
+[[gnu::noinline]] void takeSample(Thread &thread, const void *code) {
   const uint64_t elapsed = thread.account();
   if (current != &rootSlot && !isRecorded(current))
     return;
@@ -78,15 +78,18 @@ void takeSample(Thread &thread, const void *code) {
   storeRelease(sample->count, sample->count + 1);
 }
 
-/// Runs with all signals blocked, and never inside a change to the tables.
+/// Never runs inside a change to the tables. It blocks other signals only once
+/// it has made sure of its stack, so that an overflow reaches the program's
+/// handler.
 void onSignal(int signal, siginfo_t *info, void *interrupted) {
   const auto &state = *static_cast<ucontext_t *>(interrupted);
   if (info->si_code == SI_TIMER && info->si_ptr == &cancelHandler) {
+    const NoSignals quiet;
     if (self)
       takeSample(*self,
                  reinterpret_cast<void *>(state.uc_mcontext.gregs[REG_RIP]));
   } else if (const Handler handler = cancelHandler) {
-    maskSignals(SIG_SETMASK, state.uc_sigmask.__val[0] | signalBit(signal));
+
     handler(signal, info, interrupted);
   }
 }
@@ -106,7 +109,7 @@ bool installHandler() {
     return true;
   rememberForeign(old);
   const Action ours{onSignal, SA_SIGINFO | SA_RESTART | HasRestorer,
-                    returnFromSignal, ~uint64_t{0}};
+                    returnFromSignal, 0};
   if (sys(SYS_rt_sigaction, SampleSignal, &ours, &old, sizeof old.mask) != 0)
     return false;
   rememberForeign(old);

@@ -99,7 +99,7 @@ private:
   /// If the runtime would overflow the stack, it does so here, where the
   /// program's own SIGSEGV handler can still run.
   [[gnu::noinline]] static void touchStack() {
-    char room[1536];
+    char room[2048];
     __asm__ volatile("testb $0, %0" ::"m"(room[0]) : "cc");
   }
 

@@ -10,11 +10,11 @@
 // RUN: grep -Ff code ours-O0 | diff expected - && grep -Ff code ours-O2 | diff expected -
 
 // RUN: bough coverage | FileCheck %s --check-prefix=COVERAGE
-// COVERAGE: lines.cpp: [[@LINE+16]]-[[@LINE+17]], [[@LINE+31]]
-// COVERAGE: lines.cpp:[[@LINE+15]] {{ *}}unused
+// COVERAGE: lines.cpp: [[@LINE+15]]-[[@LINE+16]], [[@LINE+30]]
+// COVERAGE: lines.cpp:[[@LINE+14]] {{ *}}unused
 // RUN: bough annotate --function classify --focus odd_ones | FileCheck %s
-// CHECK: 50 {{ +}}[[@LINE+21]] {{ +}}switch (n % 3) {
-// CHECK: 0 {{ +}}[[@LINE+27]] {{ +}}return -1;
+// CHECK: 50 {{ +}}[[@LINE+20]] {{ +}}switch (n % 3) {
+// CHECK: 0 {{ +}}[[@LINE+26]] {{ +}}return -1;
 // RUN: bough mix --json --show-from scale | %expect 'it["operations"]["floating"] == 100' \
 // RUN:     'it["operations"]["load"] == it["operations"]["store"] == 100' 'it["operations"]["atomic"] == 1'
 
@@ -25,7 +25,9 @@ static volatile int sink;
 static int done;
 double values[100];
 
-int unused(int n) { return n + 1; }
+int unused(int n) {
+  return n + 1;
+}
 static void fail(int n) {
   if (n == 7)
     throw n;
