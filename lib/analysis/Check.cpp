@@ -72,6 +72,7 @@ public:
 
   std::vector<Regression> take() && {
     std::vector<Regression> all;
+    all.reserve(Found.size());
     for (auto &[context, regression] : Found)
       all.push_back(std::move(regression));
     std::ranges::stable_sort(all, std::greater(), [](const Regression &it) {

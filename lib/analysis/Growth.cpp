@@ -94,9 +94,9 @@ std::vector<double> distinctSizes(Series sizes) {
 } // namespace
 
 std::string_view nameOf(Complexity complexity) {
-  constexpr std::string_view Names[] = {
+  constexpr std::string_view spellings[] = {
       "constant", "log n", "n", "n log n", "n^2", "n^3", "exponential"};
-  return Names[static_cast<int>(complexity)];
+  return spellings[static_cast<int>(complexity)];
 }
 
 Fit fitCurve(Series sizes, Series values) {

@@ -4,7 +4,6 @@
 #include "transform/Copier.h"
 
 #include <algorithm>
-#include <boost/math/distributions/students_t.hpp>
 
 namespace bough {
 
@@ -47,7 +46,14 @@ std::vector<Profile> splitRepeats(const Profile &profile) {
 }
 
 double criticalT(std::size_t degreesOfFreedom) {
-  return quantile(boost::math::students_t(degreesOfFreedom), 0.995);
+  // One quantile is not worth the time that Boost.Math takes to compile.
+  constexpr double tabulated[] = {63.657, 9.925, 5.841, 4.604, 4.032,
+                                  3.707,  3.499, 3.355, 3.250, 3.169};
+  if (degreesOfFreedom <= std::size(tabulated))
+    return tabulated[degreesOfFreedom - 1];
+  // The Cornish-Fisher expansion about the normal quantile.
+  double n = degreesOfFreedom;
+  return 2.576 + (4.917 + 8.835 / n) / n;
 }
 
 } // namespace bough

@@ -21,18 +21,18 @@ bool isIdentifier(char c) {
 /// The length of the operator's name at `at`, such as `operator<<`, or zero.
 /// For a conversion or `operator new` that is the keyword and its blank.
 std::size_t operatorLength(std::string_view text, std::size_t at) {
-  constexpr std::string_view Keyword = "operator";
-  if (!text.substr(at).starts_with(Keyword) ||
+  constexpr std::string_view keyword = "operator";
+  if (!text.substr(at).starts_with(keyword) ||
       (at > 0 && isIdentifier(text[at - 1])))
     return 0;
-  std::string_view rest = text.substr(at + Keyword.size());
+  std::string_view rest = text.substr(at + keyword.size());
   // `operator<<int>` is an instance of the template `operator<`.
   if (rest.starts_with("<<") && rest.size() > 2 && isIdentifier(rest[2]))
-    return Keyword.size() + 1;
+    return keyword.size() + 1;
   for (std::string_view symbol : {"()", "<=>", "<<=", ">>=", "->*", "<<", ">>",
                                   "<=", ">=", "->", "<", ">", "\"\" ", " "})
     if (rest.starts_with(symbol))
-      return Keyword.size() + symbol.size();
+      return keyword.size() + symbol.size();
   return 0;
 }
 
@@ -68,9 +68,9 @@ std::size_t noiseLength(std::string_view text, std::size_t at) {
   std::string_view rest = text.substr(at);
   if (rest.starts_with("[abi:"))
     return rest.find(']') + 1;
-  constexpr std::string_view Anonymous = "(anonymous namespace)::";
-  if (rest.starts_with(Anonymous))
-    return Anonymous.size();
+  constexpr std::string_view anonymous = "(anonymous namespace)::";
+  if (rest.starts_with(anonymous))
+    return anonymous.size();
 
   // Libraries put their version into an inline namespace.
   if (!text.substr(0, at).ends_with("::"))
@@ -150,10 +150,10 @@ std::string dropSignature(std::string_view text, bool keepParameters) {
 
 std::string demangle(const std::string &name) {
   // The demangler recurses, as deep as a name is long.
-  constexpr std::size_t LongestMangledName = 1 << 14;
+  constexpr std::size_t longestMangledName = 1 << 14;
   std::string demangled;
   if ((name.starts_with("_Z") || name.starts_with("_R")) &&
-      name.size() <= LongestMangledName &&
+      name.size() <= longestMangledName &&
       llvm::nonMicrosoftDemangle(name, demangled))
     return demangled;
   return name;

@@ -16,16 +16,16 @@ namespace bough {
 
 /// A label is a quoted string in which Graphviz also expands `\N` and `&lt;`.
 static std::string escape(std::string_view text) {
-  constexpr std::size_t Longest = 1000; // Graphviz refuses strings of 16 KiB.
+  constexpr std::size_t longest = 1000; // Graphviz refuses strings of 16 KiB.
   std::string escaped;
-  for (char c : printable(text.substr(0, Longest))) {
+  for (char c : printable(text.substr(0, longest))) {
     if (c == '"' || c == '\\')
       escaped += '\\';
     escaped += c;
     if (c == '&')
       escaped += "amp;";
   }
-  return text.size() > Longest ? escaped + "…" : escaped;
+  return text.size() > longest ? escaped + "…" : escaped;
 }
 
 void drawGraph(const Profile &profile, MetricId metric,

@@ -63,11 +63,11 @@ std::optional<Line> parseLine(std::string_view text) {
 }
 
 std::size_t commonPrefixLength(std::string_view a, std::string_view b) {
-  constexpr std::size_t Block = 16;
+  constexpr std::size_t block = 16;
   std::size_t limit = std::min(a.size(), b.size()), length = 0;
-  while (length + Block <= limit &&
-         std::memcmp(a.data() + length, b.data() + length, Block) == 0)
-    length += Block;
+  while (length + block <= limit &&
+         std::memcmp(a.data() + length, b.data() + length, block) == 0)
+    length += block;
   while (length < limit && a[length] == b[length])
     ++length;
   return length;
@@ -177,7 +177,7 @@ bool startsLikeJson(std::string_view head) {
 bool isFolded(std::string_view head) {
   if (head.find('\0') != std::string_view::npos || startsLikeJson(head))
     return false;
-  constexpr std::size_t LongLine = 1 << 15;
+  constexpr std::size_t longLine = 1 << 15;
   std::size_t stacks = 0, others = 0;
   bool nested = false;
   while (!head.empty()) {
@@ -185,12 +185,12 @@ bool isFolded(std::string_view head) {
     if (isCommentOrBlank(line))
       continue;
     // The count of a very deep stack may lie beyond the head.
-    bool isStack = parseLine(line) || (head.empty() && line.size() > LongLine);
+    bool isStack = parseLine(line) || (head.empty() && line.size() > longLine);
     ++(isStack ? stacks : others);
     nested |= isStack && line.find(';') != std::string_view::npos;
   }
-  constexpr std::size_t TitleLines = 5;
-  return stacks > 0 && others <= stacks + (nested ? TitleLines : 0);
+  constexpr std::size_t titleLines = 5;
+  return stacks > 0 && others <= stacks + (nested ? titleLines : 0);
 }
 
 Profile readFolded(Source &source) { return FoldedReader(source).read(); }

@@ -10,7 +10,7 @@ static Profile readOneRecording(Source &source) {
 
 const std::vector<Reader> &builtInReaders() {
   // The looser a format, the later it is asked.
-  static const std::vector<Reader> Readers = {
+  static const std::vector<Reader> readers = {
       {"bough", isStored, readStored},
       {"recording", isRecording, readOneRecording},
       {"perf-data", isPerfData, readPerfData},
@@ -27,11 +27,11 @@ const std::vector<Reader> &builtInReaders() {
       {"perf-script", isPerfScript, readPerfScript},
       {"folded", isFolded, readFolded},
   };
-  return Readers;
+  return readers;
 }
 
 const std::vector<Writer> &builtInWriters() {
-  static const std::vector<Writer> Writers = {
+  static const std::vector<Writer> writers = {
       {"bough", ".bough", writeStored},
       {"callgrind", ".callgrind", writeCallgrind},
       {"chrome", ".trace.json", writeChrome},
@@ -43,7 +43,7 @@ const std::vector<Writer> &builtInWriters() {
       {"speedscope", ".speedscope.json", writeSpeedscope},
       {"svg", ".svg", writeFlameGraph},
   };
-  return Writers;
+  return writers;
 }
 
 } // namespace bough

@@ -157,8 +157,8 @@ std::string seal(std::string_view payload) {
 }
 
 std::string unseal(std::string_view file) {
-  constexpr std::size_t EnvelopeBytes = 28;
-  if (file.size() < EnvelopeBytes)
+  constexpr std::size_t envelopeBytes = 28;
+  if (file.size() < envelopeBytes)
     throw Error("the profile is truncated: its header is incomplete");
   Input in(file.substr(StoredMagic.size()));
   auto version = in.integer<std::uint32_t>();

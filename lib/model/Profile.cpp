@@ -57,8 +57,8 @@ MetricId Profile::defaultMetric() const {
   // The time of a run too short to be sampled says nothing about its contexts.
   MetricId samples = findMetric(metrics::Samples.name);
   MetricId calls = findMetric(metrics::Calls.name);
-  constexpr Value TooFewSamples = 10;
-  if (samples && calls && total(samples) < TooFewSamples && !isBlank(calls))
+  constexpr Value tooFewSamples = 10;
+  if (samples && calls && total(samples) < tooFewSamples && !isBlank(calls))
     return calls;
   for (const Metric *usual :
        {&metrics::Cpu, &metrics::Wall, &metrics::Samples, &metrics::Calls})

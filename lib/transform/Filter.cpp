@@ -101,7 +101,7 @@ private:
     Column<ThreadId, char> set(Input.threads().size(), text.empty());
     if (text.empty())
       return set;
-    auto pickIf = [&](auto matches) {
+    auto pickIf = [&](const auto &matches) {
       for (ThreadId id : set.ids())
         set[id] = matches(Input.threads()[id]);
       return std::count(set.begin(), set.end(), true) > 0;

@@ -20,7 +20,7 @@ extern "C" std::size_t LLVMFuzzerMutate(char *data, std::size_t size,
                                         std::size_t capacity);
 
 static const Reader &chosenReader() {
-  static const Reader &Chosen = *[] {
+  static const Reader &chosen = *[] {
     const char *name = std::getenv("BOUGH_FUZZ_FORMAT");
     for (const Reader &reader : builtInReaders())
       if (name && reader.name == name)
@@ -28,7 +28,7 @@ static const Reader &chosenReader() {
     std::cerr << "set BOUGH_FUZZ_FORMAT to the name of a reader\n";
     std::exit(2);
   }();
-  return Chosen;
+  return chosen;
 }
 
 static void checkRoundTrip(const Profile &profile) {

@@ -15,12 +15,12 @@ const std::vector Sampled{metrics::Cpu, metrics::Samples};
 
 std::string causes(const Profile &before, const Profile &after,
                    const std::string &metric) {
-  constexpr const char *Kinds[] = {"self", "executed", "spread", "new",
-                                   "removed"};
+  constexpr const char *kindNames[] = {"self", "executed", "spread", "new",
+                                       "removed"};
   Diff diff(before, after);
   std::vector<std::string> found;
   for (const auto &[context, kind, delta] : diff.causes({metric}).greatest)
-    found.push_back(pathOf(diff.tree(), context) + ' ' + Kinds[int(kind)] +
+    found.push_back(pathOf(diff.tree(), context) + ' ' + kindNames[int(kind)] +
                     ' ' + std::to_string(delta.change()));
   for (const Move &move : diff.moves())
     found.push_back(pathOf(diff.tree(), move.from) +

@@ -12,8 +12,8 @@
 namespace bough::cli {
 
 std::vector<CommandInfo> &commands() {
-  static std::vector<CommandInfo> All;
-  return All;
+  static std::vector<CommandInfo> all;
+  return all;
 }
 
 /// A command makes and drops many columns of some megabytes. By default each
@@ -32,7 +32,7 @@ static void printUsage(std::ostream &out) {
   bough record -- ./app          run, and store profile.bough
   bough top                      see where the time went
 )";
-  constexpr const char *Headings[] = {"Record", "Where did it go?",
+  constexpr const char *headings[] = {"Record", "Where did it go?",
                                       "Look deeper", "What changed?",
                                       "Sum, shrink, convert"};
   std::ranges::sort(commands(), {}, [](const CommandInfo &command) {
@@ -41,7 +41,7 @@ static void printUsage(std::ostream &out) {
   const CommandInfo *previous = nullptr;
   for (const CommandInfo &command : commands()) {
     if (!previous || previous->topic != command.topic)
-      out << '\n' << Headings[static_cast<int>(command.topic)] << '\n';
+      out << '\n' << headings[static_cast<int>(command.topic)] << '\n';
     out << fmt::format("  {:<10}{}\n", command.name, command.summary);
     previous = &command;
   }

@@ -133,10 +133,10 @@ std::vector<std::string> warningsOf(const Metadata &metadata) {
 }
 
 void printWarnings(const Profile &profile, std::string_view prefix) {
-  constexpr std::size_t Most = 8;
+  constexpr std::size_t most = 8;
   std::vector<std::string> warnings = warningsOf(profile.metadata());
-  if (std::size_t count = warnings.size(); count > Most) {
-    warnings.resize(Most - 1);
+  if (std::size_t count = warnings.size(); count > most) {
+    warnings.resize(most - 1);
     warnings.push_back(fmt::format("{} more warnings; `bough info` lists all",
                                    count - warnings.size()));
   }
@@ -170,9 +170,9 @@ std::string describeRuns(const Metadata &metadata) {
         return run.command != runs[0].command;
       }))
     return text;
-  constexpr std::size_t Longest = 60;
+  constexpr std::size_t longest = 60;
   std::span words(runs[0].command);
-  while (words.size() > 1 && formatCommand(words).size() > Longest)
+  while (words.size() > 1 && formatCommand(words).size() > longest)
     words = words.first(words.size() / 2);
   return printable(
       fmt::format("{} of {}{}", text, formatCommand(words),

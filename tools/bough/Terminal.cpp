@@ -41,9 +41,9 @@ std::size_t offsetOfCharacter(std::string_view text, std::size_t index) {
 /// Keeps the indentation and the end, where a name is most particular. A line
 /// that wraps is better than a name that cannot be recognized.
 std::string elide(const std::string &text, std::size_t width) {
-  constexpr std::size_t ShortestName = 32;
+  constexpr std::size_t shortestName = 32;
   std::size_t indent = std::min(text.find_first_not_of(' '), text.size());
-  std::size_t kept = std::max(width, indent + ShortestName) - indent;
+  std::size_t kept = std::max(width, indent + shortestName) - indent;
   std::size_t length = characters(text);
   if (length <= indent + kept)
     return text;
@@ -59,13 +59,13 @@ void printMessage(std::string_view label, Style style, std::string_view text) {
 
 std::string styled(std::string_view text, Style style,
                    const std::ostream &stream) {
-  constexpr int Codes[] = {0, 1, 2, 31, 32, 33};
+  constexpr int codes[] = {0, 1, 2, 31, 32, 33};
   const char *noColor = std::getenv("NO_COLOR"), *term = std::getenv("TERM");
   if (style == Style::Plain || (noColor && *noColor) ||
       (term && term == std::string_view("dumb")) ||
       !isatty(descriptorOf(stream)))
     return std::string(text);
-  return fmt::format("\33[{}m{}\33[0m", Codes[static_cast<int>(style)], text);
+  return fmt::format("\33[{}m{}\33[0m", codes[static_cast<int>(style)], text);
 }
 
 void printError(std::string_view message) {

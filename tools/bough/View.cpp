@@ -34,11 +34,11 @@ View::View(Profile shown, MetricId metric, const Presentation &presentation)
 
 std::string View::path(ContextId context, std::size_t width,
                        ContextId top) const {
-  constexpr std::string_view Separator = " > ";
+  constexpr std::string_view separator = " > ";
   std::vector<std::string> shown;
   std::size_t used = 0, omitted = 0;
   for (ContextId step : PathToRoot(profile, context)) {
-    used += name(step).size() + Separator.size();
+    used += name(step).size() + separator.size();
     bool isOutermost = profile.parent(step) == top;
     // A caller is always named, as it is what makes a context.
     if (!isOutermost && shown.size() >= 3 && used > width) {
@@ -52,7 +52,7 @@ std::string View::path(ContextId context, std::size_t width,
       break;
   }
   std::reverse(shown.begin(), shown.end());
-  return join(shown, Separator);
+  return join(shown, separator);
 }
 
 void View::remarkOnCollapsedFrames() {
@@ -85,12 +85,12 @@ void View::writeHeader(JsonWriter &json) const {
 }
 
 void View::writeFrame(JsonWriter &json, FrameId id) const {
-  constexpr const char *Kinds[] = {"function", "loop", "region", "library",
-                                   "placeholder"};
+  constexpr const char *kindNames[] = {"function", "loop", "region", "library",
+                                       "placeholder"};
   const Frame &frame = profile.frames()[id];
   json.field("name", name(id));
   if (frame.kind != FrameKind::Function)
-    json.field("kind", Kinds[static_cast<int>(frame.kind)]);
+    json.field("kind", kindNames[static_cast<int>(frame.kind)]);
   if (!frame.name.empty() && frame.name != name(id))
     json.field("symbol", frame.name);
   if (!frame.file.empty())

@@ -11,8 +11,8 @@ namespace bough::cli {
 namespace {
 
 const char *nameOf(Presence presence) {
-  constexpr const char *Names[] = {"both", "new", "removed"};
-  return Names[static_cast<int>(presence)];
+  constexpr const char *spellings[] = {"both", "new", "removed"};
+  return spellings[static_cast<int>(presence)];
 }
 
 /// A line of any of the tables.
@@ -221,13 +221,13 @@ private:
   }
 
   void writeCauses(JsonWriter &json) const {
-    constexpr const char *Kinds[] = {"self", "executed", "spread", "new",
-                                     "removed"};
+    constexpr const char *kindNames[] = {"self", "executed", "spread", "new",
+                                         "removed"};
     json.objects("causes", Difference.causes(Measure).greatest,
                  [&](const Cause &cause) {
                    Shown.writeFrame(json, Shown.profile.frameId(cause.context));
                    Shown.writePath(json, cause.context);
-                   json.field("cause", Kinds[static_cast<int>(cause.kind)]);
+                   json.field("cause", kindNames[static_cast<int>(cause.kind)]);
                    writeDelta(json, cause.delta);
                  });
   }

@@ -53,13 +53,13 @@ void writeProperties(JsonWriter &json, std::string_view key,
 }
 
 void writeRun(JsonWriter &json, const Run &run) {
-  constexpr const char *Endings[] = {"unknown", "exited", "signalled",
+  constexpr const char *endings[] = {"unknown", "exited", "signalled",
                                      "cut short", "running"};
   json.list("command", run.command);
   json.field("host", run.host);
   json.field("start", run.startNanos);
   json.field("wall", run.wallNanos);
-  json.field("ending", Endings[static_cast<int>(run.ending)]);
+  json.field("ending", endings[static_cast<int>(run.ending)]);
   json.field("status", run.status);
   json.field("commit", run.commit);
   writeProperties(json, "parameters", run.parameters);

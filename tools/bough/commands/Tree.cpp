@@ -11,10 +11,10 @@ namespace {
 
 /// Indentation stops where it would leave no room for names.
 std::string indent(std::size_t depth) {
-  constexpr std::size_t Deepest = 24;
-  if (depth <= Deepest)
+  constexpr std::size_t deepest = 24;
+  if (depth <= deepest)
     return std::string(2 * depth, ' ');
-  return fmt::format("{:>{}} ", fmt::format("[{}]", depth), 2 * Deepest + 1);
+  return fmt::format("{:>{}} ", fmt::format("[{}]", depth), 2 * deepest + 1);
 }
 
 class Tree : public ViewCommand {
