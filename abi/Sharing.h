@@ -20,6 +20,7 @@
 /// `void(address, size_t bytes, SourceLine *, Slot *)`, `preserve_most`.
 #define BOUGH_SHARING_READ "__bough_sharing_read"
 #define BOUGH_SHARING_WRITE "__bough_sharing_write"
+#define BOUGH_SHARING_UPDATE "__bough_sharing_update"
 /// `void(address, size_t bytes)`, `preserve_most`: a life begins or ends there.
 #define BOUGH_SHARING_FORGET "__bough_sharing_forget"
 /// `void(address)`, `preserve_most`: is about to be passed to `free`.
@@ -34,7 +35,7 @@ constexpr size_t CachedPages = 8192;
 constexpr size_t MaxSourceLines = 1 << 15;
 constexpr size_t MaxThreads = 256;
 /// Longer accesses always call the runtime.
-constexpr size_t LargestInlineAccess = 32;
+constexpr size_t LargestInlineAccess = 56;
 
 /// The hardest floating-point work in a loop, or in a function outside its
 /// loops.

@@ -32,8 +32,9 @@ public:
     const auto *bytes = dyn_cast<ConstantInt>(event.bytes);
     if (bytes && bytes->getZExtValue() - 1 < LargestInlineAccess)
       emitCheck(bytes->getZExtValue(), line);
-    call(event.kind == MemoryEvent::Write ? BOUGH_SHARING_WRITE
-                                          : BOUGH_SHARING_READ,
+    call(event.kind == MemoryEvent::Update  ? BOUGH_SHARING_UPDATE
+         : event.kind == MemoryEvent::Write ? BOUGH_SHARING_WRITE
+                                            : BOUGH_SHARING_READ,
          {event.address, event.bytes, line,
           field(block, abi::slotOffset(slot))});
   }
@@ -108,7 +109,7 @@ private:
 
   /// Leaves the builder on the path that has to call the runtime.
   void emitCheck(unsigned bytes, GlobalVariable *line) {
-    const bool writes = event.kind == MemoryEvent::Write;
+    const bool writes = event.kind != MemoryEvent::Read;
     Type *word = builder.getInt64Ty();
     BasicBlock *head = event.before->getParent();
     BasicBlock *rest = head->splitBasicBlock(event.before, "sharing.done");
@@ -166,7 +167,7 @@ private:
 };
 
 bool isAccess(const MemoryEvent &event) {
-  return event.kind == MemoryEvent::Read || event.kind == MemoryEvent::Write;
+  return event.kind != MemoryEvent::Forget && event.kind != MemoryEvent::Free;
 }
 
 /// A law of force and a product of matrices can move data in just the same way.
@@ -254,16 +255,17 @@ void SharingChecks::plan(Function &function, DescriptorBuilder &descriptor,
   }
 
   for (const MemoryEvent &event : findMemoryEvents(function)) {
-    Check &check = checks.emplace_back(Check{event});
+    SharingCheck &check = checks.emplace_back(SharingCheck{event});
     if (isAccess(event)) {
       check.slot = descriptor.contextSlot(locationOf(*event.instruction));
       check.line = lines.lineOf(*event.instruction, hardest.lookup(check.slot));
     }
   }
+  mergeChecks(checks);
 }
 
 void SharingChecks::insert(Value *block) const {
-  for (const Check &check : checks) {
+  for (const SharingCheck &check : checks) {
     if (isAccess(check.event))
       Emitter(check.event).emitAccess(check.line, block, check.slot);
     else

@@ -27,6 +27,15 @@ private:
       lines;
 };
 
+struct SharingCheck {
+  MemoryEvent event;
+  llvm::GlobalVariable *line;
+  unsigned slot;
+};
+
+/// Leaves fewer checks, which record the same traffic.
+void mergeChecks(std::vector<SharingCheck> &checks);
+
 class SharingChecks {
 public:
   /// Finds the function's accesses, and gives those that need one a slot.
@@ -36,13 +45,7 @@ public:
   void insert(llvm::Value *block) const;
 
 private:
-  struct Check {
-    MemoryEvent event;
-    llvm::GlobalVariable *line;
-    unsigned slot;
-  };
-
-  std::vector<Check> checks;
+  std::vector<SharingCheck> checks;
 };
 
 } // namespace bough

@@ -13,6 +13,7 @@ struct MemoryEvent {
   enum Kind {
     Read,
     Write,
+    Update, ///< A read and then a write of the same bytes.
     Forget, ///< An object's life begins or ends.
     Free,   ///< The same, for a block whose size the allocator knows.
   };

@@ -106,7 +106,8 @@ std::vector<Feature> featuresOf(const Traffic &traffic, std::size_t threads) {
   const double butterfly =
       ramp(shape.dimensions, 0.3, 0.5) *
       logRamp(share(coreBytes, traffic.iterations), 0.5, 1.2);
-  const double spread = std::max(dense, butterfly) * (1 - shape.oneWay);
+  const double spread = std::max(dense, butterfly) * (1 - shape.oneWay) *
+                        (1 - ramp(shape.drift, 0.3, 0.6));
 
   const double rest = (1 - pipeline) * (1 - hasCore);
   const double quiet =

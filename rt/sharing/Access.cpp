@@ -26,6 +26,9 @@ namespace bough::rt::sharing {
 [[clang::preserve_most]] void write(uintptr_t address, size_t bytes,
                                     SourceLine *line, Slot *slot)
     BOUGH_EXPORT(BOUGH_SHARING_WRITE);
+[[clang::preserve_most]] void update(uintptr_t address, size_t bytes,
+                                     SourceLine *line, Slot *slot)
+    BOUGH_EXPORT(BOUGH_SHARING_UPDATE);
 [[clang::preserve_most]] void forget(uintptr_t address, size_t bytes)
     BOUGH_EXPORT(BOUGH_SHARING_FORGET);
 [[clang::preserve_most]] void forgetBlock(void *block)
@@ -86,17 +89,7 @@ public:
   }
 
   void read() {
-    uint64_t news = mask & ~setBits(view.seen[line], mask);
-    const Stamp *stamps = page.stamps + line * CacheLineBytes;
-    while (news) {
-      Span run{static_cast<uint8_t>(std::countr_zero(news)), 1};
-      const Stamp stamp = stamps[run.offset];
-      const int most = std::countr_one(news >> run.offset);
-      while (run.bytes < most && stamps[run.offset + run.bytes] == stamp)
-        ++run.bytes;
-      receive(stamp, run);
-      news &= ~run.mask();
-    }
+    catchUp();
     warm(false);
   }
 
@@ -117,7 +110,26 @@ public:
     warm(true);
   }
 
+  void update() {
+    catchUp();
+    write();
+  }
+
 private:
+  void catchUp() {
+    uint64_t news = mask & ~setBits(view.seen[line], mask);
+    const Stamp *stamps = page.stamps + line * CacheLineBytes;
+    while (news) {
+      Span run{static_cast<uint8_t>(std::countr_zero(news)), 1};
+      const Stamp stamp = stamps[run.offset];
+      const int most = std::countr_one(news >> run.offset);
+      while (run.bytes < most && stamps[run.offset + run.bytes] == stamp)
+        ++run.bytes;
+      receive(stamp, run);
+      news &= ~run.mask();
+    }
+  }
+
   /// The first user gets the whole line, so that private data comes here once a
   /// line. A second either is noticed below, or finds these bits and clears
   /// what it needs. Past 64 threads, one could hide behind another's bit.
@@ -295,6 +307,10 @@ void read(uintptr_t address, size_t bytes, SourceLine *line, Slot *slot) {
 
 void write(uintptr_t address, size_t bytes, SourceLine *line, Slot *slot) {
   follow<&Access::write>(address, bytes, {line, slot});
+}
+
+void update(uintptr_t address, size_t bytes, SourceLine *line, Slot *slot) {
+  follow<&Access::update>(address, bytes, {line, slot});
 }
 
 void forget(uintptr_t address, size_t bytes) {

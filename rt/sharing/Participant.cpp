@@ -38,12 +38,12 @@ uint32_t idOf(SourceLine &line) {
   const bool added =
       lineCount + 1 < OtherLines &&
       append<abi::sharing::SourceLineRecord>(bytes, [&](auto &record) {
-        record.id = ++lineCount;
+        record.id = lineCount + 1;
         record.arithmetic = line.arithmetic;
         record.line = line.line;
         copyBytes(&record + 1, line.file, bytes);
       });
-  storeRelease<uint16_t>(line.id, added ? lineCount : OtherLines);
+  storeRelease<uint16_t>(line.id, added ? ++lineCount : OtherLines);
   return line.id;
 }
 

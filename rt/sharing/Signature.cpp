@@ -98,7 +98,8 @@ bool openSignature() {
   if (!memoryBytes) {
     memoryBytes =
         std::min(readSize("BOUGH_SHARING_MEMORY=", DefaultBytes), MostBytes);
-    if ((memory = static_cast<char *>(mapPages(memoryBytes))))
+    memory = static_cast<char *>(mapPages(memoryBytes));
+    if (memory)
       sys(SYS_madvise, memory, memoryBytes, MADV_WIPEONFORK);
     else
       warn("sharing is not measured: ", "there is no room for the signature ",
@@ -128,7 +129,9 @@ Page *findPage(uintptr_t number) {
 
 View *findOrAddView(uintptr_t number, uint32_t thread) {
   Page *page = findPage(number);
-  if (!page && !(page = admit(number)))
+  if (!page)
+    page = admit(number);
+  if (!page)
     return nullptr;
   if (page->views[thread])
     return page->viewOf(thread);

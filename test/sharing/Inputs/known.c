@@ -100,6 +100,18 @@ static void packedCounters(int t, int n) {
   FOR(i, Often) ++packed[t]; // counts
 }
 
+__attribute__((noinline)) static void count(long *counter) { ++*counter; }
+
+static void plainCounters(int t, int n) { FOR(i, Often) count((long *)rows + t); }
+
+static void inPlace(int t, int n) {
+  FOR(turn, n) {
+    if (turn == t)
+      FOR(i, Words) rows[0][i] += turn + 1;
+    MEET;
+  }
+}
+
 static void paddedCounters(int t, int n) { FOR(i, Often) ++padded[t][0]; }
 
 static void oneCounter(int t, int n) { FOR(i, Often) ++common; }
@@ -177,7 +189,8 @@ static const struct {
              {"padded", paddedCounters}, {"one-counter", oneCounter},
              {"read-beside", readBeside}, {"heap", heap},
              {"stack", stack},       {"successors", successors},
-             {"large", large}};
+             {"large", large},       {"plain", plainCounters},
+             {"in-place", inPlace}};
 
 static void *member(void *argument) {
   long word = (long)argument;

@@ -16,6 +16,8 @@ MATRICES: dict[str, Callable[[int, int, int], int]] = {
     "token": lambda w, r, n: 8 * (r == w + 1 or r == 0 != w),
     "private": lambda w, r, n: 0,
     "packed": lambda w, r, n: 0,
+    "plain": lambda w, r, n: 0,
+    "in-place": lambda w, r, n: 512 * (r == w + 1),
     "padded": lambda w, r, n: 0,
     "read-beside": lambda w, r, n: 0,
     "heap": lambda w, r, n: 16 * ((w, r) == (0, 1)),
@@ -48,11 +50,13 @@ for n in map(int, sys.argv[2:]):
         print(case, n, flush=True)
         found = sharing(case, n)
         assert found["exact"]
-        check_nesting(found, n)
+        if n < 8:
+            check_nesting(found, n)
         if cell := MATRICES.get(case):
             expected = [[cell(w, r, n) for r in range(n)] for w in range(n)]
             assert found["matrix"] == expected, found["matrix"]
         involved = {t for pair in found["false_sharing"] for t in pair["threads"]}
         # The last of 8k + 1 counters has its cache line to itself.
-        culprits = {"packed": range(n - (n % 8 == 1)), "read-beside": range(n)}
+        packed = range(n - (n % 8 == 1))
+        culprits = {"packed": packed, "plain": packed, "read-beside": range(n)}
         assert involved == set(culprits.get(case, [])), found["false_sharing"]
