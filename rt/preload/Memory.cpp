@@ -55,7 +55,11 @@ abi::Allocator allocatorAt(const void *caller) {
              : abi::Allocator::Program;
 }
 
+/// `dlsym` frees the last `dlerror`, so this cannot wait for the first `free`.
+auto *nextFree() { return BOUGH_NEXT(free, void(void *)); }
+
 [[gnu::always_inline]] inline void *noted(void *block, size_t bytes) {
+  nextFree();
   if (allocated)
     allocated(block, bytes, allocatorAt(__builtin_return_address(0)));
   return block;
@@ -155,7 +159,12 @@ int wrap_asprintf(char **text, const char *format, ...) {
   return length;
 }
 
-FREES(free)
+void wrap_free(void *block) BOUGH_INTERPOSES(free);
+void wrap_free(void *block) {
+  release(block);
+  nextFree()(block);
+}
+
 OPERATORS(_Znwm, _ZdlPv)
 OPERATORS(_Znam, _ZdaPv)
 // NOLINTEND(bugprone-macro-parentheses, readability-identifier-naming)

@@ -64,7 +64,8 @@ class Case:
         build = self.lines("BUILD") or [f"{compiler} $FLAGS {self.main} -o prog"]
         tools = {"CC": cc, "CXX": cxx, "PLAIN": os.environ["BOUGH_CLANG"]}
         must(["sh", "-ec", "\n".join(build)], folder, FLAGS=flags, **tools)
-        outcome = run(["./prog"], folder, BOUGH_OUTPUT="recordings", **measuring(flags))
+        variables = measuring(flags) if cc == "bough-cc" else {}
+        outcome = run(["./prog"], folder, BOUGH_OUTPUT="recordings", **variables)
         return outcome.returncode, outcome.stdout, outcome.stderr
 
     def check_counts(self, folder: Path) -> None:
