@@ -13,8 +13,8 @@
 // COVERAGE: lines.cpp: [[@LINE+15]]-[[@LINE+16]], [[@LINE+30]]
 // COVERAGE: lines.cpp:[[@LINE+14]] {{ *}}unused
 // RUN: bough annotate --function classify --focus odd_ones | FileCheck %s
-// CHECK: 50 {{ +}}[[@LINE+20]] {{ +}}switch (n % 3) {
-// CHECK: 0 {{ +}}[[@LINE+26]] {{ +}}return -1;
+// CHECK: 50 [[@LINE+20]] switch (n % 3) {
+// CHECK: 0 [[@LINE+26]] return -1;
 // RUN: bough mix --json --show-from scale | %expect 'it["operations"]["floating"] == 100' \
 // RUN:     'it["operations"]["load"] == it["operations"]["store"] == 100' 'it["operations"]["atomic"] == 1'
 
