@@ -128,6 +128,9 @@ Run Engine::run(std::span<const std::string> command,
   std::vector<std::string> words = toolCommand(folder);
   if (WholeSystem)
     words.emplace_back("--all-cpus");
+  // perf's own fallback still asks for the kernel's frames, and can be refused.
+  if (Name == "perf" && refusalToSample(Reach::Kernel) != 0)
+    words.insert(words.end(), {"--all-user", "--user-callchains"});
   words.insert(words.end(), ToolOptions.begin(), ToolOptions.end());
   words.emplace_back("--");
   words.insert(words.end(), command.begin(), command.end());

@@ -51,16 +51,16 @@ private:
   }
 
   std::string describeAmount() const {
-    constexpr std::size_t Cells = 24;
+    constexpr std::size_t cells = 24;
     std::uint64_t done = Done;
     // Of a file that another program reads for us, we see only the start.
-    if (constexpr std::uint64_t Start = 1 << 18; done <= Start)
+    if (constexpr std::uint64_t glimpse = 1 << 18; done <= glimpse)
       return "";
     if (Size == 0)
       return formatValue(done, {"", "bytes"}) + "  ";
     double share = std::min(1.0, double(done) / Size);
-    return fmt::format("[{:<{}}] {:3.0f}%  ", std::string(share * Cells, '#'),
-                       Cells, 100 * share);
+    return fmt::format("[{:<{}}] {:3.0f}%  ", std::string(share * cells, '#'),
+                       cells, 100 * share);
   }
 
   /// Wrapping is off meanwhile, as a wrapped line could not be erased.
