@@ -309,7 +309,7 @@ bool isCallgrind(std::string_view head) {
     return true;
   // Folded stacks can have such a line too, but then it ends in a count.
   while (!head.empty()) {
-    std::string_view line = trim(takeUntil(head, '\n'));
+    std::string_view line = trim(takeLine(head));
     if (line.starts_with("events:") &&
         !parseInteger(line.substr(line.find_last_of(" \t") + 1)))
       return true;

@@ -108,6 +108,7 @@ public:
     report(Strays, "ignored {} that matched no begin event", "end event");
     report(Unended, "closed {} without an end at the last time of its thread",
            "event");
+    report(Instants, "gave no time to {} without a duration", "complete event");
     report(Overlaps, "shortened {} that overlapped another", "event");
     return std::move(Output).finish();
   }
@@ -135,6 +136,7 @@ private:
     if (Json duration = json["dur"]; duration && phase == "X")
       event.end =
           toValue(event.start + std::max<Real>(duration.number(), 0) * 1000);
+    Instants += phase == "X" && !json["dur"];
     if (!All.empty())
       voteOnOrder(All.back(), event);
     All.push_back(event);
@@ -175,7 +177,7 @@ private:
   }
 
   /// Gives each Begin its end and its depth.
-  void pairUp(Range marks, Value lastTime) {
+  void pairUp(const Range &marks, Value lastTime) {
     std::vector<Event *> open;
     for (Event &event : marks) {
       if (event.phase == Phase::Begin) {
@@ -193,7 +195,7 @@ private:
     Unended += open.size();
   }
 
-  void replay(Range events, ThreadId thread) {
+  void replay(const Range &events, ThreadId thread) {
     auto complete = std::ranges::find_if(events, [](const Event &event) {
       return event.phase == Phase::Complete;
     });
@@ -229,7 +231,7 @@ private:
   std::vector<Thread> Tracks;
   std::map<std::pair<std::string, std::string>, std::uint32_t> TrackIds;
   std::int64_t ChildrenFirst = 0;
-  std::size_t Strays = 0, Unended = 0, Overlaps = 0;
+  std::size_t Strays = 0, Unended = 0, Overlaps = 0, Instants = 0;
 };
 
 } // namespace

@@ -90,6 +90,7 @@ public:
     Descriptor writeEnd(ends[1]);
 
     std::vector<const char *> words;
+    words.reserve(converter.command.size() + 2);
     for (const std::string &word : converter.command)
       words.push_back(word.c_str());
     words.insert(words.end(), {path.c_str(), nullptr});

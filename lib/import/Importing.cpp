@@ -20,6 +20,13 @@ std::string_view takeWord(std::string_view &text) {
   return word;
 }
 
+std::string_view takeLine(std::string_view &head) {
+  std::string_view line = head.substr(0, head.find_first_of("\r\n"));
+  head.remove_prefix(line.size());
+  head.remove_prefix(head.starts_with("\r\n") ? 2 : !head.empty());
+  return line;
+}
+
 std::vector<std::string> splitWords(std::string_view text) {
   std::vector<std::string> words;
   for (auto word = takeWord(text); !word.empty(); word = takeWord(text))
@@ -28,9 +35,9 @@ std::vector<std::string> splitWords(std::string_view text) {
 }
 
 std::string excerpt(std::string_view text) {
-  constexpr std::size_t Longest = 40;
-  return fmt::format("\"{}{}\"", printable(text.substr(0, Longest)),
-                     text.size() > Longest ? "…" : "");
+  constexpr std::size_t longest = 40;
+  return fmt::format("\"{}{}\"", printable(text.substr(0, longest)),
+                     text.size() > longest ? "…" : "");
 }
 
 Value toValue(Real number) {
@@ -71,13 +78,13 @@ Run &onlyRun(Builder &builder) {
 }
 
 FrameId loopNamed(Builder &builder, std::string_view name, FrameId owner) {
-  constexpr std::string_view Prefix = "loop@";
-  if (!name.starts_with(Prefix) || name.rfind(':') == std::string_view::npos)
+  constexpr std::string_view prefix = "loop@";
+  if (!name.starts_with(prefix) || name.rfind(':') == std::string_view::npos)
     return {};
   std::size_t colon = name.rfind(':');
   std::string_view line = name.substr(colon + 1);
   Frame loop{.kind = FrameKind::Loop, .owner = owner};
-  loop.file = name.substr(Prefix.size(), colon - Prefix.size());
+  loop.file = name.substr(prefix.size(), colon - prefix.size());
   loop.line = parseInteger<std::uint32_t>(line).value_or(0);
   if (std::to_string(loop.line) != line || loop.file != baseName(loop.file))
     return {};

@@ -25,6 +25,9 @@ std::optional<Integer> parseInteger(std::string_view text, int base = 10) {
 /// Removes and returns the next run of characters that are not blank.
 std::string_view takeWord(std::string_view &text);
 
+/// Removes and returns the first line of a source's head, however it ends.
+std::string_view takeLine(std::string_view &head);
+
 /// The words of a command line that was joined with blanks.
 std::vector<std::string> splitWords(std::string_view text);
 

@@ -70,8 +70,8 @@ public:
            fmt::format("{} lost their outer frames and are under [truncated]; "
                        "raise -XX:FlightRecorderOptions:stackdepth",
                        counted(Truncated, "stack")));
-    constexpr std::size_t DefaultPrintedDepth = 5;
-    if (mayBeCut && Deepest == DefaultPrintedDepth)
+    constexpr std::size_t defaultPrintedDepth = 5;
+    if (mayBeCut && Deepest == defaultPrintedDepth)
       warn(Output, source,
            "no stack has more than 5 frames, which is where `jfr print` cuts "
            "them; give it --stack-depth 2048, or read the .jfr file itself");

@@ -13,7 +13,7 @@ namespace {
 std::optional<Real> parseReal(std::string_view text) {
   Real number = 0;
   const char *last = text.data() + text.size();
-  auto [end, error] = std::from_chars(text.data(), last, number);
+  auto [end, error] = std::from_chars(text.begin(), last, number);
   if (end != last || error != std::errc() || !std::isfinite(number))
     return std::nullopt;
   return number;
@@ -41,12 +41,12 @@ private:
 } // namespace
 
 Json Json::operator[](std::string_view key) const {
-  static const Node Missing;
+  static const Node missing;
   if (kind() == Kind::Object)
     for (Json member : *this)
       if (member.key() == key)
         return member;
-  return Json(&Missing);
+  return Json(&missing);
 }
 
 Json Json::required(std::string_view key) const {

@@ -14,6 +14,7 @@
 #include "support/Text.h"
 
 #include <algorithm>
+#include <array>
 #include <fmt/core.h>
 #include <tsl/robin_map.h>
 
@@ -26,8 +27,18 @@ bool isDecimal(std::string_view word) {
   return !word.empty() && std::ranges::all_of(word, isDigit);
 }
 
-bool isAddress(std::string_view word) {
-  return parseInteger<std::uint64_t>(word, 16).has_value();
+/// Where the hexadecimal digits end that begin at `index`. A table takes no
+/// branch between digits and letters, which could not be predicted.
+std::size_t skipHex(std::string_view text, std::size_t index) {
+  static constexpr auto isHex = [] {
+    std::array<bool, 256> table{};
+    for (char digit : std::string_view("0123456789abcdefABCDEF"))
+      table[digit] = true;
+    return table;
+  }();
+  while (index < text.size() && isHex[static_cast<unsigned char>(text[index])])
+    ++index;
+  return index;
 }
 
 bool isTime(std::string_view word) {
@@ -105,11 +116,11 @@ std::optional<Header> parseFields(std::string_view text) {
 /// A thread's name may look like any field, so the name is whatever precedes
 /// the first run of fields; and a run with a time is the most certain.
 std::optional<Header> parseHeader(std::string_view line) {
-  constexpr std::size_t LongestName = 64;
+  constexpr std::size_t longestName = 64;
   line = trim(line);
   std::optional<Header> timeless;
   for (std::string_view rest = line;
-       !rest.empty() && line.size() - rest.size() <= LongestName;
+       !rest.empty() && line.size() - rest.size() <= longestName;
        takeWord(rest)) {
     std::optional<Header> header = parseFields(rest);
     if (!header)
@@ -140,17 +151,37 @@ std::size_t findModule(std::string_view text) {
   return None;
 }
 
-std::optional<Symbol> parseFrame(std::string_view text) {
-  if (!isAddress(takeWord(text)))
-    return std::nullopt;
+/// Removes the address that a frame begins with. False if there is none.
+bool skipAddress(std::string_view &text) {
+  std::size_t start = 0;
+  while (start < text.size() && isBlank(text[start]))
+    ++start;
+  std::size_t end = skipHex(text, start);
+  text.remove_prefix(end);
+  return end > start && (text.empty() || isBlank(text.front()));
+}
+
+bool isFrame(std::string_view text) { return skipAddress(text); }
+
+/// `text` without the `+0x1f` that ends its symbol. It may be left in `buffer`.
+std::string_view withoutOffset(std::string_view text, std::string &buffer) {
+  for (std::size_t plus = text.find('+'); plus != None;
+       plus = text.find('+', plus + 1)) {
+    if (!text.substr(plus).starts_with("+0x"))
+      continue;
+    std::string_view rest = text.substr(skipHex(text, plus + 3));
+    if (rest.empty() || trim(rest).starts_with('('))
+      return buffer.assign(text.substr(0, plus)).append(rest);
+  }
+  return text;
+}
+
+Symbol parseSymbol(std::string_view text) {
   Symbol symbol{.name = trim(text)};
   if (std::size_t open = findModule(symbol.name); open != None) {
     symbol.module = symbol.name.substr(open + 1, symbol.name.size() - open - 2);
     symbol.name = trimEnd(symbol.name.substr(0, open));
   }
-  if (std::size_t plus = symbol.name.rfind("+0x");
-      plus != None && isAddress(symbol.name.substr(plus + 3)))
-    symbol.name = symbol.name.substr(0, plus);
   if (symbol.module == "inlined" || symbol.module == "[unknown]")
     symbol.module = {};
   return symbol;
@@ -176,8 +207,11 @@ public:
         Input.skipLine();
     endSample();
 
-    if (Events.empty())
-      warn(Output, Input, "perf took no samples");
+    if (Events.empty()) {
+      Output.metric(metrics::Cpu);
+      warn(Output, Input,
+           "there are no samples; the run may have been too short");
+    }
     if (Events.size() > 1) {
       std::vector<std::string> others;
       for (const Event &event : std::span(Events).subspan(1))
@@ -268,9 +302,9 @@ private:
   Event &eventOf(const Header &header) {
     auto event = std::ranges::find(Events, header.event, &Event::name);
     if (event == Events.end()) {
-      constexpr std::size_t MostEvents = 4096;
-      if (Events.size() == MostEvents)
-        throw Error(fmt::format("there are more than {} events", MostEvents));
+      constexpr std::size_t mostEvents = 4096;
+      if (Events.size() == mostEvents)
+        throw Error(fmt::format("there are more than {} events", mostEvents));
       Metric samples = metrics::Samples;
       if (Events.empty())
         onlyRun(Output).properties["event"] = header.event;
@@ -297,20 +331,14 @@ private:
                : metrics::Cpu;
   }
 
-  /// Nearly every line of a frame has been seen before, letter for letter.
+  /// But for its address and offset, nearly every frame has been seen before.
   bool addFrame(std::string_view line) {
+    if (!skipAddress(line))
+      return false;
+    line = withoutOffset(line, Scratch);
     auto known = Lines.find(line);
-    if (known == Lines.end()) {
-      std::optional<Symbol> symbol = parseFrame(line);
-      if (!symbol)
-        return false;
-      constexpr std::size_t MostLines = 1 << 16;
-      if (Lines.size() == MostLines) {
-        Lines.clear();
-        Spelt.clear();
-      }
-      known = Lines.emplace(line, spell(*symbol)).first;
-    }
+    if (known == Lines.end())
+      known = Lines.emplace(line, spell(parseSymbol(line))).first;
     if (Stack.size() > limits::Depth)
       throw Error(fmt::format("the stack is deeper than the limit of {} frames",
                               limits::Depth));
@@ -399,6 +427,7 @@ private:
 
   tsl::robin_map<std::string, Frames, TextHash, std::equal_to<>> Lines;
   std::vector<FrameId> Spelt;
+  std::string Scratch;
 
   // The sample that is being read, if Current is set.
   Event *Current = nullptr;
@@ -415,20 +444,20 @@ private:
 } // namespace
 
 bool isPerfScript(std::string_view head) {
-  constexpr std::size_t TitleLines = 20;
-  for (std::size_t others = 0; !head.empty() && others < TitleLines;) {
-    std::string_view line = trimEnd(takeUntil(head, '\n'));
+  constexpr std::size_t titleLines = 20;
+  for (std::size_t others = 0; !head.empty() && others < titleLines;) {
+    std::string_view line = trimEnd(takeLine(head));
     if (line.empty() || line.starts_with('#'))
       continue;
     ++others;
     std::optional<Header> header = parseHeader(line);
     if (!header)
       continue;
-    std::string_view next = head.substr(0, head.find('\n'));
+    std::string_view rest = head, next = takeLine(rest);
     if (header->hasTime || !header->event.empty()
-            ? (header->hasTime && !header->event.empty()) || parseFrame(next) ||
-                  parseFrame(header->rest)
-            : next.starts_with("\t ") && parseFrame(next))
+            ? (header->hasTime && !header->event.empty()) || isFrame(next) ||
+                  isFrame(header->rest)
+            : next.starts_with("\t ") && isFrame(next))
       return true;
   }
   return false;
@@ -442,10 +471,12 @@ bool isPerfData(std::string_view head) {
 
 Profile readPerfData(Source &source) {
   // perf's own demangling drops the parameters, which would merge overloads.
+  // Its search for inlined frames takes minutes on a large library.
   return readConverted(
       source,
       {.command = {"perf", "script", "--header", "--show-lost-events",
-                   "--no-demangle", "--fields=+pid", "--force", "--input"},
+                   "--no-demangle", "--no-inline", "--fields=+pid", "--force",
+                   "--input"},
        .package = "linux-perf"},
       readPerfScript);
 }

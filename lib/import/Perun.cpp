@@ -201,13 +201,13 @@ Source::Pull inflated(std::string_view bytes) {
 }
 
 bool isStoredObject(std::string_view head) {
-  constexpr std::string_view Start = "profile ";
+  constexpr std::string_view magic = "profile ";
   if (!head.starts_with('\x78'))
     return false;
   try {
-    std::string start(Start.size(), '\0');
+    std::string start(magic.size(), '\0');
     inflated(head)(start.data(), start.size());
-    return start == Start;
+    return start == magic;
   } catch (const Error &) {
     return false;
   }

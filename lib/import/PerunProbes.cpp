@@ -103,7 +103,7 @@ Profile PerunProbes::finish() && {
 bool isMostly(std::string_view head, bool (*isRecord)(std::string_view)) {
   std::size_t records = 0, others = 0;
   while (!head.empty())
-    if (std::string_view line = trim(takeUntil(head, '\n')); !line.empty())
+    if (std::string_view line = trim(takeLine(head)); !line.empty())
       ++(isRecord(line) ? records : others);
   return records > 0 && records >= others;
 }

@@ -24,7 +24,7 @@ bool parseCompact(std::string_view text, PerunProbes::Record &record) {
   std::size_t semicolon = text.find(';');
   if (semicolon == std::string_view::npos)
     return false;
-  record.function = text.substr(semicolon + 1);
+  record.function = trim(text.substr(semicolon + 1));
   text = text.substr(0, semicolon);
   std::optional<Value> tid = parseInteger(takeWord(text)), time;
   do

@@ -55,7 +55,7 @@ def measure(command: list[str], output: str | Path = os.devnull) -> float:
     child.returncode = os.waitstatus_to_exitcode(status)
     if child.returncode:
         sys.exit(f"{' '.join(command)} failed")
-    return usage.ru_utime + usage.ru_stime
+    return float(usage.ru_utime + usage.ru_stime)
 
 
 def compare_with_perf(folder: Path) -> None:

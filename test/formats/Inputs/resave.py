@@ -25,6 +25,7 @@ def respell(value: object) -> str:
 
 def variants(text: str) -> Iterator[tuple[str, str | bytes]]:
     yield "CRLF", text.replace("\n", "\r\n")
+    yield "CR", text.replace("\n", "\r")
     yield "BOM", "\ufeff" + text
     yield "UTF-16LE", ("\ufeff" + text).encode("utf-16-le")
     yield "UTF-16BE", ("\ufeff" + text).encode("utf-16-be")
