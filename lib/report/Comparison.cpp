@@ -8,25 +8,8 @@
 namespace bough::report {
 namespace {
 
-/// How many causes, moves and curves are worth a reader's time.
-constexpr std::size_t MostFindings = 200;
-
-template <typename T>
-std::span<const T> firstFindings(std::span<const T> all) {
-  return all.first(std::min(all.size(), MostFindings));
-}
-
-/// Writes the frames of a context's stack. A deep one keeps its inner end.
-void writePath(JsonWriter &json, std::string_view name, const Profile &tree,
-               ContextId context, FrameTable &frames) {
-  constexpr std::size_t Longest = 64;
-  std::vector<int> path;
-  for (; context != Root && path.size() < Longest;
-       context = tree.parent(context))
-    path.push_back(frames.row(tree.frameId(context)));
-  std::ranges::reverse(path);
-  json.list(name, path);
-}
+constexpr const char *CauseKinds[] = {"self", "executed", "spread", "new",
+                                      "removed"};
 
 void writeDelta(JsonWriter &json, std::string_view name, const Delta &delta) {
   json.key(name).array([&] {
@@ -80,8 +63,8 @@ public:
     json.objects("moves", firstFindings(Difference.moves()),
                  [&](const Move &move) {
                    json.field("renamed", move.renamed);
-                   writePath(json, "from", Tree, move.from, Frames);
-                   writePath(json, "to", Tree, move.to, Frames);
+                   Frames.writePath(json, "from", move.from);
+                   Frames.writePath(json, "to", move.to);
                  });
     Frames.write(json);
   }
@@ -146,14 +129,12 @@ private:
 
   void writeCauses(JsonWriter &json, const Diff::Measure &measure,
                    const Outline &outline) {
-    constexpr const char *Kinds[] = {"self", "executed", "spread", "new",
-                                     "removed"};
     Diff::Causes causes = Difference.causes(measure, MostFindings);
     json.field("causeCount", causes.count);
     json.objects("causes", causes.greatest, [&](const Cause &cause) {
-      json.field("kind", Kinds[static_cast<int>(cause.kind)]);
+      json.field("kind", CauseKinds[static_cast<int>(cause.kind)]);
       json.field("row", outline.row(cause.context));
-      writePath(json, "path", Tree, cause.context, Frames);
+      Frames.writePath(json, "path", cause.context);
       writeDelta(json, "delta", cause.delta);
     });
   }
@@ -183,7 +164,7 @@ void writeGrowth(JsonWriter &json, const Growth &growth) {
   json.field("growing", growing);
   json.objects("curves", firstFindings(std::span(growth.curves).first(growing)),
                [&](const Growth::Curve &curve) {
-                 writePath(json, "path", tree, curve.context, frames);
+                 frames.writePath(json, "path", curve.context);
                  json.field("growth", nameOf(curve.fit.complexity));
                  json.field("quality", curve.fit.quality);
                  json.field("begins", curve.begins);

@@ -4,6 +4,12 @@
 
 namespace bough::report {
 
+constexpr std::size_t LongestPath = 64;
+/// Templates can make a name longer than a screen.
+constexpr std::size_t LongestName = 600;
+constexpr const char *FrameKinds[] = {"function", "loop", "region", "library",
+                                      "placeholder"};
+
 int FrameTable::row(FrameId frame) {
   if (!frame)
     return -1;
@@ -15,25 +21,30 @@ int FrameTable::row(FrameId frame) {
   return Rows[frame];
 }
 
-/// Templates can make a name longer than a screen.
+void FrameTable::writePath(JsonWriter &json, std::string_view name,
+                           ContextId context) {
+  std::vector<int> path;
+  for (; context != Root && path.size() < LongestPath;
+       context = Source.parent(context))
+    path.push_back(row(Source.frameId(context)));
+  json.list(name, std::vector(path.rbegin(), path.rend()));
+}
+
 static std::string clipped(std::string name) {
-  constexpr std::size_t Longest = 600;
-  if (name.size() <= Longest)
+  if (name.size() <= LongestName)
     return name;
-  std::size_t size = Longest;
+  std::size_t size = LongestName;
   while (size > 0 && (name[size] & 0xc0) == 0x80)
     --size;
   return name.substr(0, size) + "…";
 }
 
 void FrameTable::write(JsonWriter &json) const {
-  constexpr const char *Kinds[] = {"function", "loop", "region", "library",
-                                   "placeholder"};
   Column<FrameId, std::string> names = displayNames(Source);
   json.objects("frames", Frames, [&](FrameId id) {
     const Frame &frame = Source.frames()[id];
     json.field("name", names[id]);
-    json.field("kind", Kinds[static_cast<int>(frame.kind)]);
+    json.field("kind", FrameKinds[static_cast<int>(frame.kind)]);
     if (std::string full = fullName(frame); full != names[id])
       json.field("fullName", clipped(std::move(full)));
     if (!frame.file.empty())

@@ -20,6 +20,9 @@ public:
   /// In the order of their rows.
   std::span<const FrameId> frames() const { return Frames; }
 
+  /// Writes the rows of a context's stack. A deep one keeps its inner end.
+  void writePath(JsonWriter &json, std::string_view name, ContextId context);
+
   /// Writes the field "frames". Call it after the last row().
   void write(JsonWriter &json) const;
 

@@ -10,6 +10,9 @@
 
 namespace bough::report {
 
+/// Higher levels take several times as long over columns of digits.
+constexpr int Level = 4;
+
 void Parts::add(std::string_view name,
                 const std::function<void(JsonWriter &)> &fields) {
   std::ostringstream stream;
@@ -17,8 +20,6 @@ void Parts::add(std::string_view name,
   json.object([&] { fields(json); });
   std::string_view text = stream.view();
 
-  // Higher levels take several times as long over columns of digits.
-  constexpr int Level = 4;
   uLongf size = compressBound(text.size());
   std::vector<Bytef> packed(size);
   if (compress2(packed.data(), &size,

@@ -44,6 +44,15 @@ private:
   Column<IdType, double> Weights;
 };
 
+/// How much of a sorted list, such as causes or leaks, is worth a reader's
+/// time.
+inline constexpr std::size_t MostFindings = 200;
+
+template <typename Range>
+auto firstFindings(const Range &all) {
+  return std::span(all).first(std::min(all.size(), MostFindings));
+}
+
 /// How many rows of each kind one part may hold.
 struct Room {
   std::size_t contexts = 80'000;

@@ -2,6 +2,7 @@
 
 #include "bough/Merge.h"
 #include "report/Comparison.h"
+#include "report/Sharing.h"
 #include "report/Slice.h"
 #include "transform/Copier.h"
 
@@ -80,6 +81,7 @@ public:
         json.field("parameter", Wanted.parameter);
         writeGrowth(json, *Wanted.growth);
       });
+    addSharing(parts, sumThreads(Shown));
     return parts.html();
   }
 

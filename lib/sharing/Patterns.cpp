@@ -4,12 +4,8 @@
 
 namespace bough::sharing {
 
-/// A loop is judged over all its contexts, since the main thread reaches it
-/// along another path than the threads that it has started.
-static std::vector<LoopPattern> classifyLoops(const Profile &profile,
-                                              const Sharing &sharing) {
-  // A loop that only picks up its arguments has no pattern.
-  constexpr Value LeastBytes = 256;
+std::map<FrameId, Traffic> trafficByLoop(const Profile &profile,
+                                         const Sharing &sharing) {
   std::map<FrameId, Traffic> sums;
   std::map<FrameId, ContextId> countedUntil;
   for (const auto &[context, traffic] : sharing.contexts) {
@@ -23,9 +19,17 @@ static std::vector<LoopPattern> classifyLoops(const Profile &profile,
     sums[loop].add(traffic.inclusive);
     sums[loop].iterations += traffic.inclusive.iterations;
   }
+  return sums;
+}
 
+/// A loop is judged over all its contexts, since the main thread reaches it
+/// along another path than the threads that it has started.
+static std::vector<LoopPattern> classifyLoops(const Profile &profile,
+                                              const Sharing &sharing) {
+  // A loop that only picks up its arguments has no pattern.
+  constexpr Value LeastBytes = 256;
   std::vector<LoopPattern> loops;
-  for (const auto &[loop, traffic] : sums)
+  for (const auto &[loop, traffic] : trafficByLoop(profile, sharing))
     if (traffic.bytes >= std::max(sharing.program.bytes / 20, LeastBytes))
       loops.push_back(
           {loop, traffic.bytes, classify(traffic, sharing.threads)});

@@ -20,6 +20,10 @@ struct Findings {
   std::vector<LoopPattern> loops;
 };
 
+/// The inclusive traffic of each loop that has any, over all its contexts.
+std::map<FrameId, Traffic> trafficByLoop(const Profile &profile,
+                                         const Sharing &sharing);
+
 /// Finds nothing if `sharing` has a limitation().
 Findings findPatterns(const Profile &profile, const Sharing &sharing);
 

@@ -23,8 +23,15 @@ export function json(...words) {
 }
 
 export function build(source, program, ...flags) {
-  const path = fileURLToPath(new URL(`Inputs/${source}`, import.meta.url));
-  run("bough-c++", ["-O1", "-pthread", ...flags, path, "-o", program]);
+  const path = fileURLToPath(new URL(source, import.meta.url));
+  run(source.endsWith(".c") ? "bough-cc" : "bough-c++", [
+    "-O1",
+    "-pthread",
+    ...flags,
+    path,
+    "-o",
+    program,
+  ]);
 }
 
 export function write(name, text) {

@@ -7,7 +7,7 @@ import { sameRows } from "./expect.mjs";
 
 export default function (open) {
   it("shows what a change did", async () => {
-    build("orders.cpp", "changed", "-DCHANGED");
+    build("Inputs/orders.cpp", "changed", "-DCHANGED");
     bough("record", "-o", "new.bough", "./changed", "6000");
     const page = await open(report("--metric", "calls", "--base", "old.bough", "new.bough"));
     const ask = (by) => json("diff", "--metric", "calls", "--by", by, "old.bough", "new.bough");

@@ -58,6 +58,17 @@ export default function (open) {
     await page.close();
   });
 
+  it("shows a call graph that has no contexts", async () => {
+    const text = "events: Ir\nfn=main\n1 5\ncfn=f\ncalls=3 1\n1 30\nfn=f\n1 30\n";
+    const graph = write("callgrind.out", `# callgrind format\n${text}`);
+    const page = await open(report("--base", graph, graph), "#view=callers&function=f");
+    assert.deepEqual(await page.rows("callers"), [{ Inclusive: 30, Calls: 3, Function: "main" }]);
+    await page.tab("Flame graph");
+    assert.match(await page.text(".missing"), /no calling contexts/);
+    await visitEveryTab(page);
+    await page.close();
+  });
+
   it("shows a stack of 100,000 frames", async () => {
     const stack = Array.from({ length: 100_000 }, (_, i) => `f${i % 50}`).join(";");
     const deep = write("deep.folded", `${stack} 7\n`);

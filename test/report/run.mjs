@@ -5,9 +5,10 @@ import { launch, Report } from "./browser.mjs";
 import { bough, build } from "./commands.mjs";
 import comparing from "./comparing.mjs";
 import hardInputs from "./hard-inputs.mjs";
+import sharing from "./sharing.mjs";
 import viewing from "./viewing.mjs";
 
-build("orders.cpp", "orders");
+build("Inputs/orders.cpp", "orders");
 bough("record", "-o", "old.bough", "./orders", "6000");
 
 const browser = await launch();
@@ -17,5 +18,6 @@ describe("bough report", () => {
   after(() => browser.close());
   describe("one profile", () => viewing(open));
   describe("several profiles", () => comparing(open));
+  describe("sharing", () => sharing(open));
   describe("hard inputs", () => hardInputs(open));
 });

@@ -9,7 +9,10 @@ for (const view of views) {
   const times = [];
   while (times.length < 3) {
     const report = await Report.open(browser, file, `#view=${view}`);
-    times.push(await report.page.evaluate(() => performance.now() / 1000));
+    const mark = await report.page.waitForFunction(
+      () => performance.getEntriesByName("drawn")[0]?.startTime,
+    );
+    times.push((await mark.jsonValue()) / 1000);
     await report.close();
   }
   console.log(`  ${view.padEnd(8)} ${times.sort((a, b) => a - b)[1].toFixed(2)} s`);

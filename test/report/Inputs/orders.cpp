@@ -40,8 +40,14 @@ static void *serve(void *) {
   return nullptr;
 }
 
+static void churn() {
+  for (int i = 0; i < 200 * size; ++i)
+    free(kept = malloc(64));
+}
+
 int main(int, char **argv) {
   size = atoi(argv[1]);
+  churn();
   kept = malloc(4000);
   pthread_t clerks[2];
   pthread_mutex_lock(&ledger);

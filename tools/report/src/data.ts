@@ -137,3 +137,30 @@ export interface Growth {
   curves: Curve[];
   frames: Frame[];
 }
+
+export interface Traffic {
+  bytes: number;
+  imbalance: number;
+  pattern: string;
+  confidence: number;
+  cells: [writer: number, reader: number, bytes: number][];
+}
+
+export interface Pipeline {
+  stages: { threads: number[]; bytesToNext: number; nanosPerThread: number }[];
+  bottleneck?: number;
+  speedUp?: number;
+}
+
+export interface Sharing {
+  threads: number;
+  exact: boolean;
+  limitation: string;
+  program: Traffic;
+  loops: (Traffic & { frame: number })[];
+  loopCount: number;
+  frames: Frame[];
+  pipeline?: Pipeline;
+  master?: { thread: number; workers: number[]; bytesOut: number; bytesBack: number };
+  falseSharing: { accesses: number; threads: number[]; lines: { file: string; line: number }[] }[];
+}

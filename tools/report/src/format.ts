@@ -1,6 +1,6 @@
 // Figures as the commands print them.
 
-import { Presence, type Delta, type Frame } from "./data";
+import { Presence, type Delta } from "./data";
 
 const grouping = new Intl.NumberFormat("en-US", { maximumFractionDigits: 0 });
 
@@ -58,7 +58,7 @@ export function baseName(path: string): string {
   return path.slice(path.lastIndexOf("/") + 1);
 }
 
-export function place({ file, line }: Frame): string {
+export function place({ file, line }: { file?: string; line?: number }): string {
   return file ? baseName(file) + (line ? `:${line}` : "") : "";
 }
 

@@ -8,11 +8,12 @@ import { diff } from "./views/diff";
 import { flame } from "./views/flame";
 import { graph } from "./views/graph";
 import { growth } from "./views/growth";
+import { sharing } from "./views/sharing";
 import { summary } from "./views/summary";
 import { tables } from "./views/tables";
 import { tree } from "./views/tree";
 
-const VIEWS = [summary, flame, tables, callers, tree, graph, diff, growth];
+const VIEWS = [summary, flame, tables, callers, tree, graph, diff, growth, sharing];
 
 const main = h("main");
 const header = new Header(VIEWS, redraw);
@@ -39,6 +40,7 @@ async function draw(): Promise<void> {
   (target ?? main).focus({ preventScroll: true });
   main.dataset.drawn = String(turn);
   main.ariaBusy = "false";
+  requestAnimationFrame(() => setTimeout(() => performance.mark("drawn")));
 }
 
 function redraw(): void {

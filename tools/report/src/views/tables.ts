@@ -8,13 +8,14 @@ import { costColumn, countColumn, table } from "../table";
 function rowsOf(scene: Scene, wanted: (frame: Frame, row: number) => boolean): number[] {
   const { frames, flat } = scene.slice;
   const { inclusive } = flat.costs[scene.column];
+  const count = (row: number) => (frames[row].kind === "loop" ? flat.iterations : flat.calls)[row];
   return [...frames.keys()]
     .filter(
       (row) =>
         wanted(frames[row], row) && isSought(scene, frames[row], ownerOf(frames[row], frames)),
     )
     .filter((row) => frames[row].kind !== "placeholder" || inclusive[row] !== 0)
-    .sort((a, b) => inclusive[b] - inclusive[a] || flat.calls[b] - flat.calls[a]);
+    .sort((a, b) => inclusive[b] - inclusive[a] || count(b) - count(a));
 }
 
 /** With a `limit`, a short table that leaves out the lesser columns. */

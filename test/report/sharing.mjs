@@ -1,0 +1,40 @@
+// The heat maps and the stages of a pipeline, held against the commands' JSON.
+
+import assert from "node:assert/strict";
+import { it } from "node:test";
+import { bough, build, json, report } from "./commands.mjs";
+import { sameRows } from "./expect.mjs";
+
+const cellsOf = (matrix) =>
+  matrix
+    .flatMap((row, writer) => row.map((bytes, reader) => [writer, reader, bytes]))
+    .filter((cell) => cell[2]);
+
+export default function (open) {
+  it("draws the matrix of the program and of a loop, and the stages", async () => {
+    build("../sharing/Inputs/stages.c", "stages", "--bough-mode=sharing");
+    bough("record", "-o", "stages.bough", "./stages", "01123");
+    const page = await open(report("stages.bough"));
+    await page.tab("Sharing");
+    const drawn = () =>
+      page.page
+        .locator("[data-cell]")
+        .evaluateAll((all) => all.map((it) => JSON.parse(it.dataset.cell)));
+
+    const { matrix, contexts } = json("sharing", "stages.bough");
+    const { pattern, pipeline } = json("patterns", "stages.bough");
+    sameRows(await drawn(), cellsOf(matrix));
+    assert.match((await page.figures("#traffic")).pattern, RegExp(`^${pattern}`));
+    assert.deepEqual(
+      await page.page.locator(".stage span").allTextContents(),
+      pipeline.stages.map(({ threads }) => threads.join(", ")),
+    );
+
+    for (const loop of contexts.filter(({ kind }) => kind === "loop")) {
+      await page.click(`#scopes a:has-text("${loop.name}")`);
+      sameRows(await drawn(), cellsOf(loop.matrix));
+    }
+    assert.ok(await page.state("scope"));
+    await page.close();
+  });
+}
