@@ -2,6 +2,8 @@
 
 #include "bough/Merge.h"
 #include "report/Comparison.h"
+#include "report/Listings.h"
+#include "report/Measures.h"
 #include "report/Sharing.h"
 #include "report/Slice.h"
 #include "transform/Copier.h"
@@ -66,22 +68,16 @@ public:
     else
       Systems = {request.system};
     chooseThreads();
+    addFixedParts();
   }
 
   std::string pack(const Room &room) const {
-    Parts parts;
-    parts.add("index", [&](JsonWriter &json) { writeIndex(json); });
+    Parts parts = Fixed;
     for (SystemFrames system : Systems) {
       addSlices(parts, system, room);
       if (Wanted.base)
         addDiff(parts, system, room);
     }
-    if (Wanted.growth)
-      parts.add("growth", [&](JsonWriter &json) {
-        json.field("parameter", Wanted.parameter);
-        writeGrowth(json, *Wanted.growth);
-      });
-    addSharing(parts, sumThreads(Shown));
     return parts.html();
   }
 
@@ -98,6 +94,22 @@ private:
     for (ThreadId thread : sums.ids())
       ranking.claim(thread, shareOf(sums[thread], cost[Root]));
     Threads = ranking.heaviest(MostThreads);
+  }
+
+  void addFixedParts() {
+    Fixed.add("index", [&](JsonWriter &json) { writeIndex(json); });
+    Profile summed = sumThreads(Shown);
+    addAdvice(Fixed, summed);
+    addThreads(Fixed, Shown, summed);
+    addMemory(Fixed, summed);
+    addSharing(Fixed, summed);
+    if (Wanted.source)
+      addListings(Fixed, summed);
+    if (Wanted.growth)
+      Fixed.add("growth", [&](JsonWriter &json) {
+        json.field("parameter", Wanted.parameter);
+        writeGrowth(json, *Wanted.growth);
+      });
   }
 
   void writeIndex(JsonWriter &json) const {
@@ -141,6 +153,8 @@ private:
   Profile Shown;
   std::vector<SystemFrames> Systems;
   std::vector<ThreadId> Threads;
+  /// The parts that do not depend on the switches or on room.
+  Parts Fixed;
 };
 
 } // namespace

@@ -5,6 +5,7 @@ import { launch, Report } from "./browser.mjs";
 import { bough, build } from "./commands.mjs";
 import comparing from "./comparing.mjs";
 import hardInputs from "./hard-inputs.mjs";
+import measuring from "./measuring.mjs";
 import sharing from "./sharing.mjs";
 import viewing from "./viewing.mjs";
 
@@ -18,6 +19,7 @@ describe("bough report", () => {
   after(() => browser.close());
   describe("one profile", () => viewing(open));
   describe("several profiles", () => comparing(open));
+  describe("further measurements", () => measuring(open));
   describe("sharing", () => sharing(open));
   describe("hard inputs", () => hardInputs(open));
 });

@@ -164,3 +164,72 @@ export interface Sharing {
   master?: { thread: number; workers: number[]; bytesOut: number; bytesBack: number };
   falseSharing: { accesses: number; threads: number[]; lines: { file: string; line: number }[] }[];
 }
+
+export interface Line {
+  number: number;
+  text: string;
+  values?: number[];
+  executions?: number;
+}
+
+export interface Listing {
+  path: string;
+  /** Whether the file is newer than the run. */
+  edited: boolean;
+  totals: number[];
+  lines: Line[];
+}
+
+export interface Source {
+  /** Those that say at which line they arose. */
+  metrics: (Metric & { total: number })[];
+  files: Listing[];
+  omitted: number;
+}
+
+export interface Life {
+  id: number;
+  tid: number;
+  name: string;
+  summed: number;
+  routine?: number;
+  start: number;
+  end: number;
+  cpu: number;
+  utilisation: number;
+  waited: number;
+  waits: { kind: string; start: number; nanos: number }[];
+}
+
+export interface Contention {
+  deadlocks: number;
+  cycles: number;
+  count: number;
+  objects: { kind: string; object: string; waits: number; nanos: number; path: number[] }[];
+  frames: Frame[];
+}
+
+export interface Threads {
+  count: number;
+  lives: Life[];
+  frames: Frame[];
+  contention?: Contention;
+}
+
+export interface Memory {
+  count: number;
+  leaks: { bytes: number; blocks: number; path: number[] }[];
+  frames: Frame[];
+}
+
+export interface Advice {
+  findings: {
+    file: string;
+    line: number;
+    share: number;
+    evidence: string;
+    remedy: string;
+    path: number[];
+  }[];
+  frames: Frame[];
+}

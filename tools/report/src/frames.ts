@@ -3,6 +3,7 @@
 import type { Counts, Frame } from "./data";
 import { h, hint, link, missing, type Child } from "./dom";
 import { counted, grouped, mean, place } from "./format";
+import { hasPart } from "./parts";
 import type { Column } from "./table";
 
 export function isScope(frame: Frame): boolean {
@@ -65,6 +66,26 @@ export function pathLabel(path: Frame[]): Child {
       callers.map(({ name }) => `‹ ${name} `),
     ),
   ];
+}
+
+export function pathColumn<Row extends { path: number[] }>(
+  title: string,
+  frames: Frame[],
+): Column<Row> {
+  const pathOf = (row: Row) => row.path.map((frame) => frames[frame]);
+  return {
+    title,
+    wide: true,
+    value: (row) => pathOf(row).at(-1)?.name ?? "",
+    cell: (row) => row.path.length > 0 && pathLabel(pathOf(row)),
+  };
+}
+
+/** Leads to a line of source, if the page holds any. */
+export function placeLink(where: { file?: string; line?: number }): Child {
+  return where.file && hasPart("source")
+    ? link({ view: "source", file: where.file, line: String(where.line ?? "") }, place(where))
+    : place(where) && h("span", {}, place(where));
 }
 
 /** "3 calls", or for a loop "3 × 20.0 iterations". */

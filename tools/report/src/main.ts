@@ -8,12 +8,28 @@ import { diff } from "./views/diff";
 import { flame } from "./views/flame";
 import { graph } from "./views/graph";
 import { growth } from "./views/growth";
+import { memory } from "./views/memory";
 import { sharing } from "./views/sharing";
+import { source } from "./views/source";
 import { summary } from "./views/summary";
 import { tables } from "./views/tables";
+import { threads } from "./views/threads";
 import { tree } from "./views/tree";
 
-const VIEWS = [summary, flame, tables, callers, tree, graph, diff, growth, sharing];
+const VIEWS = [
+  summary,
+  flame,
+  tables,
+  callers,
+  tree,
+  graph,
+  source,
+  threads,
+  memory,
+  sharing,
+  diff,
+  growth,
+];
 
 const main = h("main");
 const header = new Header(VIEWS, redraw);

@@ -1,7 +1,6 @@
 import { figures, h, hint, link, section, type Child } from "../dom";
-import { grouped, place, quantity, share } from "../format";
-import { frameColumn, prunedHint } from "../frames";
-import { hasPart } from "../parts";
+import { grouped, quantity, share } from "../format";
+import { frameColumn, placeLink, prunedHint } from "../frames";
 import type { Scene, View } from "../scene";
 import { costColumn, countColumn, table } from "../table";
 import { loopTable } from "./tables";
@@ -66,9 +65,7 @@ export const callers: View = {
       h(
         "p",
         { class: "facts" },
-        frame.file && hasPart("source")
-          ? link({ view: "source", file: frame.file, line: String(frame.line ?? 1) }, place(frame))
-          : place(frame) && h("span", {}, place(frame)),
+        placeLink(frame),
         slice.tree && link({ view: "flame", search: frame.name }, "Find in the flame graph"),
       ),
       frame.fullName && h("p", { class: "signature", title: frame.fullName }, frame.fullName),

@@ -1,7 +1,7 @@
-import type { Diff, Subject } from "../data";
+import type { Advice, Diff, Subject } from "../data";
 import { figures, h, hint, link, section, type Child } from "../dom";
-import { counted, grouped, place, quantity } from "../format";
-import { countsLabel, frameName, isScope } from "../frames";
+import { counted, grouped, place, quantity, share } from "../format";
+import { countsLabel, frameName, isScope, placeLink } from "../frames";
 import { Tree } from "../outline";
 import { optionalPart } from "../parts";
 import type { Scene, View } from "../scene";
@@ -92,6 +92,29 @@ function changes(scene: Scene, diff: Diff): Child {
   );
 }
 
+function advice({ findings, frames }: Advice): Child {
+  const shown = findings.slice(0, 4).map((finding) =>
+    h(
+      "div",
+      { class: "finding" },
+      h(
+        "p",
+        { class: "facts" },
+        finding.path.slice(-1).map((frame) => frameName(frames[frame])),
+        placeLink(finding),
+        h("span", { class: "faint" }, `${share(finding.share, 1)} at stake`),
+      ),
+      h("p", {}, finding.evidence),
+      h("p", { class: "faint" }, finding.remedy),
+    ),
+  );
+  return section(
+    "What to try",
+    shown,
+    findings.length > shown.length && hint("`bough advise` has more."),
+  );
+}
+
 export const summary: View = {
   id: "summary",
   title: "Summary",
@@ -100,7 +123,9 @@ export const summary: View = {
   async render(scene) {
     const { index, slice } = scene;
     const diff = await optionalPart<Diff>(`diff/${scene.system}`);
-    const others = slice.metrics.filter((metric) => metric !== scene.metric);
+    const findings = await optionalPart<Advice>("advice");
+    // The instruction mix would crowd out the rest.
+    const others = slice.metrics.filter((it) => it !== scene.metric && !it.name.startsWith("ops-"));
     return [
       h(
         "div",
@@ -116,7 +141,7 @@ export const summary: View = {
       h(
         "div",
         { class: "columns" },
-        hotPath(scene),
+        h("div", {}, hotPath(scene), findings && advice(findings)),
         h(
           "div",
           {},

@@ -14,7 +14,7 @@ function rowsOf(scene: Scene, wanted: (frame: Frame, row: number) => boolean): n
       (row) =>
         wanted(frames[row], row) && isSought(scene, frames[row], ownerOf(frames[row], frames)),
     )
-    .filter((row) => frames[row].kind !== "placeholder" || inclusive[row] !== 0)
+    .filter((row) => inclusive[row] !== 0 || !["placeholder", "library"].includes(frames[row].kind))
     .sort((a, b) => inclusive[b] - inclusive[a] || count(b) - count(a));
 }
 
