@@ -7,7 +7,7 @@ from statistics import geometric_mean
 
 from workloads import PLAIN, WORKLOADS, fastest
 
-BUILDS = {
+BUILDS: dict[str, list[str]] = {
     "plain": PLAIN,
     "default": [],
     "lines": ["--bough-mode=lines"],

@@ -7,7 +7,7 @@ from statistics import geometric_mean
 
 from workloads import PLAIN, WORKLOADS, fastest
 
-BUILDS = {"plain": PLAIN, "bough": [], "gprof": [*PLAIN, "-pg"]}
+BUILDS: dict[str, list[str]] = {"plain": PLAIN, "bough": [], "gprof": [*PLAIN, "-pg"]}
 COLUMNS = ["run", "gprof run", "compile"]
 
 

@@ -10,7 +10,7 @@ from statistics import median
 from workloads import PLAIN, Workload, measure
 
 # Arguments, how many there are of the thing, runs, and the calls of level0.
-CASES = {
+CASES: dict[str, tuple[list[str], int, int, int]] = {
     "start": ([], 1, 200, 0),
     "fork": (["forks", "1000"], 1000, 3, 2000),
     "thread": (["threads", "100000"], 100_000, 1, 200_000),
