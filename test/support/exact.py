@@ -23,7 +23,6 @@ from pathlib import Path
 
 from folded import Mismatch, Stacks, compare, export, must, parse, run
 
-
 MODE = os.environ.get("BOUGH_TEST_MODE", "")
 
 
