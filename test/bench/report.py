@@ -18,7 +18,8 @@ def main() -> None:
         old, new, page = (Path(scratch, name) for name in ("old", "new", "page.html"))
         write_folded(old, contexts, 1)
         write_folded(new, contexts, 2)
-        for title, base in (("alone", []), ("with a base", ["--base", str(old)])):
+        bases: dict[str, list[str]] = {"alone": [], "with a base": ["--base", str(old)]}
+        for title, base in bases.items():
             start = time.perf_counter()
             command = [str(BIN / "bough"), "report", "-o", str(page), *base, str(new)]
             subprocess.run(command, check=True, capture_output=True)
