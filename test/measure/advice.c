@@ -31,6 +31,7 @@ __attribute__((noinline)) void sum(void) {
 }
 void repeat(void (*part)(void)) {
   for (clock_t end = clock() + 200000; clock() < end;)
-    part();
+    for (int i = 0; i < 100; i++)
+      part();
 }
 int main(void) { repeat(calls), repeat(churn), repeat(sum); }

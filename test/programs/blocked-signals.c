@@ -7,7 +7,7 @@
 #include <time.h>
 #include <unistd.h>
 
-void spin(void) { for (clock_t end = clock() + 30000; clock() < end;) {} }
+void spin(void) { for (clock_t end = clock() + 30000; clock() < end;) for (volatile int i = 0; i < 10000000;) i = i + 1; }
 
 int main(void) {
   sigset_t all, none, pending;

@@ -18,7 +18,7 @@ void *computes(void *) {
   sem_post(&ready);
   for (volatile long n = 0;;) n = n + 1;
 }
-void afterwards() { for (clock_t end = clock() + 50000; clock() < end;) {} }
+void afterwards() { for (clock_t end = clock() + 50000; clock() < end;) for (volatile int i = 0; i < 10000000;) i = i + 1; }
 }
 
 int main() {

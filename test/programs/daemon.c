@@ -12,7 +12,7 @@
 #include <unistd.h>
 #include "contexts.h"
 
-void spin(void) { for (clock_t end = clock() + 50000; clock() < end;) {} }
+void spin(void) { for (clock_t end = clock() + 50000; clock() < end;) for (volatile int i = 0; i < 10000000;) i = i + 1; }
 
 int serve(void) {
   close_range(0, ~0U, 0);

@@ -3,7 +3,7 @@
 // RUN: %scratch && bough-cc -O2 %s -o prog && env BOUGH_OUTPUT=out ./prog
 // RUN: %folded -m samples out | FileCheck %s
 // CHECK-DAG: main;loop@time.c:{{[0-9]+}};outer;loop@time.c:[[@LINE+19]];inlined;loop@time.c:[[@LINE+15]] {{[0-9]+$}}
-// CHECK-DAG: main;loop@time.c:{{[0-9]+}};copies;[libc.so.6] {{[0-9]+$}}
+// CHECK-DAG: main;loop@time.c:{{[0-9]+}};copies;loop@time.c:{{[0-9]+}};[libc.so.6] {{[0-9]+$}}
 // RUN: bough top --by line out | grep time.c:20
 
 // A program that was rebuilt keeps its counts and names, and no address is looked up.
@@ -24,11 +24,11 @@ __attribute__((noinline)) void outer(int n) {
   while (n--) inlined();
 }
 
-char from[1 << 20], to[1 << 20];
-__attribute__((noinline)) void copies(int n) { memcpy(to, from, n); }
+char from[2 << 20], to[1 << 20];
+__attribute__((noinline)) void copies(int n) { for (int i = 0; i < 300; i++) { memcpy(to, from + i, n); __asm__ volatile("" ::: "memory"); } }
 
 int main(int argc, char **argv) {
-  for (clock_t end = clock() + 100000; clock() < end;) outer(argc + 3);
+  for (clock_t end = clock() + 100000; clock() < end;) outer(argc + 100);
   for (clock_t end = clock() + 100000; clock() < end;) copies(argc << 20);
   return state == 0;
 }
