@@ -6,6 +6,7 @@
 #include <array>
 #include <fmt/core.h>
 #include <ostream>
+#include <ranges>
 
 namespace bough::cli {
 namespace {
@@ -134,9 +135,8 @@ class SharingCommand : public SharingView {
     while (!pending.empty()) {
       const auto [context, depth] = pending.back();
       pending.pop_back();
-      const std::vector<ContextId> &below = children[context];
-      for (auto child = below.rbegin(); child != below.rend(); ++child)
-        pending.emplace_back(*child, depth + 1);
+      for (const ContextId child : std::views::reverse(children[context]))
+        pending.emplace_back(child, depth + 1);
       if (context == Root)
         continue;
       const auto &[self, inclusive] = Shared.contexts.at(context);
