@@ -7,6 +7,8 @@
 namespace bough::recording {
 
 void LineCounts::add(Context &scope, uint32_t stretch, int64_t count) {
+  if (count == 0)
+    return;
   int64_t &sum = byScope[&scope][stretch];
   sum = toValue(__int128{sum} + count);
 }
