@@ -1,5 +1,6 @@
 #include "rt/Process.h"
 
+#include "abi/Launchers.h"
 #include "rt/Catalog.h"
 #include "rt/Fork.h"
 #include "rt/Measure.h"
@@ -27,15 +28,31 @@ std::atomic<bool> started;
 bool *isOwner;
 uint64_t cpuClockAtStart;
 Text executable;
+utsname machine;
 size_t eventsPerThread;
 
-void describeProcess() {
+/// What the recording's name begins with. The ranks of a job have process IDs
+/// in common, and not every shared file system creates files exclusively.
+const char *recordingName(const char *rank) {
+  static Text name;
+  const char *program = baseName(executable.data());
+  // Leaves room for the rest of the file's name.
+  const size_t longest = NAME_MAX - 64 - (rank ? sizeof machine.nodename : 0);
+  name << (length(program) > longest ? "program" : program);
+  if (rank && !contains(machine.nodename, "/"))
+    name << "." << machine.nodename;
+  if (rank)
+    name << ".rank" << rank;
+  return name.data();
+}
+
+void describeProcess(const char *rank) {
   static char command[16 << 10];
   const size_t bytes = readFile("/proc/self/cmdline", command, sizeof command);
   addProperty("command", command, bytes ? bytes - 1 : 0);
-  static utsname system;
-  if (sys(SYS_uname, &system) == 0)
-    addProperty("host", system.nodename, length(system.nodename));
+  addProperty("host", machine.nodename, length(machine.nodename));
+  if (rank)
+    addProperty(abi::RankProperty, rank, length(rank));
 }
 
 void start() {
@@ -44,10 +61,8 @@ void start() {
     executable << reinterpret_cast<const char *>(getauxval(AT_EXECFN));
   const Settings settings = readSettings(executable.data());
 
-  // Leaves room in the file's name for the process ID.
-  const char *program = baseName(executable.data());
-  if (length(program) > NAME_MAX - 64)
-    program = "program";
+  sys(SYS_uname, &machine);
+  const char *program = recordingName(settings.rank);
   if (const int error =
           openRecording(settings.folder, program, settings.limitBytes))
     warn("nothing will be recorded: cannot write to ", settings.folder, ": ",
@@ -60,7 +75,7 @@ void start() {
   eventsPerThread = settings.traceEvents;
   recording->flags |=
       settings.measures | (getauxval(AT_BASE) ? 0 : uint32_t{abi::Static});
-  describeProcess();
+  describeProcess(settings.rank);
   if (settings.sampling)
     prepareSampling();
   else

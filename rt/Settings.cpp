@@ -1,5 +1,6 @@
 #include "rt/Settings.h"
 
+#include "abi/Launchers.h"
 #include "abi/Recording.h"
 #include "rt/System.h"
 #include "rt/Text.h"
@@ -56,6 +57,24 @@ bool isConfigureProbe(const char *executable) {
          contains(executable, "/meson-private/");
 }
 
+const char *findRank() {
+  const auto valueOf = [](const char *name) {
+    static Text prefix;
+    return variable((prefix.clear() << name << "=").data());
+  };
+  for (const abi::Launcher &launcher : abi::Launchers) {
+    const char *rank = valueOf(launcher.rank);
+    if (!rank || (launcher.size && !valueOf(launcher.size)))
+      continue;
+    // It becomes a part of a file's name.
+    const char *end = rank;
+    while (*end >= '0' && *end <= '9' && end < rank + 10)
+      ++end;
+    return *end ? nullptr : rank;
+  }
+  return nullptr;
+}
+
 } // namespace
 
 size_t readSize(const char *prefix, size_t usual) {
@@ -79,6 +98,7 @@ Settings readSettings(const char *executable) {
   }
   if (const char *folder = variable("BOUGH_OUTPUT="))
     settings.folder = folder;
+  settings.rank = findRank();
   settings.limitBytes = readSize("BOUGH_MEMORY_LIMIT=", settings.limitBytes);
   if (const char *sampling = variable("BOUGH_SAMPLING=")) {
     settings.sampling = !equal(sampling, "off");

@@ -14,6 +14,7 @@ struct Settings {
   bool sampling = true;
   uint32_t measures = 0; ///< The `With...` flags of the recording.
   size_t traceEvents = 1 << 16;
+  const char *rank = nullptr; ///< Digits, if an MPI launcher started us.
 };
 
 /// Warns of a value that makes no sense, and keeps its default.

@@ -1,7 +1,7 @@
 // Turns the paths that a user gives into runs, and reads them.
 
-#include "bough/IO.h"
 #include "bough/Merge.h"
+#include "io/Files.h"
 #include "recording/Recording.h"
 
 #include <algorithm>
@@ -12,9 +12,6 @@ namespace bough {
 namespace {
 
 namespace fs = std::filesystem;
-
-/// What is read as one profile: a file, or the recordings of a process tree.
-using Files = std::vector<fs::path>;
 
 bool isRecordingFile(const fs::path &path) {
   return path.extension() == ".boughrec";
@@ -49,6 +46,8 @@ Files inputsIn(const fs::path &folder) {
   return files;
 }
 
+} // namespace
+
 std::vector<Files> findRuns(std::span<const std::string> paths) {
   std::vector<Files> runs;
   Files recordings;
@@ -73,8 +72,6 @@ Profile readFiles(const Files &files, const LoadOptions &options) {
   Source source = Source::open(files.front());
   return read(source, options.readers);
 }
-
-} // namespace
 
 Profile load(std::span<const std::string> paths, const LoadOptions &options) {
   std::vector<Files> runs = findRuns(paths);

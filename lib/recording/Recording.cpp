@@ -1,5 +1,6 @@
 #include "recording/Recording.h"
 
+#include "abi/Launchers.h"
 #include "recording/Measures.h"
 #include "recording/Runs.h"
 #include "recording/Samples.h"
@@ -58,6 +59,7 @@ public:
       modules[{module.path, module.buildId}] |= module.instrumented;
     addWarnings(image, builder.metadata().warnings);
     processes.push_back(image.process);
+    ranks.insert(image.process.property(abi::RankProperty));
     lastName = name;
   } catch (const Error &error) {
     throw Error(name + ": " + error.what());
@@ -70,6 +72,8 @@ public:
     if (!processes.empty()) {
       metadata.runs.push_back(
           describeRun(std::move(processes), metadata.warnings));
+      if (ranks.size() == 1 && !ranks.contains(""))
+        metadata.runs.back().properties[abi::RankProperty] = *ranks.begin();
       sharing.describe(metadata.runs.back(), metadata.warnings);
       distortion.describe(metadata.runs.back());
     }
@@ -85,6 +89,7 @@ private:
   Distortion distortion;
   std::vector<Process> processes;
   std::map<std::pair<std::string, std::string>, bool> modules;
+  std::set<std::string> ranks;
   std::string lastName;
 };
 

@@ -1,5 +1,6 @@
 #include "recording/SourceTree.h"
 
+#include "abi/Launchers.h"
 #include "recording/Measures.h"
 
 #include <algorithm>
@@ -217,6 +218,8 @@ ThreadId SourceTree::threadId(uint32_t thread) {
     Properties properties;
     if (const uint32_t creator = creatorOf(record))
       properties["creator"] = std::to_string(creator);
+    if (auto rank = image.process.property(abi::RankProperty); !rank.empty())
+      properties[abi::RankProperty] = rank;
     threadIds[thread] = builder.thread(
         {.startNanos = toValue(record.startNanos),
          .pid = image.process.header.pid,

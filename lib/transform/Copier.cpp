@@ -160,6 +160,8 @@ void Copier::copyValues(Contents contents) {
 
   if (contents.attachments)
     for (Attachment attachment : Source.attachments()) {
+      if (contents.skipAttachment && contents.skipAttachment(attachment))
+        continue;
       attachment.context = destination(attachment.context, Quantity::Cost);
       if (attachment.caller)
         attachment.caller = target(attachment.caller);

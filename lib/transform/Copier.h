@@ -47,6 +47,7 @@ public:
     Value sign = 1;
     bool locations = true;
     bool attachments = true;
+    bool (*skipAttachment)(const Attachment &) = nullptr;
   };
   void copyValues(Contents contents);
   void copyValues() { copyValues({}); }

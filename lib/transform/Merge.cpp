@@ -1,99 +1,52 @@
 #include "bough/Merge.h"
 
 #include "support/Text.h"
-#include "transform/Copier.h"
 #include "transform/Matching.h"
+#include "transform/Summing.h"
 
 #include <atomic>
 #include <fmt/core.h>
-#include <optional>
 #include <thread>
 
 namespace bough {
 namespace {
 
-/// What has to be known of the inputs as a whole.
-struct Survey {
-  /// The sets of metrics that the inputs have.
-  std::set<std::vector<Metric>> metricSets;
-  /// The files in which `main` was seen.
-  std::set<std::string> mainFiles;
+void note(Survey &survey, const Profile &profile) {
+  if (profile.size() > 1)
+    survey.metricSets.insert(profile.metrics());
+  if (std::string_view file = mainFile(profile.frames()); !file.empty())
+    survey.mainFiles.emplace(file);
+}
 
-  void add(const Profile &profile) {
-    if (profile.size() > 1)
-      metricSets.insert(profile.metrics());
-    if (std::string_view file = mainFile(profile.frames()); !file.empty())
-      mainFiles.emplace(file);
+/// Throws unless a metric is in every input, and warns of the others.
+void checkMetrics(const Survey &survey, Metadata &metadata) {
+  const auto &metricSets = survey.metricSets;
+  if (metricSets.size() < 2)
+    return;
+  std::map<std::string, std::size_t> occurrences;
+  std::vector<std::string> lists, partial;
+  for (const std::vector<Metric> &set : metricSets) {
+    std::vector<std::string> names;
+    for (const Metric &metric : set)
+      ++occurrences[names.emplace_back(metric.name)];
+    lists.push_back(join(names, ", "));
   }
+  for (const auto &[name, count] : occurrences)
+    if (count < metricSets.size())
+      partial.push_back(name);
+  if (partial.size() == occurrences.size())
+    throw Error(fmt::format("the profiles have no metric in common: one has "
+                            "{}",
+                            join(lists, "; another has ")));
+  metadata.warnings.insert(
+      fmt::format("only some of the inputs have {}", join(partial, ", ")));
+}
 
-  void add(Survey &&other) {
-    metricSets.merge(other.metricSets);
-    mainFiles.merge(other.mainFiles);
-  }
-
-  /// Throws unless a metric is in every input, and warns of the others.
-  void checkMetrics(Metadata &metadata) const {
-    if (metricSets.size() < 2)
-      return;
-    std::map<std::string, std::size_t> occurrences;
-    std::vector<std::string> lists, partial;
-    for (const std::vector<Metric> &set : metricSets) {
-      std::vector<std::string> names;
-      for (const Metric &metric : set)
-        ++occurrences[names.emplace_back(metric.name)];
-      lists.push_back(join(names, ", "));
-    }
-    for (const auto &[name, count] : occurrences)
-      if (count < metricSets.size())
-        partial.push_back(name);
-    if (partial.size() == occurrences.size())
-      throw Error(fmt::format("the profiles have no metric in common: one has "
-                              "{}",
-                              join(lists, "; another has ")));
-    metadata.warnings.insert(
-        fmt::format("only some of the inputs have {}", join(partial, ", ")));
-  }
-};
-
-/// A running sum. A single profile passes through it without being copied.
-class Sum {
-public:
-  explicit Sum(bool keepThreads) : KeepThreads(keepThreads) {}
-
-  void add(Profile profile) {
-    if (!Last) {
-      HasContexts = profile.hasContexts();
-    } else {
-      if (profile.hasContexts() != HasContexts)
-        throw Error("a call graph cannot be summed with a profile that has "
-                    "contexts");
-      flush();
-    }
-    Last = std::move(profile);
-  }
-
-  /// None if nothing was added.
-  std::optional<Profile> finish() && {
-    if (!Last || (!Partial && (KeepThreads || Last->threads().empty())))
-      return std::move(Last);
-    flush();
-    return std::move(*Partial).finish();
-  }
-
-private:
-  void flush() {
-    if (!Partial)
-      Partial.emplace();
-    Profile profile = std::move(*Last);
-    Copier copier(profile, *Partial, KeepThreads);
-    copier.keepAll();
-    copier.copyValues();
-  }
-
-  bool KeepThreads, HasContexts = true;
-  std::optional<Profile> Last;
-  std::optional<Builder> Partial;
-};
+void requireSameKind(bool hasContexts, const Profile &profile) {
+  if (profile.hasContexts() != hasContexts)
+    throw Error("a call graph cannot be summed with a profile that has "
+                "contexts");
+}
 
 /// Calls `work(job)` on `count` threads, and rethrows the first exception.
 void inParallel(std::size_t count,
@@ -118,25 +71,90 @@ void inParallel(std::size_t count,
 }
 
 /// Halves the number of partial sums until one is left.
-Profile reduce(std::vector<Profile> sums, bool keepThreads) {
+PartialSum reduce(std::vector<PartialSum> sums, bool keepThreads, Ranks ranks) {
   while (sums.size() > 1) {
     std::size_t pairs = sums.size() / 2, left = sums.size() - pairs;
     inParallel(pairs, [&](std::size_t pair) {
-      Sum sum(keepThreads);
+      Sum sum(keepThreads, ranks);
       sum.add(std::move(sums[pair]));
       sum.add(std::move(sums[left + pair]));
       sums[pair] = *std::move(sum).finish();
     });
     sums.resize(left);
   }
-  return sums.front();
+  return std::move(sums.front());
 }
 
 } // namespace
 
+Sum::Sum(bool keepThreads, Ranks ranks)
+    : KeepThreads(keepThreads),
+      RenewsSpreads(!keepThreads && ranks != Ranks::None),
+      Spreads(keepThreads ? Ranks::None : ranks) {}
+
+void Sum::add(Profile input) {
+  note(Seen, input);
+  hold(std::move(input));
+}
+
+void Sum::add(PartialSum part) {
+  Seen.metricSets.merge(part.survey.metricSets);
+  Seen.mainFiles.merge(part.survey.mainFiles);
+  hold(std::move(part.profile));
+}
+
+void Sum::hold(Profile profile) {
+  if (!Last) {
+    HasContexts = profile.hasContexts();
+  } else {
+    requireSameKind(HasContexts, profile);
+    flush();
+  }
+  Last = std::move(profile);
+}
+
+void Sum::flush() {
+  if (!Partial)
+    Partial.emplace();
+  Profile profile = std::move(*Last);
+  Copier copier(profile, *Partial, KeepThreads);
+  copier.keepAll();
+  copier.copyValues({.skipAttachment = RenewsSpreads ? isSpread : nullptr});
+  Spreads.add(profile, copier);
+}
+
+std::optional<PartialSum> Sum::finish() && {
+  if (!Last)
+    return std::nullopt;
+  if (!Partial && (KeepThreads || Last->threads().empty()))
+    return PartialSum{std::move(*Last), std::move(Seen)};
+  flush();
+  Spreads.attachTo(*Partial);
+  return PartialSum{std::move(*Partial).finish(), std::move(Seen)};
+}
+
+Profile conclude(PartialSum sum) {
+  checkMetrics(sum.survey, sum.profile.metadata());
+  return sum.survey.mainFiles.size() > 1
+             ? unifyCheckouts(sum.profile, sum.survey.mainFiles)
+             : std::move(sum.profile);
+}
+
+void requireSummable(const Profile &a, const Profile &b) {
+  requireSameKind(a.hasContexts(), b);
+  Survey survey;
+  Builder builder;
+  for (const Profile *profile : {&a, &b}) {
+    note(survey, *profile);
+    for (const Metric &metric : profile->metrics())
+      builder.metric(metric); // Refuses one name for two units.
+  }
+  checkMetrics(survey, builder.metadata());
+}
+
 Profile merge(std::size_t count,
               const std::function<Profile(std::size_t)> &produce,
-              const MergeOptions &options) {
+              const MergeOptions &options, Ranks ranks) {
   if (count == 0)
     return {};
   std::size_t jobs = std::min<std::size_t>(
@@ -144,31 +162,26 @@ Profile merge(std::size_t count,
                  ? options.jobs
                  : std::max(1U, std::thread::hardware_concurrency()));
 
-  std::vector<Profile> sums(jobs);
-  std::vector<Survey> surveys(jobs);
+  std::vector<PartialSum> sums(jobs);
   std::atomic<std::size_t> next = jobs;
   inParallel(jobs, [&](std::size_t job) {
-    Sum sum(options.keepThreads);
+    Sum sum(options.keepThreads, ranks);
     try {
-      for (std::size_t input = job; input < count; input = next++) {
-        Profile profile = produce(input);
-        surveys[job].add(profile);
-        sum.add(std::move(profile));
-      }
+      for (std::size_t input = job; input < count; input = next++)
+        sum.add(produce(input));
     } catch (...) {
       next = count;
       throw;
     }
     sums[job] = *std::move(sum).finish();
   });
+  return conclude(reduce(std::move(sums), options.keepThreads, ranks));
+}
 
-  Survey all;
-  for (Survey &survey : surveys)
-    all.add(std::move(survey));
-  Profile result = reduce(std::move(sums), options.keepThreads);
-  all.checkMetrics(result.metadata());
-  return all.mainFiles.size() > 1 ? unifyCheckouts(result, all.mainFiles)
-                                  : result;
+Profile merge(std::size_t count,
+              const std::function<Profile(std::size_t)> &produce,
+              const MergeOptions &options) {
+  return merge(count, produce, options, Ranks::Mpi);
 }
 
 Profile merge(std::span<const Profile> profiles, const MergeOptions &options) {
@@ -178,9 +191,9 @@ Profile merge(std::span<const Profile> profiles, const MergeOptions &options) {
 }
 
 Profile sumThreads(const Profile &profile) {
-  Sum sum(/*keepThreads=*/false);
+  Sum sum(/*keepThreads=*/false, Ranks::None);
   sum.add(profile);
-  return *std::move(sum).finish();
+  return std::move(sum).finish()->profile;
 }
 
 } // namespace bough

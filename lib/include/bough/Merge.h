@@ -17,6 +17,9 @@ struct MergeOptions {
 /// Sums profiles context by context. The result does not depend on their order.
 /// Throws if they have no metric in common, if a sum overflows, or if only some
 /// have contexts.
+///
+/// If all are of MPI ranks and threads are summed, the result also holds each
+/// context's least and greatest value over the ranks, for `bough ranks`.
 Profile merge(std::span<const Profile> profiles,
               const MergeOptions &options = {});
 

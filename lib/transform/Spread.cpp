@@ -1,0 +1,246 @@
+#include "transform/Spread.h"
+
+#include "abi/Launchers.h"
+#include "bough/Costs.h"
+#include "bough/Traversal.h"
+#include "measure/Vocabulary.h"
+#include "model/Checked.h"
+
+#include <algorithm>
+#include <charconv>
+#include <optional>
+#include <zlib.h>
+
+namespace bough {
+namespace {
+
+/// On Root: (ranks, runs, the names of the metrics...).
+const std::string RanksAttachment = "bough.ranks";
+/// On each context: (the tag of its frame), and for each of those metrics
+/// (total, min, max, maxRank) of the self value and then of the inclusive one.
+const std::string SpreadAttachment = "bough.spread";
+constexpr std::size_t FirstMetricName = 2, FieldsPerSpread = 4;
+
+/// Tells a context's own attachment from those of frames hidden below it.
+Value tagOf(const Frame &frame) {
+  std::string text = frame.name + '\0' + frame.nest;
+  return crc32_z(0, reinterpret_cast<const Bytef *>(text.data()), text.size());
+}
+
+/// The fields of the attachment of `context` that `matches`, unless there is
+/// none or sums have brought several together.
+template <typename Matches>
+std::optional<Fields> soleAttachment(const Profile &profile, ContextId context,
+                                     const std::string &name, Matches matches) {
+  std::optional<Fields> sole;
+  for (const Attachment &attachment : profile.attachments(context)) {
+    if (attachment.name != name)
+      continue;
+    if (Fields fields(attachment); matches(fields)) {
+      if (sole || attachment.weight != 1)
+        return std::nullopt;
+      sole = std::move(fields);
+    }
+  }
+  return sole;
+}
+
+/// Empty if there are no spreads, or if other runs have been added since.
+Fields headerOf(const Profile &profile) {
+  Fields header =
+      soleAttachment(profile, Root, RanksAttachment, [](const Fields &) {
+        return true;
+      }).value_or(Fields());
+  bool fits = header.number(0) > 1 &&
+              std::cmp_equal(header.number(1), profile.metadata().runs.size());
+  return fits ? header : Fields();
+}
+
+Value rankIn(const Properties &properties, Value otherwise = Spread::NoRank) {
+  if (auto found = properties.find(abi::RankProperty);
+      found != properties.end())
+    std::from_chars(found->second.data(),
+                    found->second.data() + found->second.size(), otherwise);
+  return otherwise;
+}
+
+} // namespace
+
+void Spread::add(const Spread &other) {
+  if (other.ranks == 0)
+    return;
+  if (ranks == 0) {
+    *this = other;
+    return;
+  }
+  addChecked(ranks, other.ranks, "ranks");
+  addChecked(total, other.total, "a value over all ranks");
+  min = std::min(min, other.min);
+  // As an unsigned number, NoRank comes last.
+  if (other.max > max || (other.max == max && std::uint64_t(other.maxRank) <
+                                                  std::uint64_t(maxRank))) {
+    max = other.max;
+    maxRank = other.maxRank;
+  }
+}
+
+Value countRanks(const Profile &profile) { return headerOf(profile).number(0); }
+
+Column<ContextId, ContextSpread> spreadsOf(const Profile &profile,
+                                           MetricId metric) {
+  Column<ContextId, ContextSpread> spreads(profile.size());
+  Fields header = headerOf(profile);
+  std::size_t name = FirstMetricName;
+  while (name < header.size() &&
+         header.text(name) != profile.metrics()[metric].name)
+    ++name;
+  if (name >= header.size())
+    return spreads;
+
+  std::size_t first = 1 + (name - FirstMetricName) * 2 * FieldsPerSpread;
+  Column<ContextId, Value> inclusive = profile.inclusive(metric);
+  for (ContextId context : spreads.ids()) {
+    Value tag = context == Root ? 0 : tagOf(profile.frame(context));
+    auto fields =
+        soleAttachment(profile, context, SpreadAttachment,
+                       [&](const Fields &it) { return it.number(0) == tag; });
+    if (!fields)
+      continue;
+    auto decode = [&](std::size_t at) {
+      return Spread{header.number(0), fields->number(at),
+                    fields->number(at + 1), fields->number(at + 2),
+                    fields->number(at + 3)};
+    };
+    ContextSpread stored{decode(first), decode(first + FieldsPerSpread)};
+    if (stored.inclusive.total != inclusive[context])
+      continue;
+    if (stored.self.total != profile.self(metric)[context])
+      stored.self = {};
+    spreads[context] = stored;
+  }
+  return spreads;
+}
+
+bool isSpread(const Attachment &attachment) {
+  return attachment.name == SpreadAttachment ||
+         attachment.name == RanksAttachment;
+}
+
+std::vector<SpreadSum::Share> SpreadSum::sharesOf(const Profile &profile) {
+  const std::vector<Run> &runs = profile.metadata().runs;
+  Share whole{runs.size() == 1 ? rankIn(runs[0].properties) : Spread::NoRank};
+  for (ContextId top : Children(profile, Root))
+    whole.tops.push_back(top);
+
+  std::map<std::pair<std::uint32_t, Value>, std::vector<ContextId>> byRank;
+  for (ContextId top : whole.tops) {
+    if (!profile.thread(top))
+      return {whole};
+    const Thread &thread = profile.threads()[profile.thread(top)];
+    Value rank = thread.run < runs.size() ? rankIn(runs[thread.run].properties)
+                                          : Spread::NoRank;
+    byRank[{thread.run, rankIn(thread.properties, rank)}].push_back(top);
+  }
+  if (byRank.empty())
+    return {whole};
+  std::vector<Share> shares;
+  for (auto &[key, tops] : byRank)
+    shares.push_back({key.second, std::move(tops)});
+  return shares;
+}
+
+Column<ContextId, ContextSpread> &SpreadSum::column(const Metric &metric) {
+  Column<ContextId, ContextSpread> &spreads = Columns[metric.name];
+  spreads.resize(Contexts);
+  return spreads;
+}
+
+void SpreadSum::addShares(const Profile &profile, const Copier &copier,
+                          std::span<const Share> shares, MetricId metric) {
+  Column<ContextId, ContextSpread> &spreads = column(profile.metrics()[metric]);
+  Column<ContextId, Value> inclusive = profile.inclusive(metric);
+  // A rank's threads may share a context, so its values are summed first.
+  Column<ContextId, Cost> sums(Contexts);
+  std::vector<ContextId> reached;
+  for (const Share &share : shares) {
+    reached = {Root};
+    for (ContextId top : share.tops) {
+      sums[Root].inclusive += inclusive[top];
+      for (ContextId context :
+           IdRange<ContextId>(top.index, profile.subtreeEnd(top).index)) {
+        Cost &sum = sums[reached.emplace_back(copier.target(context))];
+        sum.self += profile.self(metric)[context];
+        sum.inclusive += inclusive[context];
+      }
+    }
+    auto single = [&](Value value) {
+      return Spread{value != 0, value, value, value, share.rank};
+    };
+    for (ContextId context : reached) {
+      Cost sum = std::exchange(sums[context], {});
+      spreads[context].self.add(single(sum.self));
+      spreads[context].inclusive.add(single(sum.inclusive));
+    }
+  }
+}
+
+void SpreadSum::add(const Profile &profile, const Copier &copier) {
+  if (Kind == Ranks::None)
+    return;
+  Value summed = countRanks(profile);
+  std::vector<Share> shares;
+  if (summed == 0)
+    shares = sharesOf(profile);
+  if (Kind == Ranks::Mpi &&
+      std::ranges::count(shares, Spread::NoRank, &Share::rank) > 0) {
+    *this = SpreadSum(Ranks::None);
+    return;
+  }
+
+  addChecked(Count, summed + shares.size(), "ranks");
+  for (ContextId context : profile.contexts())
+    Contexts =
+        std::max<std::size_t>(Contexts, copier.target(context).index + 1);
+  for (MetricId metric : profile.metrics().ids()) {
+    if (summed == 0) {
+      addShares(profile, copier, shares, metric);
+      continue;
+    }
+    // A spread that is not known leaves the total short, and so stays unknown.
+    Column<ContextId, ContextSpread> part = spreadsOf(profile, metric);
+    auto &spreads = column(profile.metrics()[metric]);
+    for (ContextId context : part.ids()) {
+      spreads[copier.target(context)].self.add(part[context].self);
+      spreads[copier.target(context)].inclusive.add(part[context].inclusive);
+    }
+  }
+}
+
+void SpreadSum::attachTo(Builder &builder) const {
+  if (Count < 2)
+    return;
+  Fields header;
+  header << Count << static_cast<Value>(builder.metadata().runs.size());
+  for (const auto &[name, spreads] : Columns)
+    header << name;
+  builder.attach({Root, {}, RanksAttachment, header.bytes()});
+
+  for (ContextId context : IdRange<ContextId>(0, Contexts)) {
+    Fields fields;
+    fields << (context == Root
+                   ? 0
+                   : tagOf(builder.frames()[builder.frameId(context)]));
+    for (const auto &[name, spreads] : Columns) {
+      ContextSpread both =
+          context.index < spreads.size() ? spreads[context] : ContextSpread();
+      for (Spread spread : {both.self, both.inclusive}) {
+        spread.add({.ranks = Count - spread.ranks});
+        fields << spread.total << spread.min << spread.max
+               << (spread.max > 0 ? spread.maxRank : Spread::NoRank);
+      }
+    }
+    builder.attach({context, {}, SpreadAttachment, fields.bytes()});
+  }
+}
+
+} // namespace bough
