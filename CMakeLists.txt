@@ -4,10 +4,20 @@ include(cmake/FindToolchain.cmake)
 project(Bough VERSION 0.1.0 LANGUAGES C CXX)
 
 option(BOUGH_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
+option(BOUGH_INSTALL "Add the rules of `cmake --install`" ${PROJECT_IS_TOP_LEVEL})
+option(BOUGH_MPI "Build bough-merge-mpi, if MPI is found" ON)
+option(BOUGH_PYTHON "Build the Python module even without the tests" OFF)
 option(BOUGH_WERROR "Treat warnings as errors" OFF)
 
 if(NOT CMAKE_BUILD_TYPE AND PROJECT_IS_TOP_LEVEL)
   set(CMAKE_BUILD_TYPE Release CACHE STRING "" FORCE)
+endif()
+if(NOT PROJECT_IS_TOP_LEVEL)
+  # The project around us does not decide how our files are named, and gets a
+  # quick profiler although it names no type of build.
+  string(TOUPPER "${CMAKE_BUILD_TYPE}" type)
+  set(CMAKE_${type}_POSTFIX "")
+  add_compile_options($<$<CONFIG:>:-O2>)
 endif()
 set(CMAKE_CXX_STANDARD 20)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)
@@ -41,12 +51,33 @@ find_package(LLVM REQUIRED CONFIG PATHS ${BOUGH_LLVM_PREFIX} NO_DEFAULT_PATH)
 add_library(bough_abi INTERFACE)
 target_include_directories(bough_abi INTERFACE ${PROJECT_SOURCE_DIR})
 
+include(cmake/Capture.cmake)
+
 add_subdirectory(pass)
 add_subdirectory(rt)
 add_subdirectory(lib)
 add_subdirectory(tools/bough)
 add_subdirectory(tools/bough-cc)
 add_subdirectory(tools/report)
+if(BOUGH_MPI)
+  add_subdirectory(tools/bough-merge-mpi)
+endif()
+if(BOUGH_PYTHON OR BOUGH_TESTS)
+  add_subdirectory(tools/python)
+endif()
+
+# For a project that takes Bough through FetchContent or add_subdirectory.
+include(cmake/BoughInstrument.cmake)
+list(TRANSFORM BOUGH_LLVM_FOUND PREPEND bough_pass_ OUTPUT_VARIABLE passes)
+set_property(GLOBAL PROPERTY BOUGH_RESOURCE_DIR ${BOUGH_RESOURCE_DIR})
+set_property(GLOBAL PROPERTY BOUGH_LLVM_FOUND ${BOUGH_LLVM_FOUND})
+# Compiling waits for a custom target, but not for a library to be linked.
+add_custom_target(bough_toolchain)
+add_dependencies(bough_toolchain bough_pass ${passes} bough_rt bough_rt_static)
+
+if(BOUGH_INSTALL)
+  include(cmake/Install.cmake)
+endif()
 
 if(BOUGH_TESTS)
   enable_testing()

@@ -25,3 +25,20 @@ target_link_libraries(bough_lib PRIVATE
 add_subdirectory(measure)
 add_subdirectory(recording)
 add_subdirectory(report)
+
+# What is installed is a shared library with LLVM hidden inside, so that its
+# users need the headers and archives of none of the above.
+if(BOUGH_INSTALL)
+  add_library(bough_shared SHARED $<TARGET_OBJECTS:bough_lib>)
+  get_target_property(dependencies bough_lib LINK_LIBRARIES)
+  target_link_libraries(bough_shared PRIVATE ${dependencies})
+  target_link_options(bough_shared PRIVATE LINKER:--exclude-libs,ALL LINKER:--as-needed)
+  target_compile_features(bough_shared INTERFACE cxx_std_20)
+  # In the build tree, -lbough means the archive.
+  set_target_properties(bough_shared PROPERTIES
+    OUTPUT_NAME bough EXPORT_NAME bough LIBRARY_OUTPUT_DIRECTORY shared
+    VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR}.${PROJECT_VERSION_MINOR}
+    INSTALL_RPATH_USE_LINK_PATH ON)
+  install(TARGETS bough_shared EXPORT Bough DESTINATION lib INCLUDES DESTINATION include)
+  install(DIRECTORY include/bough DESTINATION include)
+endif()

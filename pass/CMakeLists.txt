@@ -8,6 +8,9 @@ function(bough_plugin target name)
   target_link_options(${target} PRIVATE ${BOUGH_UNINSTRUMENTED})
   set_target_properties(${target} PROPERTIES
     OUTPUT_NAME ${name} PREFIX "" LIBRARY_OUTPUT_DIRECTORY ${BOUGH_RESOURCE_DIR})
+  if(BOUGH_INSTALL)
+    install(TARGETS ${target} DESTINATION lib/bough)
+  endif()
 endfunction()
 
 foreach(major IN LISTS BOUGH_LLVM_FOUND)

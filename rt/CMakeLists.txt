@@ -39,3 +39,11 @@ foreach(file Locks Memory)
   set_target_properties(bough_${name} PROPERTIES
     LIBRARY_OUTPUT_DIRECTORY ${BOUGH_RESOURCE_DIR})
 endforeach()
+
+if(BOUGH_INSTALL)
+  install(TARGETS bough_rt bough_rt_static bough_locks bough_memory
+          DESTINATION lib/bough)
+  # The second is for the plain builds of a program that includes it.
+  install(FILES include/bough.h DESTINATION lib/bough/include)
+  install(FILES include/bough.h DESTINATION include)
+endif()

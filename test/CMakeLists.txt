@@ -3,7 +3,11 @@ add_subdirectory(${PROJECT_SOURCE_DIR}/examples/library
 add_subdirectory(${PROJECT_SOURCE_DIR}/lib/sharing/training
                  ${PROJECT_BINARY_DIR}/training)
 add_subdirectory(fuzz)
+add_subdirectory(python)
 add_subdirectory(unit)
+if(BOUGH_INSTALL)
+  add_subdirectory(install)
+endif()
 
 find_package(Python3 REQUIRED COMPONENTS Interpreter)
 find_program(BOUGH_LIT NAMES lit.py lit REQUIRED
@@ -23,6 +27,9 @@ endfunction()
 foreach(folder commands differential driver formats measure runtime sharing)
   bough_lit_suite(${folder} ${BOUGH_LLVM_VERSION})
 endforeach()
+if(BOUGH_MPI)
+  bough_lit_suite(mpi ${BOUGH_LLVM_VERSION})
+endif()
 foreach(major IN LISTS BOUGH_LLVM_FOUND)
   bough_lit_suite(pass ${major})
   bough_lit_suite(programs ${major})

@@ -18,7 +18,14 @@ public:
 };
 
 /// The headings of `bough --help`, in order.
-enum class Topic { Recording, Viewing, Measuring, Comparing, Converting };
+enum class Topic {
+  Recording,
+  Viewing,
+  Measuring,
+  Comparing,
+  Converting,
+  Setup
+};
 
 struct CommandInfo {
   Topic topic;
@@ -29,7 +36,19 @@ struct CommandInfo {
   std::unique_ptr<Command> (*create)() = nullptr;
 };
 
+/// What `bough --help` and the manual begin with.
+extern const char Introduction[];
+std::string_view headingOf(Topic topic);
+
 std::vector<CommandInfo> &commands();
+
+/// What a command would take, were it run.
+inline Usage usageOf(const CommandInfo &info) {
+  std::unique_ptr<Command> command = info.create();
+  Options options("bough " + info.name, info.summary, info.details);
+  command->declare(options);
+  return options.usage();
+}
 
 /// A static object of this type adds a command.
 template <typename CommandType>

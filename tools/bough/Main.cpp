@@ -25,30 +25,37 @@ static void reuseFreedMemory() {
 #endif
 }
 
-static void printUsage(std::ostream &out) {
-  out << R"(Bough shows which chain of calls and loops did how much work.
+const char Introduction[] =
+    R"(Bough shows which chain of calls and loops did how much work.
 
   bough-cc -O2 app.c -o app      build with Bough (bough-c++ for C++)
   bough record -- ./app          run, and store profile.bough
   bough top                      see where the time went
 )";
-  constexpr const char *headings[] = {"Record", "Where did it go?",
-                                      "Look deeper", "What changed?",
-                                      "Sum, shrink, convert"};
-  std::ranges::sort(commands(), {}, [](const CommandInfo &command) {
-    return std::tie(command.topic, command.name);
-  });
+
+std::string_view headingOf(Topic topic) {
+  constexpr const char *headings[] = {
+      "Record",        "Where did it go?",     "Look deeper",
+      "What changed?", "Sum, shrink, convert", "Set up"};
+  return headings[static_cast<int>(topic)];
+}
+
+static void printUsage(std::ostream &out) {
+  out << Introduction;
   const CommandInfo *previous = nullptr;
   for (const CommandInfo &command : commands()) {
     if (!previous || previous->topic != command.topic)
-      out << '\n' << headings[static_cast<int>(command.topic)] << '\n';
-    out << fmt::format("  {:<10}{}\n", command.name, command.summary);
+      out << '\n' << headingOf(command.topic) << '\n';
+    out << fmt::format("  {:<12}{}\n", command.name, command.summary);
     previous = &command;
   }
   out << "\n`bough COMMAND --help` explains a command.\n";
 }
 
 static int dispatch(std::vector<std::string> words) {
+  std::ranges::sort(commands(), {}, [](const CommandInfo &command) {
+    return std::tie(command.topic, command.name);
+  });
   if (words.empty()) {
     printUsage(std::cerr);
     return Failure;
@@ -69,7 +76,7 @@ static int dispatch(std::vector<std::string> words) {
     throw Error(fmt::format("there is no command \"{}\"; see `bough --help`",
                             words[0]));
   std::unique_ptr<Command> command = info->create();
-  Options options(info->name, info->summary, info->details);
+  Options options("bough " + info->name, info->summary, info->details);
   command->declare(options);
   words.erase(words.begin());
   return options.parse(std::move(words)) ? command->run() : Done;

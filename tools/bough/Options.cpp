@@ -15,24 +15,40 @@ struct Options::State {
   CLI::App app;
   std::string group = "Options";
   std::vector<std::string> *commandLine = nullptr;
+  Usage usage;
+
+  void note(std::string_view names, const std::string &kind,
+            const std::string &help) {
+    Usage::Entry &entry = usage.entries.emplace_back();
+    entry = {.kind = kind,
+             .help = help,
+             .group = names.starts_with('-') ? group : "Arguments"};
+    while (!names.empty())
+      entry.names.emplace_back(takeUntil(names, ','));
+  }
 };
 
 Options::Options(const std::string &command, const std::string &summary,
                  const std::string &details)
     : Self(std::make_unique<State>()) {
-  Self->app.name("bough " + command)->description(summary)->footer(details);
+  Self->app.name(command)->description(summary)->footer(details);
   Self->app.get_formatter()->column_width(28);
   Self->app.get_formatter()->label("REQUIRED", "");
   Self->app.set_help_flag("-h,--help", "Show this help");
+  Self->usage = {command, summary, details};
+  Self->note("-h,--help", "", "Show this help");
 }
 
 Options::~Options() = default;
+
+const Usage &Options::usage() const { return Self->usage; }
 
 void Options::group(const std::string &heading) { Self->group = heading; }
 
 void Options::flag(const std::string &names, bool &target,
                    const std::string &help) {
   Self->app.add_flag(names, target, help)->group(Self->group);
+  Self->note(names, "", help);
 }
 
 void Options::each(const std::string &names, const std::string &kind,
@@ -50,6 +66,7 @@ void Options::each(const std::string &names, const std::string &kind,
       ->type_name(kind)
       ->take_all()
       ->group(Self->group);
+  Self->note(names, kind, help);
 }
 
 void Options::text(const std::string &names, const std::string &kind,
@@ -76,22 +93,29 @@ void Options::choice(const std::string &names,
   std::vector<std::string> shown = choices;
   std::replace(shown.begin(), shown.end(), target, target + " (default)");
   each(names, "WHICH", handle, fmt::format("{}:\n{}", help, join(shown, ", ")));
+  Self->usage.entries.back().choices = choices;
 }
 
 void Options::argument(const std::string &name, std::string &target,
                        const std::string &help) {
   Self->app.add_option(name, target, help)->type_name("")->required();
+  Self->note(name, "", help);
+  Self->usage.operands += ' ' + name;
 }
 
 void Options::arguments(const std::string &name,
                         std::vector<std::string> &target,
                         const std::string &help) {
   Self->app.add_option(name, target, help)->type_name("");
+  Self->note(name, "", help);
+  Self->usage.operands += fmt::format(" [{}...]", name);
 }
 
 void Options::commandLine(std::vector<std::string> &target) {
   Self->commandLine = &target;
   Self->app.prefix_command();
+  Self->usage.operands = " [--] PROGRAM [ARGS...]";
+  Self->usage.runsProgram = true;
 }
 
 bool Options::parse(std::vector<std::string> words) {
@@ -108,7 +132,7 @@ bool Options::parse(std::vector<std::string> words) {
   } catch (const CLI::CallForHelp &) {
     std::string help = Self->app.help();
     if (std::string_view usage = "[OPTIONS]"; Self->commandLine)
-      help.insert(help.find(usage) + usage.size(), " [--] PROGRAM [ARGS...]");
+      help.insert(help.find(usage) + usage.size(), Self->usage.operands);
     std::cout << help;
     return false;
   } catch (const CLI::ParseError &error) {

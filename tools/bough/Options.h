@@ -9,6 +9,22 @@
 
 namespace bough::cli {
 
+/// What a command takes, from which its manual page and completion are made.
+struct Usage {
+  struct Entry {
+    std::vector<std::string> names; ///< One without a dash for a positional.
+    std::string kind;               ///< Of its value; empty for a flag.
+    std::string help, group;
+    std::vector<std::string> choices;
+  };
+
+  std::string command; ///< As it is typed: "bough top".
+  std::string summary, details;
+  std::string operands; ///< What follows the options: " OLD NEW".
+  std::vector<Entry> entries;
+  bool runsProgram = false;
+};
+
 /// The arguments of one command. This keeps CLI11, which takes seconds to
 /// compile, out of all files but one.
 class Options {
@@ -16,6 +32,7 @@ public:
   /// Takes a value, or throws an Error that says what was expected.
   using Handler = std::function<void(const std::string &)>;
 
+  /// `command` is as it is typed: "bough top".
   Options(const std::string &command, const std::string &summary,
           const std::string &details);
   ~Options();
@@ -43,6 +60,8 @@ public:
                  const std::string &help);
   /// All that follows `--` or the first word that is no option, untouched.
   void commandLine(std::vector<std::string> &target);
+
+  const Usage &usage() const;
 
   /// False if help was asked for, and has been printed.
   bool parse(std::vector<std::string> words);

@@ -125,15 +125,4 @@ int shellStatus(const Run &run) {
   return run.ending == Ending::Signalled ? 128 + run.status : run.status;
 }
 
-std::string currentCommit() {
-  FILE *git = popen("git rev-parse --verify --quiet HEAD 2>/dev/null", "r");
-  if (!git)
-    return "";
-  char line[128] = "";
-  if (!std::fgets(line, sizeof line, git))
-    line[0] = '\0';
-  pclose(git);
-  return {line, std::strcspn(line, "\n")};
-}
-
 } // namespace bough::cli

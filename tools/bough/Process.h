@@ -38,9 +38,6 @@ bool wasInterrupted();
 /// The status that a shell would report for `run`.
 int shellStatus(const Run &run);
 
-/// The commit that is checked out in the working folder, or nothing.
-std::string currentCommit();
-
 } // namespace bough::cli
 
 #endif

@@ -1,12 +1,13 @@
 #include "Reading.h"
 
-#include "bough/IO.h"
-#include "bough/Merge.h"
+#include "io/Files.h"
 #include "measure/Vocabulary.h"
 #include "support/Text.h"
+#include "transform/Summing.h"
 
 #include <algorithm>
 #include <cstring>
+#include <ctime>
 #include <fmt/core.h>
 #include <iostream>
 #include <unistd.h>
@@ -118,6 +119,18 @@ Profile Inputs::read(bool keepThreads) const {
   return keepThreads ? profile : sumThreads(profile);
 }
 
+Profile Inputs::readAsRanks() const {
+  if (!Since.empty())
+    throw Error("--since cannot be applied to each rank");
+  std::vector<Files> runs = findRuns(paths());
+  Profile profile = merge(
+      runs.size(),
+      [&](std::size_t run) { return selection.apply(readFiles(runs[run])); },
+      {}, Ranks::Runs);
+  printWarnings(profile);
+  return profile;
+}
+
 std::vector<std::string> warningsOf(const Metadata &metadata) {
   std::vector warnings(metadata.warnings.begin(), metadata.warnings.end());
   std::map<std::string, std::size_t> endings;
@@ -177,6 +190,15 @@ std::string describeRuns(const Metadata &metadata) {
   return printable(
       fmt::format("{} of {}{}", text, formatCommand(words),
                   words.size() < runs[0].command.size() ? " …" : ""));
+}
+
+std::string describeTime(std::int64_t nanos) {
+  std::time_t seconds = nanos / 1'000'000'000;
+  std::tm parts{};
+  char text[32];
+  if (nanos == 0 || !gmtime_r(&seconds, &parts))
+    return "";
+  return {text, std::strftime(text, sizeof text, "%F %T UTC", &parts)};
 }
 
 std::string describePlace(const Frame &frame) {

@@ -54,6 +54,9 @@ public:
   /// Loads and filters, and prints the warnings.
   Profile read(bool keepThreads = false) const;
   Profile readUnfiltered(bool keepThreads) const;
+  /// Like read(), but each run that has no MPI ranks counts as one, and is
+  /// filtered before it is summed. So every context has its spread.
+  Profile readAsRanks() const;
 
   Selection selection;
 
@@ -71,6 +74,8 @@ std::vector<std::string> warningsOf(const Metadata &metadata);
 std::string describeEnding(const Run &run);
 /// "3 runs of ./app big.json"
 std::string describeRuns(const Metadata &metadata);
+/// "2024-05-01 12:00:00 UTC", or nothing for zero.
+std::string describeTime(std::int64_t nanos);
 /// "json.cpp:12", or nothing if the file is not known.
 std::string describePlace(const Frame &frame);
 

@@ -1,4 +1,4 @@
-#include "Process.h"
+#include "Git.h"
 #include "Reading.h"
 #include "bough/IO.h"
 

@@ -1,23 +1,14 @@
 #include "View.h"
+#include "abi/Launchers.h"
 #include "bough/Merge.h"
 #include "support/Text.h"
 
 #include <algorithm>
-#include <ctime>
 #include <fmt/core.h>
 #include <iostream>
 
 namespace bough::cli {
 namespace {
-
-std::string formatTime(std::int64_t nanos) {
-  std::time_t seconds = nanos / 1'000'000'000;
-  std::tm parts{};
-  char text[32];
-  if (nanos == 0 || !gmtime_r(&seconds, &parts))
-    return "";
-  return {text, std::strftime(text, sizeof text, "%F %T UTC", &parts)};
-}
 
 void printField(std::string_view name, std::string_view value) {
   if (!value.empty())
@@ -32,7 +23,7 @@ std::size_t countFrames(const Profile &profile, FrameKind kind) {
 
 void printRun(const Run &run) {
   printField("command", formatCommand(run.command));
-  printField("started", formatTime(run.startNanos));
+  printField("started", describeTime(run.startNanos));
   printField("host", run.host);
   if (run.wallNanos != 0)
     printField("took", formatValue(run.wallNanos, metrics::Wall));
@@ -90,8 +81,11 @@ class Info : public Command {
       std::string command = formatCommand(run.command);
       for (const auto &[name, value] : run.parameters)
         command += fmt::format("  ({}={})", name, value);
+      if (auto rank = run.properties.find(abi::RankProperty);
+          rank != run.properties.end())
+        command += fmt::format("  (rank {} on {})", rank->second, run.host);
       if (run != Run())
-        table.add({formatTime(run.startNanos),
+        table.add({describeTime(run.startNanos),
                    formatValue(run.wallNanos, metrics::Wall),
                    describeEnding(run), command});
     }

@@ -10,25 +10,35 @@ class Merge : public Command {
     options.choice("--threads", {"keep", "sum"}, Threads,
                    "By default one run's threads are kept,\n"
                    "and those of several are summed");
+    options.flag("--ranks", AsRanks,
+                 "Take each run as a rank, for `bough ranks`");
     Sources.declare(options);
+  }
+
+  bool keepsThreads() const {
+    return Threads.empty() ? Sources.isOneRun() : Threads == "keep";
   }
 
   int run() override {
     Output.check();
-    Output.store(
-        Sources.read(Threads.empty() ? Sources.isOneRun() : Threads == "keep"));
+    if (AsRanks && Threads == "keep")
+      throw Error("--ranks sums threads, and so excludes --threads keep");
+    Output.store(AsRanks ? Sources.readAsRanks()
+                         : Sources.read(keepsThreads()));
     return Done;
   }
 
   Destination Output;
   std::string Threads;
+  bool AsRanks = false;
   Inputs Sources{SystemFrames::Show};
 };
 
 const Register<Merge> Entry(
     {Topic::Converting, "merge", "Sum any inputs into one stored profile",
      R"(The order of the inputs makes no difference. With threads summed, memory follows
-the size of the result and not the number of inputs.
+the size of the result and not the number of inputs. A sum of MPI ranks keeps
+each context's least and greatest value, which `bough ranks` shows.
 
   bough merge bough.out -o tests.bough
   bough merge bough.out -o then.bough                    snapshot a live server

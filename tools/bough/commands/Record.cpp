@@ -1,7 +1,9 @@
 #include "Engine.h"
+#include "Git.h"
 #include "Measuring.h"
 #include "Process.h"
 #include "View.h"
+#include "abi/Launchers.h"
 #include "bough/Builder.h"
 #include "bough/Costs.h"
 #include "bough/IO.h"
@@ -19,11 +21,52 @@
 namespace bough::cli {
 namespace {
 
+/// Our place in a parallel job, if its launcher started us.
+struct Placement {
+  std::string rank;
+  bool hasPeers = false;
+
+  /// Whether we speak for the job, so that the others need not.
+  bool leads() const { return !hasPeers || rank == "0"; }
+};
+
+Placement findPlacement() {
+  auto valueOf = [](const char *name) -> std::string {
+    const char *value = name ? std::getenv(name) : nullptr;
+    return value ? value : "";
+  };
+  for (const abi::Launcher &launcher : abi::Launchers) {
+    std::string rank = valueOf(launcher.rank), size = valueOf(launcher.size);
+    if (!rank.empty() && std::ranges::all_of(rank, isDigit) &&
+        (!launcher.size || !size.empty()))
+      return {rank, size != "1"};
+  }
+  return {};
+}
+
+/// Where to store the profile, such that the ranks of a job do not collide.
+std::string outputOf(const Placement &placement, std::string output) {
+  if (output.empty())
+    output = placement.hasPeers ? "profile.%r.bough" : "profile.bough";
+  if (placement.rank.empty())
+    return output;
+  for (std::size_t at = 0; (at = output.find("%r")) != std::string::npos;)
+    output.replace(at, 2, placement.rank);
+  if (placement.hasPeers && output.find(placement.rank) == std::string::npos)
+    printWarning(fmt::format("other ranks may overwrite {}; %r in the name "
+                             "stands for the rank",
+                             output));
+  return output;
+}
+
 /// Makes one run, as we saw it, of all that a command recorded. A script that
 /// starts several programs leaves several.
 Profile asOneRun(const Profile &recorded, Run run) {
   for (const Run &part : recorded.metadata().runs) {
-    run.properties.insert(part.properties.begin(), part.properties.end());
+    // A launcher has no rank, though each of the threads under it does.
+    for (const auto &property : part.properties)
+      if (property.first != abi::RankProperty)
+        run.properties.insert(property);
     run.parameters.insert(part.parameters.begin(), part.parameters.end());
     // A script may end well although a program that it started was killed.
     if (part.ending == Ending::CutShort && run.ending == Ending::Exited &&
@@ -88,7 +131,9 @@ void printSummary(const Profile &whole, const std::string &path) {
 
 class Record : public Command {
   void declare(Options &options) override {
-    options.text("-o,--output", "FILE", Output, "Default: profile.bough");
+    options.text("-o,--output", "FILE", Output,
+                 "Default: profile.bough, or under mpirun\n"
+                 "profile.%r.bough, where %r is the rank");
     options.count("--repeat", Repeats,
                   "Run N times, so that diff can tell change from noise");
     options.each(
@@ -126,6 +171,7 @@ class Record : public Command {
                ? Measurer.run(Program, folder.path())
                : runCommand(Program, With.environment(folder.path()));
     Last.commit = Commit;
+    Last.properties.insert(Circumstances.begin(), Circumstances.end());
     Last.parameters = Parameters;
     if (Measurer.isExternal())
       return asOneRun(Measurer.collect(folder.path(), Last), Last);
@@ -138,8 +184,14 @@ class Record : public Command {
   }
 
   int run() override {
+    Placement placement = findPlacement();
+    Output = outputOf(placement, Output);
     checkArguments();
     Commit = currentCommit();
+    if (!Commit.empty() && placement.leads())
+      Circumstances = describeCheckout();
+    if (!placement.rank.empty())
+      Circumstances[abi::RankProperty] = placement.rank;
     std::vector<std::unique_ptr<TemporaryFolder>> folders;
     Profile profile;
     try {
@@ -161,13 +213,16 @@ class Record : public Command {
       throw Error(error.what() +
                   (kept.empty() ? "" : "; the recordings are kept in" + kept));
     }
-    printSummary(profile, Output);
+    if (placement.leads())
+      printSummary(profile, Output);
+    else
+      printWarnings(profile, Output + ": ");
     return shellStatus(Last);
   }
 
-  std::string Output = "profile.bough", Commit;
+  std::string Output, Commit;
   std::size_t Repeats = 1;
-  Properties Parameters;
+  Properties Parameters, Circumstances;
   Measuring With;
   std::vector<std::string> Program;
   Engine Measurer;

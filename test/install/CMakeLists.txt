@@ -1,0 +1,13 @@
+set(BOUGH_CLANG ${BOUGH_LLVM_PREFIX}/bin/clang CACHE INTERNAL "For common.sh")
+
+set(tests moved)
+if(EXISTS /etc/debian_version)
+  list(APPEND tests deb)
+endif()
+if(EXISTS ${PROJECT_SOURCE_DIR}/.git)
+  list(APPEND tests clone pip)
+endif()
+foreach(test IN LISTS tests)
+  add_test(NAME install-${test}
+           COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/${test} ${PROJECT_BINARY_DIR})
+endforeach()
