@@ -69,13 +69,10 @@ extern "C" int LLVMFuzzerTestOneInput(const char *data, std::size_t size) {
   return 0;
 }
 
-/// Hardly any change to a stored profile gets past its checksum, so most are
+/// Hardly any change to a stored profile gets past its checksum, so this one is
 /// made to the payload, which is then sealed again.
-extern "C" std::size_t LLVMFuzzerCustomMutator(char *data, std::size_t size,
-                                               std::size_t capacity,
-                                               unsigned seed) {
-  if (chosenReader().name != "bough" || seed % 8 == 0)
-    return LLVMFuzzerMutate(data, size, capacity);
+static std::size_t mutatePayload(char *data, std::size_t size,
+                                 std::size_t capacity) {
   std::string payload;
   try {
     payload = unseal({data, size});
@@ -86,4 +83,27 @@ extern "C" std::size_t LLVMFuzzerCustomMutator(char *data, std::size_t size,
   payload.resize(length + 64);
   payload.resize(LLVMFuzzerMutate(payload.data(), length, payload.size()));
   return seal(payload).copy(data, capacity);
+}
+
+/// A recording is mostly unused room, and its offsets survive no insertion.
+static void mutateUsedWord(std::span<char> bytes, unsigned seed) {
+  constexpr std::size_t width = 8;
+  std::vector<char *> used;
+  for (std::size_t at = 0; at + width <= bytes.size(); at += width)
+    if (std::ranges::any_of(bytes.subspan(at, width), std::identity()))
+      used.push_back(&bytes[at]);
+  if (!used.empty())
+    LLVMFuzzerMutate(used[seed % used.size()], width, width);
+}
+
+extern "C" std::size_t LLVMFuzzerCustomMutator(char *data, std::size_t size,
+                                               std::size_t capacity,
+                                               unsigned seed) {
+  if (seed % 8 != 0 && chosenReader().name == "bough")
+    return mutatePayload(data, size, capacity);
+  if (seed % 8 != 0 && chosenReader().name == "recording") {
+    mutateUsedWord({data, size}, seed / 8);
+    return size;
+  }
+  return LLVMFuzzerMutate(data, size, capacity);
 }
