@@ -1,6 +1,7 @@
 #include "pass/Compat.h"
 #include "pass/Diagnostics.h"
 #include "pass/Effects.h"
+#include "pass/Host.h"
 #include "pass/Lines.h"
 #include "pass/Mode.h"
 #include "pass/Notices.h"
@@ -233,6 +234,7 @@ PreservedAnalyses MarkPass::run(Module &module,
   }
   if (instrument && mode() == abi::Mode::Lines)
     addCounter(module, lines);
+  spareHost(module);
   return PreservedAnalyses::none();
 }
 

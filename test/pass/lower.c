@@ -1,4 +1,4 @@
-// RUN: bough-cc -O2 -fverify-intermediate-code -S -emit-llvm %s -o - \
+// RUN: bough-cc -O2 -fverify-intermediate-code -mllvm -bough-lean=false -S -emit-llvm %s -o - \
 // RUN:   | FileCheck %s --implicit-check-not=llvm.annotation --implicit-check-not=cyg_profile \
 // RUN:       --implicit-check-not=disable-tail-calls
 

@@ -1,0 +1,49 @@
+#include "pass/Host.h"
+
+#include "llvm/IR/DebugInfoMetadata.h"
+#include "llvm/IR/Module.h"
+#include "llvm/Support/CommandLine.h"
+
+using namespace llvm;
+
+namespace bough {
+namespace {
+
+cl::opt<bool> lean("bough-lean",
+                   cl::desc("Names of values and line tables are on only for "
+                            "the sake of the pass"));
+
+void discardNames(Module &module) {
+  for (Function &function : module) {
+    for (Argument &argument : function.args())
+      argument.setName("");
+    for (BasicBlock &block : function) {
+      block.setName("");
+      for (Instruction &instruction : block)
+        instruction.setName("");
+    }
+  }
+  module.getContext().setDiscardValueNames(true);
+}
+
+/// The precise tracker follows every register, even with no variable to find.
+void trackVariablesCheaply() {
+  cl::Option *precise = cl::getRegisteredOptions().lookup(
+      "experimental-debug-variable-locations");
+  if (precise && !precise->getNumOccurrences())
+    precise->addOccurrence(0, precise->ArgStr, "false");
+}
+
+} // namespace
+
+void spareHost(Module &module) {
+  if (!lean)
+    return;
+  discardNames(module);
+  if (all_of(module.debug_compile_units(), [](const DICompileUnit *unit) {
+        return unit->getEmissionKind() == DICompileUnit::LineTablesOnly;
+      }))
+    trackVariablesCheaply();
+}
+
+} // namespace bough
