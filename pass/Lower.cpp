@@ -47,7 +47,8 @@ bool needsSlot(const Instruction &instruction) {
 /// Lowers one function.
 class Lowering {
 public:
-  Lowering(Function &function, FrameTable &frames, SourceLineTable &lines)
+  Lowering(Function &function, FrameTable &frames, SourceLineTable &lines,
+           FunctionAnalysisManager &analyses)
       : function(function), module(*function.getParent()),
         descriptor(function, frames) {
     for (Instruction &instruction : instructions(function)) {
@@ -58,7 +59,7 @@ public:
         calls.emplace_back(&instruction, descriptor.slot(instruction));
     }
     if (mode() == abi::Mode::Sharing && isNeeded())
-      sharing.plan(function, descriptor, lines);
+      sharing.plan(function, descriptor, lines, analyses);
     if (mode() == abi::Mode::Timed && isNeeded())
       clockSlot = descriptor.ownSlot();
   }
@@ -323,7 +324,8 @@ PreservedAnalyses LowerPass::run(Module &module,
   std::deque<Lowering> lowerings;
   SmallPtrSet<const Function *, 32> instrumented;
   for (Function &function : module) {
-    if (lowerings.emplace_back(function, frames, sourceLines).isNeeded())
+    if (lowerings.emplace_back(function, frames, sourceLines, perFunction)
+            .isNeeded())
       instrumented.insert(&function);
     else
       lowerings.pop_back();

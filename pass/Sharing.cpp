@@ -4,6 +4,7 @@
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/MDBuilder.h"
 #include "llvm/IR/Module.h"
+#include "llvm/Transforms/Utils/BasicBlockUtils.h"
 
 using namespace llvm;
 
@@ -243,7 +244,8 @@ GlobalVariable *SourceLineTable::lineOf(const Instruction &instruction,
 }
 
 void SharingChecks::plan(Function &function, DescriptorBuilder &descriptor,
-                         SourceLineTable &lines) {
+                         SourceLineTable &lines,
+                         FunctionAnalysisManager &analyses) {
   DenseMap<unsigned, Arithmetic> hardest;
   for (const Instruction &instruction : instructions(function)) {
     if (const Arithmetic own = arithmeticOf(instruction);
@@ -261,11 +263,21 @@ void SharingChecks::plan(Function &function, DescriptorBuilder &descriptor,
       check.line = lines.lineOf(*event.instruction, hardest.lookup(check.slot));
     }
   }
+  const auto sweeps = findSweeps(function, checks, analyses);
   mergeChecks(checks);
+  append_range(checks, sweeps);
 }
 
 void SharingChecks::insert(Value *block) const {
-  for (const SharingCheck &check : checks) {
+  for (SharingCheck check : checks) {
+    if (check.condition) {
+      // A sweep is expected to be noted before its loop.
+      const bool inLoop = isa<Constant>(check.event.bytes);
+      check.event.before = SplitBlockAndInsertIfThen(
+          check.condition, check.event.before->getIterator(), false,
+          MDBuilder(block->getContext())
+              .createBranchWeights(1, inLoop ? 4 : 1));
+    }
     if (isAccess(check.event))
       Emitter(check.event).emitAccess(check.line, block, check.slot);
     else

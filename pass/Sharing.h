@@ -7,6 +7,8 @@
 #include "pass/Descriptors.h"
 #include "pass/SharingAccesses.h"
 
+#include "llvm/IR/PassManager.h"
+
 namespace bough {
 
 /// The `abi::sharing::SourceLine`s of one module.
@@ -31,7 +33,14 @@ struct SharingCheck {
   MemoryEvent event;
   llvm::GlobalVariable *line;
   unsigned slot;
+  llvm::Value *condition; ///< An `i1` that it needs to run, or null.
 };
+
+/// Returns checks that can run before a loop in place of some inside it, and
+/// gives those the opposite condition.
+std::vector<SharingCheck> findSweeps(llvm::Function &function,
+                                     llvm::MutableArrayRef<SharingCheck> checks,
+                                     llvm::FunctionAnalysisManager &analyses);
 
 /// Leaves fewer checks, which record the same traffic.
 void mergeChecks(std::vector<SharingCheck> &checks);
@@ -40,7 +49,7 @@ class SharingChecks {
 public:
   /// Finds the function's accesses, and gives those that need one a slot.
   void plan(llvm::Function &function, DescriptorBuilder &descriptor,
-            SourceLineTable &lines);
+            SourceLineTable &lines, llvm::FunctionAnalysisManager &analyses);
   /// `block` is the function's block pointer.
   void insert(llvm::Value *block) const;
 

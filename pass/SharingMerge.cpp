@@ -47,7 +47,7 @@ bool follows(const MemoryEvent &first, const MemoryEvent &second) {
 bool absorb(SharingCheck &later, const SharingCheck &earlier) {
   const Extent own(later.event), other(earlier.event);
   if (later.line != earlier.line || later.slot != earlier.slot ||
-      own.base != other.base)
+      later.condition != earlier.condition || own.base != other.base)
     return false;
   if (later.event.kind != earlier.event.kind) {
     if (own == other)

@@ -9,6 +9,7 @@
 
 #include <algorithm>
 #include <bit>
+#include <numeric>
 #include <sys/single_threaded.h>
 
 // Weak, so that a static program with its own allocator does not get glibc's.
@@ -68,11 +69,10 @@ void forEachUser(Page &page, size_t line, Visit visit) {
 template <typename Visit>
 void forEachSpan(uintptr_t address, size_t bytes, Visit visit) {
   while (bytes) {
-    const uint8_t offset = address % CacheLineBytes;
-    const uint8_t part = std::min(bytes, CacheLineBytes - offset);
-    visit(address, Span{offset, part});
-    address += part;
-    bytes -= part;
+    const Span span = Span::first(address, bytes);
+    visit(address, span);
+    address += span.bytes;
+    bytes -= span.bytes;
   }
 }
 
@@ -177,6 +177,7 @@ private:
 
   /// Instrumented code comes here in place of letting the count wrap.
   void warm(bool writes) {
+    view.uniform[line] = 0;
     if (++view.heat[line] != 0)
       return;
     // A fixed period could fall in step with a loop.
@@ -250,6 +251,7 @@ void forgetInPage(Page &page, void *argument) {
     // Whoever comes next may then have the whole line, as its first user.
     const bool vacate = span.bytes == CacheLineBytes && users != range.ownBit;
     forEachUser(page, line, [&](View &view) {
+      view.uniform[line] = 0;
       if (view.habits[line].span.mask() & span.mask())
         view.habits[line] = {};
       if (vacate)
@@ -286,17 +288,77 @@ Participant *participant() {
   return cache != &noCache ? static_cast<Participant *>(cache) : joinAfresh();
 }
 
+/// How many of `most` words from `words` on are all ones.
+size_t countFull(const uint64_t *words, size_t most) {
+  size_t count = 0;
+  while (count + 8 <= most &&
+         std::reduce(words + count, words + count + 8, ~uint64_t{0},
+                     std::bit_and()) == ~uint64_t{0})
+    count += 8;
+  while (count < most && words[count] == ~uint64_t{0})
+    ++count;
+  return count;
+}
+
+void stampLines(View &view, size_t first, size_t end, Stamp stamp) {
+  // As a rule no line needs it, which this finds out without a branch for each.
+  Stamp changed = 0;
+  for (size_t line = first; line < end; ++line)
+    changed |= (view.uniform[line] ^ stamp) | view.heat[line];
+  for (size_t line = first; changed && line < end; ++line) {
+    if (view.uniform[line] != stamp || view.heat[line]) {
+      std::fill_n(view.page->stamps + line * CacheLineBytes, CacheLineBytes,
+                  stamp);
+      view.uniform[line] = stamp;
+      view.heat[line] = 0;
+    }
+  }
+}
+
+/// Deals with the start of a range if that brings no news, as instrumented code
+/// does with a short access. Returns how many bytes that were.
+template <bool Writes>
+size_t dismiss(Participant &thread, View &view, size_t offset, size_t bytes,
+               SourceLine &source) {
+  const uint64_t *known = Writes ? view.owned : view.seen;
+  const size_t line = offset / CacheLineBytes;
+  if (const Span span = Span::first(offset, bytes);
+      span.bytes < CacheLineBytes) {
+    if (span.mask() & ~loadAcquire(known[line]) || view.heat[line] == UINT8_MAX)
+      return 0;
+    ++view.heat[line];
+    if (Writes)
+      std::fill_n(view.page->stamps + offset, span.bytes,
+                  thread.stampAt(source));
+    return span.bytes;
+  }
+  // To use all of a line is not to share it falsely, so these need no heat.
+  const size_t count = countFull(
+      known + line, std::min(bytes / CacheLineBytes, CacheLines - line));
+  if (Writes)
+    stampLines(view, line, line + count, thread.stampAt(source));
+  return count * CacheLineBytes;
+}
+
 template <void (Access::*Follow)()>
 void follow(uintptr_t address, size_t bytes, Origin origin) {
   Participant *thread = participant();
-  if (!thread)
-    return;
-  forEachSpan(address, bytes, [&](uintptr_t start, Span span) {
-    if (View &view = thread->viewAt(start); view.page)
-      (Access(*thread, view, start, span, origin).*Follow)();
-    else
-      view.heat[start % PageBytes / CacheLineBytes] = 0;
-  });
+  for (size_t done; thread && bytes; address += done, bytes -= done) {
+    View &view = thread->viewAt(address);
+    const size_t offset = address % PageBytes;
+    if (!view.page) {
+      view.heat[offset / CacheLineBytes] = 0;
+      done = std::min(bytes, PageBytes - offset);
+      continue;
+    }
+    done = dismiss < Follow !=
+           &Access::read > (*thread, view, offset, bytes, *origin.line);
+    if (!done) {
+      const Span span = Span::first(offset, bytes);
+      (Access(*thread, view, address, span, origin).*Follow)();
+      done = span.bytes;
+    }
+  }
 }
 
 } // namespace

@@ -100,7 +100,8 @@ bool openSignature() {
         std::min(readSize("BOUGH_SHARING_MEMORY=", DefaultBytes), MostBytes);
     memory = static_cast<char *>(mapPages(memoryBytes));
     if (memory)
-      sys(SYS_madvise, memory, memoryBytes, MADV_WIPEONFORK);
+      for (const int advice : {MADV_WIPEONFORK, MADV_HUGEPAGE})
+        sys(SYS_madvise, memory, memoryBytes, advice);
     else
       warn("sharing is not measured: ", "there is no room for the signature ",
            "memory; BOUGH_SHARING_MEMORY sets its size");

@@ -10,6 +10,8 @@
 #include "abi/Sharing.h"
 #include "rt/System.h"
 
+#include <algorithm>
+
 namespace bough::rt::sharing {
 
 using abi::sharing::CacheLineBytes;
@@ -20,6 +22,13 @@ using abi::sharing::Stamp;
 /// Some bytes of one cache line.
 struct Span {
   uint8_t offset, bytes;
+
+  /// The part of a range that lies in its first cache line.
+  static Span first(uintptr_t address, size_t bytes) {
+    const size_t offset = address % CacheLineBytes;
+    return {static_cast<uint8_t>(offset),
+            static_cast<uint8_t>(std::min(bytes, CacheLineBytes - offset))};
+  }
 
   uint64_t mask() const {
     return bytes ? ~uint64_t{0} >> (CacheLineBytes - bytes) << offset : 0;
@@ -39,6 +48,9 @@ struct Page;
 struct View : abi::sharing::View {
   Page *page; ///< Null in the view that stands for all pages left out.
   Habit habits[CacheLines];
+  /// The stamp that this thread gave all of a line at once. It still holds
+  /// while the thread owns the line and its heat is 0.
+  Stamp uniform[CacheLines];
 };
 
 struct Page {
