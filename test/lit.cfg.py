@@ -19,6 +19,9 @@ config.environment["PATH"] = os.pathsep.join(
 config.environment["BOUGH_CLANG"] = f"{config.llvm_prefix}/bin/clang"
 config.environment["PYTHONDONTWRITEBYTECODE"] = "1"
 config.environment["BOUGH_TEST_MODE"] = lit_config.params.get("mode", "")
+# Where Bough's own recordings go, when it is built with itself.
+if "BOUGH_OUTPUT" in os.environ:
+    config.environment["BOUGH_OUTPUT"] = os.environ["BOUGH_OUTPUT"]
 config.available_features.add(f"llvm{config.llvm_major}")
 
 config.substitutions += [

@@ -5,6 +5,7 @@
 #include "recording/Recording.h"
 
 #include <algorithm>
+#include <cerrno>
 #include <filesystem>
 #include <fmt/core.h>
 
@@ -19,6 +20,15 @@ bool isRecordingFile(const fs::path &path) {
 
 bool isOurs(const fs::path &path) {
   return isRecordingFile(path) || path.extension() == ".bough";
+}
+
+/// A reader that is itself instrumented would always be the newest run.
+bool isOwnRecording([[maybe_unused]] const fs::path &path) {
+#ifdef __BOUGH__
+  return path.stem().stem() == program_invocation_short_name;
+#else
+  return false;
+#endif
 }
 
 Files filesIn(const fs::path &folder, std::error_code &error) {
@@ -103,10 +113,10 @@ std::vector<std::string> findNewestRun(std::span<const std::string> folders) {
   for (const std::string &folder : folders) {
     Files recordings;
     for (fs::path &file : filesIn(folder, ignored))
-      if (isRecordingFile(file))
-        recordings.push_back(std::move(file));
-      else if (isOurs(file))
+      if (isOurs(file) && !isRecordingFile(file))
         candidates.push_back({std::move(file)});
+      else if (isRecordingFile(file) && !isOwnRecording(file))
+        recordings.push_back(std::move(file));
     if (auto runs = groupIntoRuns(std::move(recordings)); !runs.empty())
       candidates.push_back(std::move(runs.back()));
   }
