@@ -15,6 +15,8 @@
 
 #include <algorithm>
 #include <array>
+#include <bit>
+#include <cstring>
 #include <fmt/core.h>
 #include <tsl/robin_map.h>
 
@@ -42,8 +44,14 @@ std::size_t skipHex(std::string_view text, std::size_t index) {
 }
 
 bool isTime(std::string_view word) {
-  return word.ends_with(':') && isDecimal(takeUntil(word, '.')) &&
-         isDecimal(takeUntil(word, ':')) && word.empty();
+  auto skipDigitsAnd = [&](char end) {
+    std::size_t digits = std::ranges::find_if_not(word, isDigit) - word.begin();
+    if (digits == 0 || digits == word.size() || word[digits] != end)
+      return false;
+    word.remove_prefix(digits + 1);
+    return true;
+  };
+  return skipDigitsAnd('.') && skipDigitsAnd(':') && word.empty();
 }
 
 bool isCpu(std::string_view word) {
@@ -62,10 +70,11 @@ bool isEvent(std::string_view word) {
 }
 
 struct Header {
-  std::string_view comm, event, rest;
+  std::string_view comm, time, event, rest;
   Value pid = 0, tid = 0;
   std::optional<Value> period;
-  bool hasTime = false;
+
+  bool hasTime() const { return !time.empty(); }
 };
 
 /// Reads the fields that follow a thread's name, if `text` begins with them.
@@ -90,16 +99,17 @@ std::optional<Header> parseFields(std::string_view text) {
     next();
   if (tid && isMode(word))
     next();
-  header.hasTime = isTime(word);
-  if (header.hasTime)
+  if (isTime(word)) {
+    header.time = word;
     next();
-  else if (!pid || !tid)
+  } else if (!pid || !tid) {
     return std::nullopt;
+  }
 
   // perf pads a period to 10 columns, an id to fewer, and an address to 16.
   std::size_t width = header.rest.size() - text.size();
   std::string_view ahead = text;
-  if (isDecimal(word) && (header.hasTime || width > 10) &&
+  if (isDecimal(word) && (header.hasTime() || width > 10) &&
       (width < 16 || isEvent(takeWord(ahead)))) {
     header.period = parseInteger(word);
     next();
@@ -107,7 +117,7 @@ std::optional<Header> parseFields(std::string_view text) {
   if (isEvent(word)) {
     header.event = word.substr(0, word.size() - 1);
     header.rest = text;
-  } else if (!header.hasTime && !word.empty()) {
+  } else if (!header.hasTime() && !word.empty()) {
     return std::nullopt;
   }
   return header;
@@ -126,13 +136,40 @@ std::optional<Header> parseHeader(std::string_view line) {
     if (!header)
       continue;
     header->comm = line.substr(0, line.size() - rest.size());
-    if (header->hasTime)
+    if (header->hasTime())
       return header;
     if (!timeless && !header->comm.empty())
       timeless = header;
   }
   return timeless;
 }
+
+/// Spares parsing a header that differs from the last only in its time.
+class HeaderParser {
+public:
+  const std::optional<Header> &operator()(std::string_view line) {
+    if (!repeats(line)) {
+      Text = line;
+      Last = parseHeader(Text);
+    }
+    return Last;
+  }
+
+private:
+  bool repeats(std::string_view line) const {
+    if (!Last || !Last->hasTime() || line.size() != Text.size())
+      return false;
+    std::string_view text = Text;
+    std::size_t begin = Last->time.data() - text.data();
+    std::size_t end = begin + Last->time.size();
+    return line.starts_with(text.substr(0, begin)) &&
+           line.ends_with(text.substr(end)) &&
+           isTime(line.substr(begin, end - begin));
+  }
+
+  std::string Text;
+  std::optional<Header> Last;
+};
 
 struct Symbol {
   std::string_view name, module;
@@ -151,8 +188,29 @@ std::size_t findModule(std::string_view text) {
   return None;
 }
 
+/// perf prints an address after a tab, flush right in so many columns.
+constexpr std::size_t AddressWidth = 16;
+
+/// Whether `text` begins just so. All the columns are tested at once.
+bool hasUsualAddress(std::string_view text) {
+  if (text.size() < AddressWidth + 2 || text[0] != '\t' ||
+      text[AddressWidth] == ' ' || text[AddressWidth + 1] != ' ')
+    return false;
+  using Columns [[gnu::vector_size(AddressWidth)]] = unsigned char;
+  Columns own, before;
+  std::memcpy(&own, text.data() + 1, sizeof own);
+  std::memcpy(&before, text.data(), sizeof before);
+  auto [left, right] = std::bit_cast<std::array<std::int64_t, 2>>(
+      (own - '0' < 10) | (own - 'a' < 6) | ((own == ' ') & (before <= ' ')));
+  return (left & right) == -1;
+}
+
 /// Removes the address that a frame begins with. False if there is none.
 bool skipAddress(std::string_view &text) {
+  if (hasUsualAddress(text)) {
+    text.remove_prefix(1 + AddressWidth);
+    return true;
+  }
   std::size_t start = 0;
   while (start < text.size() && isBlank(text[start]))
     ++start;
@@ -255,8 +313,8 @@ private:
       addComment(line.substr(1));
       return true;
     }
-    std::optional<Header> header = parseHeader(line);
-    if (header && (header->hasTime || !header->event.empty() || !Current)) {
+    const std::optional<Header> &header = Headers(line);
+    if (header && (header->hasTime() || !header->event.empty() || !Current)) {
       beginSample(*header);
       return true;
     }
@@ -335,15 +393,17 @@ private:
   bool addFrame(std::string_view line) {
     if (!skipAddress(line))
       return false;
-    line = withoutOffset(line, Scratch);
-    auto known = Lines.find(line);
-    if (known == Lines.end())
-      known = Lines.emplace(line, spell(parseSymbol(line))).first;
+    if (LastLine == Lines.end() || LastLine->first != line) {
+      line = withoutOffset(line, Scratch);
+      LastLine = Lines.find(line);
+      if (LastLine == Lines.end())
+        LastLine = Lines.emplace(line, spell(parseSymbol(line))).first;
+    }
     if (Stack.size() > limits::Depth)
       throw Error(fmt::format("the stack is deeper than the limit of {} frames",
                               limits::Depth));
-    for (std::uint32_t i = 0; i < known->second.count; ++i)
-      Stack.push_back(Spelt[known->second.first + i]);
+    for (std::uint32_t i = 0; i < LastLine->second.count; ++i)
+      Stack.push_back(Spelt[LastLine->second.first + i]);
     return true;
   }
 
@@ -407,14 +467,17 @@ private:
 
   /// The outer frames are usually those of the sample before.
   ContextId placeStack() {
-    ContextId context = Root;
+    auto frame = Stack.rbegin();
     std::size_t depth = 0;
-    for (auto frame = Stack.rbegin(); frame != Stack.rend(); ++frame, ++depth) {
-      if (depth == Path.size() || Path[depth].first != *frame) {
-        Path.resize(depth);
-        Path.emplace_back(*frame, Output.child(context, *frame, LastThread));
-      }
-      context = Path[depth].second;
+    for (; frame != Stack.rend() && depth < Path.size() &&
+           Path[depth].first == *frame;
+         ++frame)
+      ++depth;
+    ContextId context = depth ? Path[depth - 1].second : Root;
+    Path.resize(Stack.size());
+    for (; frame != Stack.rend(); ++frame) {
+      context = Output.child(context, *frame, LastThread);
+      Path[depth++] = {*frame, context};
     }
     return context;
   }
@@ -426,7 +489,9 @@ private:
   Real Lost = 0;
 
   tsl::robin_map<std::string, Frames, TextHash, std::equal_to<>> Lines;
+  decltype(Lines)::const_iterator LastLine = Lines.end();
   std::vector<FrameId> Spelt;
+  HeaderParser Headers;
   std::string Scratch;
 
   // The sample that is being read, if Current is set.
@@ -454,8 +519,8 @@ bool isPerfScript(std::string_view head) {
     if (!header)
       continue;
     std::string_view rest = head, next = takeLine(rest);
-    if (header->hasTime || !header->event.empty()
-            ? (header->hasTime && !header->event.empty()) || isFrame(next) ||
+    if (header->hasTime() || !header->event.empty()
+            ? (header->hasTime() && !header->event.empty()) || isFrame(next) ||
                   isFrame(header->rest)
             : next.starts_with("\t ") && isFrame(next))
       return true;
