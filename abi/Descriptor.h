@@ -16,11 +16,18 @@
 #include <cstdint>
 #include <span>
 
-/// `Slot *`, thread-local: the context ID.
+/// `Slot *`, thread-local: the context ID. An executable may define it too.
 #define BOUGH_CURRENT "__bough_current"
+/// `Slot`: where that points at first.
+#define BOUGH_ROOT_SLOT "__bough_root_slot"
 /// `Block *(Slot *, const Descriptor *)`, `preserve_most`. The suffix is the
 /// version of the layouts in this file.
 #define BOUGH_MISS "__bough_miss_v1"
+/// The same, but takes its arguments in r10 and r11, returns the block in r11,
+/// and keeps all other general registers. The stack need not be aligned, and
+/// the caller has stepped over its red zone.
+#define BOUGH_FIND "__bough_find_v1"
+#define BOUGH_RED_ZONE "128"
 /// `void()`: the process is about to `exec` or to end without destructors.
 #define BOUGH_LEAVING "__bough_leaving"
 /// `void()`: the process may be about to lose access to its recording's path.

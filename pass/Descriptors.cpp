@@ -204,10 +204,7 @@ uint32_t DescriptorBuilder::nodeOf(const Mark &mark) {
   return path.empty() ? node : child(node, frames.lineOf(mark, path.front()));
 }
 
-void DescriptorBuilder::declare(ArrayRef<Mark> marks) {
-  for (const Mark &mark : marks)
-    nodeOf(mark);
-}
+
 
 std::optional<unsigned> DescriptorBuilder::ownSlot() {
   if (!ownNode)
@@ -222,13 +219,13 @@ unsigned DescriptorBuilder::counter(unsigned moduleCounter) {
   if (!isNew)
     return entry->second;
   // Unrolling leaves many marks of one context in a group.
-  MapVector<std::pair<uint32_t, abi::Count>, unsigned> weights;
-  for (const Mark &mark : marksOfCounter(*function.getParent(), moduleCounter))
-    ++weights[{nodeOf(mark), mark.count}];
+  MapVector<std::pair<uint32_t, abi::Count>, int> weights;
+  for (const auto &[mark, weight] : sharesOfCounter(*function.getParent(), moduleCounter))
+    weights[{nodeOf(mark), mark.count}] += weight;
   for (auto [counted, weight] : weights) {
     while (weight) {
       const auto part =
-          static_cast<int16_t>(std::min<unsigned>(weight, INT16_MAX));
+          static_cast<int16_t>(std::clamp(weight, INT16_MIN, INT16_MAX));
       terms.push_back({counted.first, entry->second, part, counted.second});
       weight -= part;
     }

@@ -62,8 +62,8 @@ public:
 
   /// A slot that stands for the function itself; none if it is no frame.
   std::optional<unsigned> ownSlot();
-  /// Adds the frames of marks, without counting them.
-  void declare(llvm::ArrayRef<Mark> marks);
+  /// Adds the frames of a mark, without counting it.
+  void declare(const Mark &mark) { nodeOf(mark); }
 
   /// Whether any of the function's code belongs to a frame.
   bool hasFrames() const { return nodes.size() > 1; }

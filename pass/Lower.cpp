@@ -6,16 +6,14 @@
 #include "pass/Mode.h"
 #include "pass/Notices.h"
 #include "pass/Passes.h"
+#include "pass/Restore.h"
 #include "pass/Sharing.h"
 #include "pass/TailCalls.h"
 #include "pass/Timing.h"
 
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/IntrinsicInst.h"
-#include "llvm/IR/MDBuilder.h"
 #include "llvm/IR/Module.h"
-#include "llvm/Transforms/Utils/BasicBlockUtils.h"
-#include "llvm/Transforms/Utils/Local.h"
 #include "llvm/Transforms/Utils/ModuleUtils.h"
 
 #include <deque>
@@ -49,8 +47,7 @@ class Lowering {
 public:
   Lowering(Function &function, FrameTable &frames, SourceLineTable &lines,
            FunctionAnalysisManager &analyses)
-      : function(function), module(*function.getParent()),
-        descriptor(function, frames) {
+      : function(function), descriptor(function, frames) {
     for (Instruction &instruction : instructions(function)) {
       if (const auto increment = asIncrement(instruction))
         increments.emplace_back(&instruction,
@@ -75,31 +72,39 @@ public:
       return diagnose(function.getContext(), DS_Error,
                       function.getName() + " is too large to measure; list it "
                                            "for --bough-ignore");
-    enter();
-    sharing.insert(block);
+    const auto [constant, key] = descriptor.emit();
+    entry = enter(function, constant, key);
+    sharing.insert(entry.block);
     Instruction *clock = clockSlot ? startOwnClock() : nullptr;
     for (const auto &[increment, counter] : increments)
       count(*increment, counter);
+    SmallVector<WeakVH> calling;
     for (const auto &[call, index] : calls) {
       IRBuilder<> builder(call);
-      setCurrent(builder, inBlock(builder, abi::slotOffset(index)));
+      pointAtSlot(builder, index);
+      calling.emplace_back(call);
     }
 
-    BasicBlock *entry = &function.getEntryBlock();
+    BasicBlock *start = &function.getEntryBlock();
     resumeTailCalls(function, analyses, optimize);
     if (calls.empty() && !clock)
       return;
     // Each round of what was a recursion enters through another slot.
-    if (entry != &function.getEntryBlock()) {
+    const bool becameLoop = start != &function.getEntryBlock();
+    if (becameLoop) {
       IRBuilder<> builder(function.getEntryBlock().getTerminator());
-      slot = getCurrent(builder);
+      entry.slot = getCurrent(builder);
     }
-    if ((restoreOnUnwind || clock) && !function.doesNotThrow())
-      addCleanup(analyses);
-    else
-      leave(analyses);
+    SmallVector<Instruction *> remaining;
+    for (Value *call : calling)
+      if (call)
+        remaining.push_back(cast<Instruction>(call));
+    restoreCurrent(function, entry, remaining,
+                   {.onUnwind = restoreOnUnwind || clock,
+                    .aroundCalls = optimize && !clock && !becameLoop},
+                   analyses);
     if (clock)
-      stopClockOnExits(*clock, *entry);
+      stopClockOnExits(*clock, *start);
   }
 
   Function &function;
@@ -107,177 +112,30 @@ public:
 private:
   using Use = std::pair<Instruction *, unsigned>;
 
-  template <typename T>
-  static T *unsanitized(T *access) {
-    access->setNoSanitizeMetadata();
-    return access;
-  }
-
-  /// Is used directly, not through `llvm.threadlocal.address`, so that no
-  /// thread's address for it is kept across a call: a fiber may come back on
-  /// another.
-  GlobalVariable *current() const {
-    if (GlobalVariable *known = module.getNamedGlobal(BOUGH_CURRENT))
-      return known;
-    return new GlobalVariable(
-        module, PointerType::getUnqual(module.getContext()), false,
-        GlobalValue::ExternalLinkage, nullptr, BOUGH_CURRENT, nullptr,
-        GlobalValue::InitialExecTLSModel);
-  }
-
-  // These are volatile because signal handlers read the context ID.
-  Value *getCurrent(IRBuilder<> &builder) const {
-    return unsanitized(
-        builder.CreateLoad(builder.getPtrTy(), current(), true, "slot"));
-  }
-  void setCurrent(IRBuilder<> &builder, Value *value) const {
-    unsanitized(builder.CreateStore(value, current(), true));
-  }
-
-  Value *inBlock(IRBuilder<> &builder, int64_t offset) const {
-    return builder.CreatePtrAdd(
-        block, ConstantInt::getSigned(builder.getInt64Ty(), offset));
-  }
-
-  Value *callMiss(IRBuilder<> &builder, Constant *constant) const {
-    Type *pointer = builder.getPtrTy();
-    FunctionCallee miss =
-        module.getOrInsertFunction(BOUGH_MISS, pointer, pointer, pointer);
-    auto *declaration = cast<Function>(miss.getCallee());
-    declaration->setCallingConv(CallingConv::PreserveMost);
-    declaration->setDoesNotThrow();
-    // The dynamic linker's resolver would not keep that convention.
-    declaration->addFnAttr(Attribute::NonLazyBind);
-    CallInst *call = builder.CreateCall(miss, {slot, constant});
-    call->setCallingConv(CallingConv::PreserveMost);
-    return call;
-  }
-
-  void enter() {
-    BasicBlock &entry = function.getEntryBlock();
-    const BasicBlock::iterator first = entry.getFirstNonPHIOrDbgOrAlloca();
-    for (Instruction &instruction :
-         make_early_inc_range(make_range(first, entry.end())))
-      if (auto *variable = dyn_cast<AllocaInst>(&instruction);
-          variable && variable->isStaticAlloca())
-        variable->moveBefore(entry, first);
-
-    IRBuilder<> builder(&entry, first);
-    DebugLoc location;
-    if (DISubprogram *subprogram = function.getSubprogram())
-      location = DILocation::get(function.getContext(), 0, 0, subprogram);
-    builder.SetCurrentDebugLocation(location);
-
-    const auto [constant, key] = descriptor.emit();
-    slot = getCurrent(builder);
-    // Is read once: a handler or a fiber may change the slot at any time.
-    Value *cached = unsanitized(
-        builder.CreateLoad(builder.getPtrTy(), slot, true, "cached"));
-    Value *cachedKey =
-        unsanitized(builder.CreateLoad(builder.getInt64Ty(), cached, "key"));
-    Instruction *missed = SplitBlockAndInsertIfThen(
-        builder.CreateICmpNE(cachedKey, builder.getInt64(key)), first, false,
-        MDBuilder(function.getContext()).createUnlikelyBranchWeights());
-    builder.SetInsertPoint(missed);
-    builder.SetCurrentDebugLocation(location);
-    Value *found = callMiss(builder, constant);
-
-    BasicBlock *body = missed->getSuccessor(0);
-    builder.SetInsertPoint(body, body->begin());
-    block = builder.CreatePHI(builder.getPtrTy(), 2, "block");
-    block->addIncoming(cached, &entry);
-    block->addIncoming(found, missed->getParent());
+  void pointAtSlot(IRBuilder<> &builder, unsigned slot) const {
+    setCurrent(builder, inBlock(builder, entry.block, abi::slotOffset(slot)));
   }
 
   Instruction *startOwnClock() const {
-    IRBuilder<> builder(block->getNextNode());
-    setCurrent(builder, inBlock(builder, abi::slotOffset(*clockSlot)));
+    IRBuilder<> builder(entry.block->getNextNode());
+    pointAtSlot(builder, *clockSlot);
     return cast<Instruction>(startClock(builder));
   }
 
   void count(Instruction &increment, unsigned counter) const {
     IRBuilder<> builder(&increment);
-    Value *address = inBlock(builder, abi::counterOffset(counter));
+    Value *address = inBlock(builder, entry.block, abi::counterOffset(counter));
     Value *old = unsanitized(builder.CreateLoad(builder.getInt64Ty(), address));
     unsanitized(builder.CreateStore(
         builder.CreateAdd(old, asIncrement(increment)->amount), address));
     increment.eraseFromParent();
   }
 
-  /// Restores the context ID on each way out, and returns the jumps, which
-  /// cannot.
-  SmallPtrSet<const CallInst *, 4> leave(FunctionAnalysisManager &analyses) {
-    const auto tailCalls = recursiveTailCalls(function, analyses);
-    for (BasicBlock &exit : function) {
-      if (isa<ReturnInst, ResumeInst>(exit.getTerminator()) &&
-          !exit.getTerminatingMustTailCall()) {
-        IRBuilder<> builder(exit.getTerminator());
-        setCurrent(builder, slot);
-      }
-    }
-    SmallPtrSet<const CallInst *, 4> jumps;
-    for (CallInst *call : tailCalls)
-      jumps.insert(jumpIfAllowed(*call));
-    return jumps;
-  }
-
-  CallInst *jumpIfAllowed(CallInst &call) const {
-    IRBuilder<> builder(&call);
-    Value *flags = unsanitized(builder.CreateLoad(
-        builder.getInt32Ty(), inBlock(builder, abi::FlagsOffset)));
-    Instruction *end = SplitBlockAndInsertIfThen(
-        builder.CreateIsNotNull(builder.CreateAnd(flags, abi::MayTailCall)),
-        call.getIterator(), /*Unreachable=*/true);
-    builder.SetInsertPoint(end);
-    auto *jump = builder.Insert(cast<CallInst>(call.clone()));
-    builder.CreateRet(function.getReturnType()->isVoidTy() ? nullptr : jump);
-    end->eraseFromParent();
-    return jump;
-  }
-
-  /// Makes every exception that passes through the function stop there.
-  void addCleanup(FunctionAnalysisManager &analyses) {
-    const auto jumps = leave(analyses);
-    SmallVector<CallInst *> throwing;
-    for (Instruction &instruction : instructions(function)) {
-      if (auto *pad = dyn_cast<LandingPadInst>(&instruction))
-        pad->setCleanup(true);
-      else if (auto *call = dyn_cast<CallInst>(&instruction);
-               call && !call->doesNotThrow() && !call->isMustTailCall() &&
-               !call->isInlineAsm() && !isa<IntrinsicInst>(call) &&
-               !jumps.contains(call))
-        throwing.push_back(call);
-    }
-    if (throwing.empty())
-      return;
-
-    auto *cleanup =
-        BasicBlock::Create(function.getContext(), "restore", &function);
-    IRBuilder<> builder(cleanup);
-    // This one runs cleanups for any language, and needs no C++ library.
-    if (!function.hasPersonalityFn())
-      function.setPersonalityFn(
-          cast<Constant>(module
-                             .getOrInsertFunction(
-                                 "__gcc_personality_v0",
-                                 FunctionType::get(builder.getInt32Ty(), true))
-                             .getCallee()));
-    LandingPadInst *pad = builder.CreateLandingPad(
-        StructType::get(builder.getPtrTy(), builder.getInt32Ty()), 0);
-    pad->setCleanup(true);
-    setCurrent(builder, slot);
-    builder.CreateResume(pad);
-    for (CallInst *call : reverse(throwing))
-      changeToInvokeAndSplitBasicBlock(call, cleanup);
-  }
-
-  Module &module;
   DescriptorBuilder descriptor;
   SharingChecks sharing;
   SmallVector<Use> increments, calls;
   std::optional<unsigned> clockSlot;
-  Value *slot = nullptr;
-  PHINode *block = nullptr;
+  Entry entry{};
 };
 
 /// Makes the module's lines known when it loads, since some will never run.
@@ -286,7 +144,8 @@ public:
   LineDeclaration(Module &module, FrameTable &frames)
       : constructor(*createSanitizerCtor(module, "__bough_declare_lines")),
         descriptor(constructor, frames) {
-    descriptor.declare(marksOfCounter(module, AllLinesCounter));
+    for (const Share &share : sharesOfCounter(module, AllLinesCounter))
+ descriptor.declare(share.mark);
   }
 
   void emit() {

@@ -219,14 +219,15 @@ PreservedAnalyses MarkPass::run(Module &module,
     noticeOwnAllocator(module);
   }
   Selection selection(module);
-  SmallVector<Mark> lines;
+  SmallVector<Share> lines;
   for (Function &function : module) {
     if (function.isDeclaration())
       continue;
     if (selection.select(function) && instrument) {
       Marker(function).run();
       if (mode() == abi::Mode::Lines)
-        lines.append(markLines(function));
+        for (const Mark &mark : markLines(function))
+ lines.push_back({mark});
     }
     if (instrument)
       protectChains(function);

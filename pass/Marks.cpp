@@ -92,24 +92,26 @@ std::optional<Increment> asIncrement(const Instruction &instruction) {
   return std::nullopt;
 }
 
-unsigned addCounter(Module &module, ArrayRef<Mark> marks) {
+unsigned addCounter(Module &module, ArrayRef<Share> shares) {
+  LLVMContext &context = module.getContext();
   SmallVector<Metadata *> operands;
-  for (const Mark &mark : marks)
-    operands.append({wrap(module.getContext(), encode(mark)), mark.location});
+  for (const auto &[mark, weight] : shares)
+    operands.append({wrap(context, encode(mark)), mark.location, wrap(context, weight)});
   NamedMDNode *counters = module.getOrInsertNamedMetadata(CountersName);
-  counters->addOperand(MDNode::getDistinct(module.getContext(), operands));
+  counters->addOperand(MDNode::getDistinct(context, operands));
   return counters->getNumOperands() - 1;
 }
 
-SmallVector<Mark> marksOfCounter(const Module &module, unsigned counter) {
+SmallVector<Share> sharesOfCounter(const Module &module, unsigned counter) {
   const MDNode *node =
       module.getNamedMetadata(CountersName)->getOperand(counter);
-  SmallVector<Mark> marks;
-  for (unsigned index = 0; index < node->getNumOperands(); index += 2)
-    marks.push_back(
-        decode(unwrapNumber<unsigned>(node->getOperand(index)),
-               cast_or_null<DILocation>(node->getOperand(index + 1))));
-  return marks;
+  SmallVector<Share> shares;
+  for (unsigned index = 0; index < node->getNumOperands(); index += 3)
+    shares.push_back(
+        {decode(unwrapNumber<unsigned>(node->getOperand(index)),
+               cast_or_null<DILocation>(node->getOperand(index + 1))),
+         unwrapNumber<int>(node->getOperand(index + 2))});
+  return shares;
 }
 
 DILocation *inScope(DILocation *location, unsigned scope) {

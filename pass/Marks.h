@@ -38,10 +38,16 @@ struct Increment {
 void insertIncrement(llvm::IRBuilder<> &builder, Increment increment);
 std::optional<Increment> asIncrement(const llvm::Instruction &instruction);
 
-/// Numbers a new counter of the module, which stands for each of `marks`.
-unsigned addCounter(llvm::Module &module, llvm::ArrayRef<Mark> marks);
-llvm::SmallVector<Mark> marksOfCounter(const llvm::Module &module,
-                                       unsigned counter);
+/// What a counter adds to the count of a mark, for each of its own.
+struct Share {
+  Mark mark;
+  int weight = 1;
+};
+
+/// Numbers a new counter of the module.
+unsigned addCounter(llvm::Module &module, llvm::ArrayRef<Share> shares);
+llvm::SmallVector<Share> sharesOfCounter(const llvm::Module &module,
+                                         unsigned counter);
 
 /// The module's first counter counts nothing. It lists every `Line` mark, as
 /// the optimizer removes those that cannot run.

@@ -41,7 +41,7 @@ extern Block noBlock;
 
 /// The context ID outside all instrumented calls. It is shared by all threads
 /// and so stays empty.
-extern Slot rootSlot;
+extern Slot rootSlot BOUGH_EXPORT(BOUGH_ROOT_SLOT);
 
 extern thread_local constinit Slot *current BOUGH_EXPORT(BOUGH_CURRENT);
 

@@ -4,6 +4,7 @@
 #include "rt/Block.h"
 #include "rt/Catalog.h"
 #include "rt/Process.h"
+#include "rt/Settings.h"
 #include "rt/Thread.h"
 
 #include <algorithm>
@@ -16,6 +17,7 @@ thread_local constinit Slot *current = &rootSlot;
 
 [[clang::preserve_most]] Block *miss(Slot *slot, const abi::Descriptor *callee)
     BOUGH_EXPORT(BOUGH_MISS);
+void find() BOUGH_EXPORT(BOUGH_FIND);
 
 namespace {
 
@@ -187,12 +189,16 @@ Block *resolve(Slot *slot, const abi::Descriptor &callee, const void *code) {
   return block;
 }
 
-/// A `_start` written in C calls this with a stack that is not aligned.
+/// Is called with a stack that may not be aligned.
 [[clang::preserve_most, gnu::noinline, gnu::force_align_arg_pointer]] Block *
 slowMiss(Slot *slot, const abi::Descriptor &callee, const void *code) {
   if (slot != &rootSlot && !isRecorded(slot))
     return scratchBlock(callee);
   const NoSignals quiet;
+  if (static std::atomic<bool> warned;
+      slot != &rootSlot && current == &rootSlot && !warned.exchange(true))
+    warn("time, and calls into shared libraries, have no context: ",
+         "the program hides " BOUGH_CURRENT, "; export it, or compile with -fPIC");
   Block *block = resolve(slot, callee, code);
   return block ? block : scratchBlock(callee);
 }
@@ -202,13 +208,39 @@ slowMiss(Slot *slot, const abi::Descriptor &callee, const void *code) {
 /// A signal handler may interrupt this and pass through the same slot.
 /// Whichever block the slot ends up with is valid, as its key is checked on
 /// every entry.
-Block *miss(Slot *slot, const abi::Descriptor *callee) {
-  Block *block = self ? self->callees.find<Block>(slot, callee->key) : nullptr;
+[[clang::preserve_most, gnu::used]] Block *
+lookUp(Slot *slot, const abi::Descriptor &callee, const void *code) asm("__bough_look_up");
+Block *lookUp(Slot *slot, const abi::Descriptor &callee, const void *code) {
+  Block *block = self ? self->callees.find<Block>(slot, callee.key) : nullptr;
   if (!block) [[unlikely]]
-    return slowMiss(slot, *callee, __builtin_return_address(0));
+    return slowMiss(slot, callee, code);
   if (slot != &rootSlot)
     storeRelease(*slot, block);
   return block;
+}
+
+Block *miss(Slot *slot, const abi::Descriptor *callee) {
+  return lookUp(slot, *callee, __builtin_return_address(0));
+}
+
+// Only `slowMiss` needs an aligned stack, and it sees to that itself.
+[[gnu::naked]] void find() {
+  asm(".cfi_def_cfa_offset 8 + " BOUGH_RED_ZONE R"(
+       .cfi_offset %rip, -8 - )" BOUGH_RED_ZONE R"(
+       push %rax; .cfi_adjust_cfa_offset 8
+       push %rdi; .cfi_adjust_cfa_offset 8
+       push %rsi; .cfi_adjust_cfa_offset 8
+       push %rdx; .cfi_adjust_cfa_offset 8
+       mov %r10, %rdi
+       mov %r11, %rsi
+       mov 32(%rsp), %rdx
+       call __bough_look_up
+       mov %rax, %r11
+       pop %rdx; .cfi_adjust_cfa_offset -8
+       pop %rsi; .cfi_adjust_cfa_offset -8
+       pop %rdi; .cfi_adjust_cfa_offset -8
+       pop %rax; .cfi_adjust_cfa_offset -8
+       ret)");
 }
 
 } // namespace bough::rt

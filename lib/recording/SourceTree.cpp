@@ -4,6 +4,7 @@
 #include "recording/Measures.h"
 
 #include <algorithm>
+#include <array>
 #include <cstring>
 #include <ranges>
 
@@ -79,28 +80,29 @@ Context &SourceTree::findCaller(const ImageBlock &block) {
 }
 
 void SourceTree::addCounts(const ImageBlock &block, Context &caller) {
+  using abi::Count;
   struct NodeState {
-    __int128 calls = 0, iterations = 0; // A line has only the first.
+    std::array<__int128, static_cast<size_t>(Count::Atomic) + 1> counts{};
     bool reached = false;
     Context *context = nullptr;
+
+    Value operator[](Count count) const {
+      return toValue(counts[static_cast<size_t>(count)]);
+    }
   };
   const ImageFunction &function = image.functions[block.function];
   std::vector<NodeState> states(function.nodes.size());
-  for (const abi::Term &term : function.terms) {
-    NodeState &state = states[term.node];
-    const __int128 count =
+  for (const abi::Term &term : function.terms)
+    states[term.node].counts[static_cast<size_t>(term.count)] +=
         __int128{term.weight} * image.counter(block, term.counter);
-    state.reached |= count > 0;
-    if (term.count <= abi::Count::Line)
-      (term.count == abi::Count::Iterations ? state.iterations : state.calls) +=
-          count;
-  }
 
   // Samples may fall in a function that was entered before a fork or in a
   // pause.
   states[function.ownNode].reached = true;
-  for (size_t node = states.size() - 1; node > 0; --node)
+  for (size_t node = states.size() - 1; node > 0; --node) {
+    states[node].reached |= std::ranges::max(states[node].counts) > 0;
     states[function.nodes[node].parent].reached |= states[node].reached;
+  }
 
   states[0].context = &caller;
   for (size_t node = 1; node < states.size(); ++node) {
@@ -108,34 +110,33 @@ void SourceTree::addCounts(const ImageBlock &block, Context &caller) {
     if (!state.reached)
       continue;
     Context &from = *states[function.nodes[node].parent].context;
-    if (const uint32_t frame = function.nodes[node].frame;
-        image.frames[frame].info.kind == abi::FrameKind::Line) {
-      lines.add(from, frame, toValue(state.calls));
+    const uint32_t frame = function.nodes[node].frame;
+    if (image.frames[frame].info.kind == abi::FrameKind::Line) {
+      lines.add(from, frame, state[Count::Line]);
       continue;
     }
-    Context &context =
-        *(state.context = &enter(from, function.nodes[node].frame));
-    if (const Value count = toValue(state.calls)) {
+    Context &context = *(state.context = &enter(from, frame));
+    if (const Value count = state[Count::Calls]) {
       builder.add(idOf(context), calls, count);
       if (context.parent != &from)
         builder.addCrossCall(idOf(from), context.id, calls, count);
     }
-    if (const Value count = toValue(state.iterations))
+    if (const Value count = state[Count::Iterations])
       builder.add(idOf(context), iterations, count);
   }
 
-  for (const abi::Term &term : function.terms) {
-    if (term.count < abi::Count::Integer || !states[term.node].context)
-      continue;
-    MetricId &metric = operations[static_cast<int>(term.count) -
-                                  static_cast<int>(abi::Count::Integer)];
-    if (!metric)
-      metric = builder.metric(
-          {std::string("ops-") + metrics::Operations[&metric - operations],
-           "count"});
-    if (const Value count =
-            toValue(__int128{term.weight} * image.counter(block, term.counter)))
-      builder.add(idOf(*states[term.node].context), metric, count);
+  if (function.mode != abi::Mode::Lines)
+    return;
+  for (size_t kind = 0; kind < std::size(operations); ++kind) {
+    const auto operation = static_cast<Count>(static_cast<size_t>(Count::Integer) + kind);
+    for (const NodeState &state : states) {
+      if (!state.context || !state[operation])
+        continue;
+      if (!operations[kind])
+        operations[kind] = builder.metric(
+            {std::string("ops-") + metrics::Operations[kind], "count"});
+      builder.add(idOf(*state.context), operations[kind], state[operation]);
+    }
   }
 }
 

@@ -55,15 +55,14 @@ bool isLevel(const Metric &metric) {
   return metric == metrics::Leaked || metric == metrics::Peak;
 }
 
-/// A context in which a value fell, with that metric, or none. A placeholder
-/// may fall, as unattributed time does when the next sample claims it.
-std::pair<ContextId, MetricId> findDecrease(const Profile &profile) {
-  for (MetricId metric : profile.metrics().ids())
+/// A context in which a value fell, or none. A placeholder may fall, as
+/// unattributed time does when the next sample claims it.
+ContextId findDecrease(const Profile &profile, MetricId metric) {
+  if (!isLevel(profile.metrics()[metric]))
     for (ContextId context : profile.contexts())
       if (profile.self(metric)[context] < 0 &&
-          !isLevel(profile.metrics()[metric]) &&
           profile.frame(context).kind != FrameKind::Placeholder)
-        return {context, metric};
+        return context;
   return {};
 }
 
@@ -89,10 +88,15 @@ Profile subtract(const Profile &later, const Profile &earlier) {
 
   // Threads that ended in between may have been summed into another row.
   Profile interval = difference(later, earlier);
-  if (findDecrease(interval).first)
-    interval = sumThreads(interval);
-  if (auto [context, metric] = findDecrease(interval); context)
-    throw Error(fmt::format(
+  for (MetricId metric : interval.metrics().ids())
+    if (findDecrease(interval, metric))
+      interval = sumThreads(interval);
+  // A running thread is counted ahead along its likely path, so single counts
+  // may fall a little even in the right order.
+  for (MetricId metric : interval.metrics().ids())
+    if (ContextId context = findDecrease(interval, metric);
+        context && interval.total(metric) < 0)
+      throw Error(fmt::format(
         "the snapshot to subtract is not the earlier one: it has more {} in {}",
         interval.metrics()[metric].name, shortName(interval.frame(context))));
   interval = dropEmptyContexts(withoutNegatives(interval));

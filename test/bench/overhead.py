@@ -1,33 +1,83 @@
 #!/usr/bin/env python3
-"""Run time and compile time under Bough's defaults, over those of a plain build."""
+"""What Bough's defaults and the peers cost, beside a plain build."""
 
+import os
+import shutil
+import subprocess
 import tempfile
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from statistics import geometric_mean
 
-from workloads import PLAIN, WORKLOADS, fastest
+from workloads import FURTHER, PLAIN, WORKLOADS, Workload, fastest, measure
 
-BUILDS: dict[str, list[str]] = {"plain": PLAIN, "bough": [], "gprof": [*PLAIN, "-pg"]}
-COLUMNS = ["run", "gprof run", "compile"]
+BUILDS: dict[str, list[str]] = {
+    "plain": PLAIN,
+    "bough": [],
+    "gprof": [*PLAIN, "-pg"],
+    "pgo": [*PLAIN, "-fprofile-generate"],
+}
+# These take so long that one run tells enough.
+TRACERS = {
+    "uftrace": ["uftrace", "record", "--no-libcall", "--no-event", "../gprof"],
+    "callgrind": ["valgrind", "--tool=callgrind", "../plain"],
+}
+RUNS = {**{name: [f"../{name}"] for name in BUILDS}, **TRACERS}
+Figures = dict[str, float]
 
 
-def show(name: str, ratios: list[float]) -> None:
-    print(f"{name:8}", *(f"{ratio:9.2f}x" for ratio in ratios), flush=True)
+def compile_together(workload: Workload, folder: Path) -> Figures:
+    """Builds that take turns on one processor all meet the same noise."""
+
+    def build(name: str) -> float:
+        os.sched_setaffinity(0, {min(os.sched_getaffinity(0))})
+        return workload.build(BUILDS[name], folder / name).cpu
+
+    with ThreadPoolExecutor(len(BUILDS)) as pool:
+        return dict(zip(BUILDS, pool.map(build, BUILDS), strict=True))
 
 
-print(" " * 8, *(f"{column:>10}" for column in COLUMNS))
-rows = []
-for name, workload in WORKLOADS.items():
+def code_bytes(program: Path) -> int:
+    """Instructions and constant data."""
+    return int(subprocess.check_output(["size", program]).splitlines()[1].split()[0])
+
+
+def over_plain(figures: Figures) -> Figures:
+    return {name: figures[name] / figures["plain"] for name in list(figures)[1:]}
+
+
+def study(workload: Workload, folder: Path) -> dict[str, Figures]:
+    compiling = compile_together(workload, folder)
+    work, peak = folder / "work", folder / "peak"
+    seconds, peaks, stored = {}, {}, {}
+    for name, command in RUNS.items():
+        shutil.rmtree(work, ignore_errors=True)
+        work.mkdir()
+        # A child of this process would report our own peak if that were higher.
+        timed = ["/usr/bin/time", "-f", "%M", "-o", str(peak), *command]
+        seconds[name] = measure(timed, work).cpu
+        peaks[name] = int(peak.read_text()) / 1024
+        files = [file for file in work.rglob("*") if file.is_file()]
+        stored[name] = sum(file.stat().st_size for file in files) / 2**20
+    repeated = fastest({name: RUNS[name] for name in BUILDS}, work, runs=9)
+    seconds.update({name: cost.cpu for name, cost in repeated.items()})
+    return {
+        "CPU time, over plain": over_plain(seconds),
+        "Compile time, over plain": over_plain(compiling),
+        "Code size, over plain": over_plain(
+            {name: code_bytes(folder / name) for name in BUILDS}
+        ),
+        "Peak memory, MiB": peaks,
+        "Profile, MiB": {name: stored[name] for name in list(RUNS)[1:]},
+    }
+
+
+studies = {}
+for program, workload in {**WORKLOADS, **FURTHER}.items():
     with tempfile.TemporaryDirectory() as scratch:
-        folder = Path(scratch)
-        built = {key: workload.build(BUILDS[key], folder / key).cpu for key in BUILDS}
-        ran = fastest({key: [f"./{key}"] for key in BUILDS}, folder, runs=9)
-    rows.append(
-        [
-            ran["bough"].cpu / ran["plain"].cpu,
-            ran["gprof"].cpu / ran["plain"].cpu,
-            built["bough"] / built["plain"],
-        ]
-    )
-    show(name, rows[-1])
-show("mean", [geometric_mean(column) for column in zip(*rows, strict=True)])
+        studies[program] = study(workload, Path(scratch))
+for title, tools in studies["js"].items():
+    print(f"\n{title:25}", *(f"{name:>8}" for name in [*studies, "mean"]))
+    for tool in tools:
+        row = [figures[title][tool] for figures in studies.values()]
+        print(f"  {tool:23}", *(f"{x:8.2f}" for x in [*row, geometric_mean(row)]))

@@ -68,3 +68,7 @@ WORKLOADS = {
     "image": Workload("image.c", []),
     "stl": Workload("stl.cpp", []),
 }
+FURTHER = {
+    "toml": Workload("toml.cpp", []),
+    "search": Workload("search.cpp", ["-pthread"]),
+}

@@ -1,4 +1,4 @@
-; Marks that always run together share a counter.
+; Marks that always run together share a counter, and likely ones follow from others.
 ; RUN: opt -load-pass-plugin %plugin -passes=bough-count,verify -S %s | FileCheck %s
 
 declare void @llvm.var.annotation.p0.p0(ptr, ptr, ptr, i32, ptr)
@@ -60,6 +60,26 @@ loop:
   br i1 %done, label %exit, label %loop
 exit:
   call void @llvm.var.annotation.p0.p0(ptr null, ptr null, ptr null, i32 0, ptr null)
+  ret void
+}
+
+; CHECK-LABEL: @likely_side(
+; CHECK:      entry:
+; CHECK-NEXT:   @llvm.annotation{{.*}} i32 [[#ENTRY:]])
+; CHECK:      likely:
+; CHECK-NEXT:   br
+; CHECK:      unlikely:
+; CHECK-NEXT:   @llvm.annotation{{.*}} i32 [[#ENTRY+1]])
+define void @likely_side(i1 %c) {
+entry:
+  call void @llvm.var.annotation.p0.p0(ptr null, ptr null, ptr null, i32 0, ptr null)
+  br i1 %c, label %likely, label %unlikely, !prof !{!"branch_weights", i32 9, i32 1}
+likely:
+  call void @llvm.var.annotation.p0.p0(ptr null, ptr null, ptr null, i32 0, ptr null)
+  br label %join
+unlikely:
+  br label %join
+join:
   ret void
 }
 

@@ -14,7 +14,7 @@ void other(void);
 // CHECK-NEXT: %cached = load volatile ptr, ptr %slot
 // CHECK-NEXT: %key = load i64, ptr %cached
 // CHECK-NEXT: icmp ne i64 %key,
-// CHECK:      call preserve_mostcc ptr @__bough_miss_v1(ptr %slot, ptr @__bough_descriptor
+// CHECK:      call ptr asm {{.*}}__bough_find_v1{{.*}}(ptr %slot, ptr {{.*}}@__bough_descriptor
 // CHECK:      %block = phi ptr
 // CHECK:      getelementptr i8, ptr %block, i64 -32
 // CHECK:      store i64
@@ -35,6 +35,22 @@ int leaf(int x) { return inlined(inlined(x)); }
 // CHECK-NEXT: store volatile ptr %slot, ptr @__bough_current
 // CHECK-NEXT: ret void
 void caller(void) { callee(1); other(); }
+
+// A path with no call leaves the context ID alone.
+// CHECK-LABEL: define {{.*}} @seldom(
+// CHECK:      %block = phi ptr
+// CHECK-NOT:  @__bough_current
+// CHECK:      br i1
+// CHECK:      [[SAVED:%.*]] = load volatile ptr, ptr @__bough_current
+// CHECK:      call void @other()
+// CHECK:      store volatile ptr [[SAVED]], ptr @__bough_current
+// CHECK-NOT:  @__bough_current
+// CHECK:      ret i32
+int seldom(int *p) {
+  if (*p)
+    other();
+  return *p;
+}
 
 // CHECK-LABEL: define {{.*}} @unmeasured(
 // CHECK-NOT:  __bough

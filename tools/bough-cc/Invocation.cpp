@@ -106,6 +106,7 @@ public:
       // The file may exist because the command line is too long without it.
       return ownOptions == ownBefore ? Words{word} : expanded;
     }
+    result.limitsExports |= word.find("-version-script") != word.npos;
     if (!pendingOption.empty()) {
       noteValue(std::exchange(pendingOption, ""), word);
     } else if (word.starts_with("--bough-")) {
@@ -148,6 +149,10 @@ private:
       result.stopsBeforeLink = true;
     else if (isOneOf(option, {"-static", "--static", "-static-pie"}))
       result.isStatic = true;
+    else if (isOneOf(option, {"-shared", "--shared", "-Wl,-shared", "-Wl,--shared"}))
+      result.isShared = true;
+    else if (isOneOf(option, {"-fPIE", "-fpie", "-fno-PIE", "-fno-pie", "-fno-PIC", "-fno-pic"}))
+      result.namesExecutableModel = true;
     else if (isOneOf(option, {"-nostdlib", "-nodefaultlibs", "-nolibc"}))
       result.omitsDefaultLibraries = true;
     else if (isOneOf(option, {"-g0", "-ggdb0", "-gline-directives-only"}))

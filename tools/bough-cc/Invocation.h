@@ -21,11 +21,18 @@ struct Invocation {
   bool hasInput = false;        ///< Other than a header to precompile.
   bool stopsBeforeLink = false; ///< Or links only in part, as with -r.
   bool isStatic = false;
+  bool isShared = false;
+  bool namesExecutableModel = false;
+  bool limitsExports = false;
   bool omitsDefaultLibraries = false;
   bool namesLibc = false;
   bool dropsLineTables = false;
 
   bool links() const { return hasInput && !stopsBeforeLink; }
+  /// Whether what is compiled without -fPIC is sure to go into an executable.
+  bool isForExecutable() const {
+    return !isShared && !limitsExports && (links() || namesExecutableModel);
+  }
 };
 
 /// Looks into response files too. Throws `std::runtime_error` for a wrong

@@ -52,6 +52,8 @@ Command compileOptions(const Invocation &invocation) {
   toPass("-bough-ignore=", invocation.ignoreLists);
   toPass("-bough-only=", invocation.onlyLists);
   toPass("-bough-system-folder=", invocation.systemFolders);
+  if (invocation.isForExecutable())
+    append(options, {"-Xclang", "-mllvm", "-Xclang", "-bough-not-shared"});
   if (invocation.dropsLineTables)
     options.emplace_back("-gline-tables-only");
   append(options, {"-gcolumn-info", "-fdebug-info-for-profiling",

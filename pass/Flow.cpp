@@ -1,0 +1,206 @@
+#include "pass/Flow.h"
+
+#include "llvm/ADT/PostOrderIterator.h"
+#include "llvm/Analysis/BlockFrequencyInfo.h"
+#include "llvm/Analysis/BranchProbabilityInfo.h"
+#include "llvm/Analysis/ValueTracking.h"
+#include "llvm/IR/CFG.h"
+#include "llvm/Transforms/Utils/BasicBlockUtils.h"
+
+#include <map>
+
+using namespace llvm;
+
+namespace bough {
+namespace {
+
+/// How often a place runs: a weight for each of some unknowns, by their index.
+using Sum = std::map<unsigned, int>;
+
+/// Each term of a mark takes room in the descriptor.
+constexpr size_t MostTermsOfMark = 4;
+/// Longer sums are given up, which keeps planning linear.
+constexpr size_t MostTerms = 32;
+/// Frequencies are only guessed, and a split edge costs a jump.
+constexpr double ElsewherePenalty = 1.1, SplitPenalty = 1.3;
+
+void add(Sum &sum, const Sum &more, int weight) {
+  for (const auto &[index, own] : more)
+    if (!(sum[index] += weight * own))
+      sum.erase(index);
+}
+
+/// How often a place runs that follows from no earlier ones.
+struct Unknown {
+  /// Where it can be counted: before an instruction, or on the edge from that
+  /// terminator to `target`. Null if it cannot.
+  Instruction *place = nullptr;
+  BasicBlock *target = nullptr;
+  double cost = std::numeric_limits<double>::infinity();
+
+  bool counted = false;
+  SmallVector<Share> shares;
+  /// Set once counters elsewhere have settled it.
+  std::optional<Sum> value;
+};
+
+class Planner {
+public:
+  Planner(Function &function, FunctionAnalysisManager &analyses)
+      : frequencies(analyses.getResult<BlockFrequencyAnalysis>(function)),
+        branches(analyses.getResult<BranchProbabilityAnalysis>(function)),
+        order(&function), ahead(order.begin(), order.end()) {}
+
+  void visit(function_ref<std::optional<Mark>(const Instruction &)> markFor) {
+    for (BasicBlock *block : order) {
+      Sum flow = enter(*block);
+      for (Instruction &instruction : *block) {
+        if (const auto mark = markFor(instruction))
+          count(*mark, instruction, flow);
+        if (instruction.isTerminator())
+          leave(*block, flow);
+        else if (!isGuaranteedToTransferExecutionToSuccessor(&instruction))
+          flow = unknownAt(*instruction.getNextNode());
+      }
+    }
+  }
+
+  std::vector<PlannedCounter> finish() {
+    std::vector<PlannedCounter> counters;
+    for (Unknown &unknown : unknowns) {
+      if (unknown.shares.empty())
+        continue;
+      if (unknown.target)
+        unknown.place = SplitBlockPredecessors(
+                            unknown.target, unknown.place->getParent(), ".count")
+                            ->getTerminator();
+      counters.push_back({unknown.place, std::move(unknown.shares)});
+    }
+    return counters;
+  }
+
+private:
+  double frequencyOf(const BasicBlock &block) const {
+    return frequencies.getBlockFreq(&block).getFrequency();
+  }
+
+  Sum addUnknown(Unknown unknown) {
+    unknowns.push_back(std::move(unknown));
+    return {{unknowns.size() - 1, 1}};
+  }
+
+  Sum unknownAt(Instruction &place) {
+    // Nothing may stand between a `musttail` call and its return.
+    if (place.getParent()->getTerminatingMustTailCall())
+      return addUnknown({});
+    return addUnknown({&place, nullptr, frequencyOf(*place.getParent())});
+  }
+
+  Sum unknownOn(BasicBlock &from, BasicBlock &to) {
+    if (to.getUniquePredecessor())
+      return unknownAt(*to.getFirstInsertionPt());
+    if (!isa<BranchInst, SwitchInst>(from.getTerminator()))
+      return addUnknown({});
+    const BlockFrequency taken =
+        frequencies.getBlockFreq(&from) * branches.getEdgeProbability(&from, &to);
+    return addUnknown(
+        {from.getTerminator(), &to, SplitPenalty * taken.getFrequency()});
+  }
+
+  /// Replaces the unknowns that have been settled.
+  void resolve(Sum &sum) {
+    for (const auto &[index, weight] : std::exchange(sum, {})) {
+      std::optional<Sum> &value = unknowns[index].value;
+      if (value)
+        resolve(*value);
+      add(sum, value ? *value : Sum{{index, 1}}, weight);
+    }
+  }
+
+  Sum enter(BasicBlock &block) {
+    Sum flow = std::move(inflows[&block]);
+    resolve(flow);
+    const bool headsLoop = any_of(
+        predecessors(&block), [&](BasicBlock *from) { return ahead.contains(from); });
+    ahead.erase(&block);
+    if (block.isEntryBlock() || headsLoop || flow.size() > MostTerms)
+      return unknownAt(*block.getFirstInsertionPt());
+    return flow;
+  }
+
+  void leave(BasicBlock &block, Sum flow) {
+    const SmallSetVector<BasicBlock *, 4> targets(succ_begin(&block),
+                                                  succ_end(&block));
+    BasicBlock *likeliest = nullptr;
+    if (!targets.empty() &&
+        isGuaranteedToTransferExecutionToSuccessor(block.getTerminator()))
+      likeliest = *max_element(targets, [&](BasicBlock *left, BasicBlock *right) {
+        return branches.getEdgeProbability(&block, left) <
+               branches.getEdgeProbability(&block, right);
+      });
+    for (BasicBlock *target : targets) {
+      if (target == likeliest)
+        continue;
+      const Sum taken = unknownOn(block, *target);
+      add(inflows[target], taken, 1);
+      add(flow, taken, -1);
+    }
+    if (likeliest)
+      add(inflows[likeliest], flow, 1);
+  }
+
+  /// Counts what is missing from `flow`, unless it is cheaper to count here.
+  void count(const Mark &mark, Instruction &place, Sum &flow) {
+    resolve(flow);
+    double missing = 0;
+    for (const auto &[index, weight] : flow)
+      if (!unknowns[index].counted)
+        missing += unknowns[index].cost;
+    if (flow.size() > MostTermsOfMark ||
+        (missing && missing * ElsewherePenalty >= frequencyOf(*place.getParent())))
+      flow = countHere(place, flow);
+    for (const auto &[index, weight] : flow) {
+      unknowns[index].counted = true;
+      unknowns[index].shares.push_back({mark, weight});
+    }
+  }
+
+  /// The new counter settles the dearest unknown of `flow`.
+  Sum countHere(Instruction &place, const Sum &flow) {
+    const Sum counter = addUnknown({&place});
+    Unknown *dearest = nullptr;
+    Sum value;
+    for (const auto &[index, weight] : flow) {
+      Unknown &unknown = unknowns[index];
+      if (unknown.counted || std::abs(weight) != 1 ||
+          (dearest && dearest->cost >= unknown.cost))
+        continue;
+      dearest = &unknown;
+      value = {{index, 1}};
+      add(value, counter, weight);
+      add(value, flow, -weight);
+    }
+    if (dearest)
+      dearest->value = std::move(value);
+    return counter;
+  }
+
+  const BlockFrequencyInfo &frequencies;
+  const BranchProbabilityInfo &branches;
+  const ReversePostOrderTraversal<Function *> order;
+  SmallPtrSet<BasicBlock *, 32> ahead; ///< Not yet visited.
+  DenseMap<BasicBlock *, Sum> inflows;
+  std::vector<Unknown> unknowns;
+};
+
+} // namespace
+
+std::vector<PlannedCounter>
+planCounters(Function &function, FunctionAnalysisManager &analyses,
+             function_ref<std::optional<Mark>(const Instruction &)> markFor) {
+  Planner planner(function, analyses);
+  planner.visit(markFor);
+  return planner.finish();
+}
+
+} // namespace bough
