@@ -19,7 +19,8 @@ namespace {
 /// shared library, so the module's flags alone do not tell.
 cl::opt<bool> notShared(
     "bough-not-shared",
-    cl::desc("Unless it is compiled with -fPIC, the code is for an executable"));
+    cl::desc(
+        "Unless it is compiled with -fPIC, the code is for an executable"));
 
 /// Is used directly, not through `llvm.threadlocal.address`, so that no
 /// thread's address for it is kept across a call: a fiber may come back on
@@ -33,7 +34,8 @@ GlobalVariable *current(IRBuilder<> &builder) {
       BOUGH_CURRENT, nullptr, GlobalValue::InitialExecTLSModel);
   // An executable reaches a variable of its own without a register for the
   // offset, and the runtime then uses that one too.
-  if (notShared && (module.getPICLevel() == PICLevel::NotPIC || module.getPIELevel() != PIELevel::Default)) {
+  if (notShared && (module.getPICLevel() == PICLevel::NotPIC ||
+                    module.getPIELevel() != PIELevel::Default)) {
     variable->setInitializer(
         module.getOrInsertGlobal(BOUGH_ROOT_SLOT, builder.getPtrTy()));
     variable->setLinkage(GlobalValue::WeakAnyLinkage);

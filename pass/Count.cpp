@@ -31,7 +31,8 @@ bool assignCounters(Function &function, FunctionAnalysisManager &analyses) {
         return asMark(instruction).has_value();
       }))
     return false;
-  for (const auto &[before, shares] : planCounters(function, analyses, markFor)) {
+  for (const auto &[before, shares] :
+       planCounters(function, analyses, markFor)) {
     IRBuilder<> builder(before);
     insertIncrement(builder, {addCounter(*function.getParent(), shares),
                               builder.getInt64(1)});

@@ -204,8 +204,6 @@ uint32_t DescriptorBuilder::nodeOf(const Mark &mark) {
   return path.empty() ? node : child(node, frames.lineOf(mark, path.front()));
 }
 
-
-
 std::optional<unsigned> DescriptorBuilder::ownSlot() {
   if (!ownNode)
     return std::nullopt;
@@ -220,7 +218,8 @@ unsigned DescriptorBuilder::counter(unsigned moduleCounter) {
     return entry->second;
   // Unrolling leaves many marks of one context in a group.
   MapVector<std::pair<uint32_t, abi::Count>, int> weights;
-  for (const auto &[mark, weight] : sharesOfCounter(*function.getParent(), moduleCounter))
+  for (const auto &[mark, weight] :
+       sharesOfCounter(*function.getParent(), moduleCounter))
     weights[{nodeOf(mark), mark.count}] += weight;
   for (auto [counted, weight] : weights) {
     while (weight) {

@@ -71,9 +71,10 @@ public:
       if (unknown.shares.empty())
         continue;
       if (unknown.target)
-        unknown.place = SplitBlockPredecessors(
-                            unknown.target, unknown.place->getParent(), ".count")
-                            ->getTerminator();
+        unknown.place =
+            SplitBlockPredecessors(unknown.target, unknown.place->getParent(),
+                                   ".count")
+                ->getTerminator();
       counters.push_back({unknown.place, std::move(unknown.shares)});
     }
     return counters;
@@ -101,8 +102,8 @@ private:
       return unknownAt(*to.getFirstInsertionPt());
     if (!isa<BranchInst, SwitchInst>(from.getTerminator()))
       return addUnknown({});
-    const BlockFrequency taken =
-        frequencies.getBlockFreq(&from) * branches.getEdgeProbability(&from, &to);
+    const BlockFrequency taken = frequencies.getBlockFreq(&from) *
+                                 branches.getEdgeProbability(&from, &to);
     return addUnknown(
         {from.getTerminator(), &to, SplitPenalty * taken.getFrequency()});
   }
@@ -120,8 +121,9 @@ private:
   Sum enter(BasicBlock &block) {
     Sum flow = std::move(inflows[&block]);
     resolve(flow);
-    const bool headsLoop = any_of(
-        predecessors(&block), [&](BasicBlock *from) { return ahead.contains(from); });
+    const bool headsLoop = any_of(predecessors(&block), [&](BasicBlock *from) {
+      return ahead.contains(from);
+    });
     ahead.erase(&block);
     if (block.isEntryBlock() || headsLoop || flow.size() > MostTerms)
       return unknownAt(*block.getFirstInsertionPt());
@@ -134,10 +136,11 @@ private:
     BasicBlock *likeliest = nullptr;
     if (!targets.empty() &&
         isGuaranteedToTransferExecutionToSuccessor(block.getTerminator()))
-      likeliest = *max_element(targets, [&](BasicBlock *left, BasicBlock *right) {
-        return branches.getEdgeProbability(&block, left) <
-               branches.getEdgeProbability(&block, right);
-      });
+      likeliest =
+          *max_element(targets, [&](BasicBlock *left, BasicBlock *right) {
+            return branches.getEdgeProbability(&block, left) <
+                   branches.getEdgeProbability(&block, right);
+          });
     for (BasicBlock *target : targets) {
       if (target == likeliest)
         continue;
@@ -157,7 +160,8 @@ private:
       if (!unknowns[index].counted)
         missing += unknowns[index].cost;
     if (flow.size() > MostTermsOfMark ||
-        (missing && missing * ElsewherePenalty >= frequencyOf(*place.getParent())))
+        (missing &&
+         missing * ElsewherePenalty >= frequencyOf(*place.getParent())))
       flow = countHere(place, flow);
     for (const auto &[index, weight] : flow) {
       unknowns[index].counted = true;

@@ -145,7 +145,7 @@ public:
       : constructor(*createSanitizerCtor(module, "__bough_declare_lines")),
         descriptor(constructor, frames) {
     for (const Share &share : sharesOfCounter(module, AllLinesCounter))
- descriptor.declare(share.mark);
+      descriptor.declare(share.mark);
   }
 
   void emit() {

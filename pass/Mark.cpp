@@ -227,7 +227,7 @@ PreservedAnalyses MarkPass::run(Module &module,
       Marker(function).run();
       if (mode() == abi::Mode::Lines)
         for (const Mark &mark : markLines(function))
- lines.push_back({mark});
+          lines.push_back({mark});
     }
     if (instrument)
       protectChains(function);

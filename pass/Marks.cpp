@@ -96,7 +96,8 @@ unsigned addCounter(Module &module, ArrayRef<Share> shares) {
   LLVMContext &context = module.getContext();
   SmallVector<Metadata *> operands;
   for (const auto &[mark, weight] : shares)
-    operands.append({wrap(context, encode(mark)), mark.location, wrap(context, weight)});
+    operands.append(
+        {wrap(context, encode(mark)), mark.location, wrap(context, weight)});
   NamedMDNode *counters = module.getOrInsertNamedMetadata(CountersName);
   counters->addOperand(MDNode::getDistinct(context, operands));
   return counters->getNumOperands() - 1;
@@ -109,7 +110,7 @@ SmallVector<Share> sharesOfCounter(const Module &module, unsigned counter) {
   for (unsigned index = 0; index < node->getNumOperands(); index += 3)
     shares.push_back(
         {decode(unwrapNumber<unsigned>(node->getOperand(index)),
-               cast_or_null<DILocation>(node->getOperand(index + 1))),
+                cast_or_null<DILocation>(node->getOperand(index + 1))),
          unwrapNumber<int>(node->getOperand(index + 2))});
   return shares;
 }

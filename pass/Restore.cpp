@@ -26,7 +26,8 @@ void addFollowing(Blocks &blocks, BasicBlock *block) {
 }
 
 void addPreceding(Blocks &blocks, BasicBlock *block) {
-  for ([[maybe_unused]] BasicBlock *added : inverse_depth_first_ext(block, blocks))
+  for ([[maybe_unused]] BasicBlock *added :
+       inverse_depth_first_ext(block, blocks))
     continue;
 }
 
@@ -67,7 +68,8 @@ std::optional<Blocks> blocksAmidCalls(Function &function,
 
 class Restorer {
 public:
-  Restorer(Function &function, Entry entry) : function(function), entry(entry) {}
+  Restorer(Function &function, Entry entry)
+      : function(function), entry(entry) {}
 
   void restoreAtExits(const Blocks *within) {
     for (BasicBlock &exit : function)
@@ -121,8 +123,7 @@ public:
   }
 
   /// Makes every exception that passes through the function stop there.
-  void addCleanup(
-                  ArrayRef<Instruction *> calls) {
+  void addCleanup(ArrayRef<Instruction *> calls) {
     for (BasicBlock &block : function)
       if (LandingPadInst *pad = block.getLandingPadInst())
         pad->setCleanup(true);
@@ -180,8 +181,8 @@ void restoreCurrent(Function &function, Entry entry,
                     FunctionAnalysisManager &analyses) {
   const auto tailCalls = recursiveTailCalls(function, analyses);
   Restorer restorer(function, entry);
-  if (const auto amid = options.aroundCalls ? blocksAmidCalls(function, calls)
-                                            : std::nullopt)
+  if (const auto amid =
+          options.aroundCalls ? blocksAmidCalls(function, calls) : std::nullopt)
     restorer.restoreAround(*amid);
   else
     restorer.restoreAtExits(nullptr);

@@ -198,7 +198,8 @@ slowMiss(Slot *slot, const abi::Descriptor &callee, const void *code) {
   if (static std::atomic<bool> warned;
       slot != &rootSlot && current == &rootSlot && !warned.exchange(true))
     warn("time, and calls into shared libraries, have no context: ",
-         "the program hides " BOUGH_CURRENT, "; export it, or compile with -fPIC");
+         "the program hides " BOUGH_CURRENT,
+         "; export it, or compile with -fPIC");
   Block *block = resolve(slot, callee, code);
   return block ? block : scratchBlock(callee);
 }
@@ -209,7 +210,8 @@ slowMiss(Slot *slot, const abi::Descriptor &callee, const void *code) {
 /// Whichever block the slot ends up with is valid, as its key is checked on
 /// every entry.
 [[clang::preserve_most, gnu::used]] Block *
-lookUp(Slot *slot, const abi::Descriptor &callee, const void *code) asm("__bough_look_up");
+lookUp(Slot *slot, const abi::Descriptor &callee,
+       const void *code) asm("__bough_look_up");
 Block *lookUp(Slot *slot, const abi::Descriptor &callee, const void *code) {
   Block *block = self ? self->callees.find<Block>(slot, callee.key) : nullptr;
   if (!block) [[unlikely]]

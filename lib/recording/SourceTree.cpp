@@ -128,7 +128,8 @@ void SourceTree::addCounts(const ImageBlock &block, Context &caller) {
   if (function.mode != abi::Mode::Lines)
     return;
   for (size_t kind = 0; kind < std::size(operations); ++kind) {
-    const auto operation = static_cast<Count>(static_cast<size_t>(Count::Integer) + kind);
+    const auto operation =
+        static_cast<Count>(static_cast<size_t>(Count::Integer) + kind);
     for (const NodeState &state : states) {
       if (!state.context || !state[operation])
         continue;

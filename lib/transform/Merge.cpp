@@ -42,6 +42,28 @@ void checkMetrics(const Survey &survey, Metadata &metadata) {
       fmt::format("only some of the inputs have {}", join(partial, ", ")));
 }
 
+/// `cycles:ppp` is `cycles`, but `sched:sched_switch` is not `sched`.
+std::string_view withoutModifiers(std::string_view event) {
+  std::size_t colon = event.rfind(':');
+  bool onlyModifiers =
+      event.find_first_not_of("ukhpPGHIDSWe", colon + 1) == event.npos;
+  return onlyModifiers ? event.substr(0, colon) : event;
+}
+
+/// Throws if `samples` would be a sum of different events of perf's.
+void checkEvents(std::initializer_list<const Profile *> profiles) {
+  std::set<std::string_view> events;
+  for (const Profile *profile : profiles)
+    for (const Run &run : profile->metadata().runs)
+      if (auto event = run.properties.find("event");
+          event != run.properties.end() && !event->second.empty())
+        events.insert(withoutModifiers(event->second));
+  if (events.size() > 1)
+    throw Error(fmt::format("the profiles sample different events, {} and {}, "
+                            "which cannot be summed; read each by itself",
+                            *events.begin(), *events.rbegin()));
+}
+
 void requireSameKind(bool hasContexts, const Profile &profile) {
   if (profile.hasContexts() != hasContexts)
     throw Error("a call graph cannot be summed with a profile that has "
@@ -134,6 +156,7 @@ std::optional<PartialSum> Sum::finish() && {
 }
 
 Profile conclude(PartialSum sum) {
+  checkEvents({&sum.profile});
   checkMetrics(sum.survey, sum.profile.metadata());
   return sum.survey.mainFiles.size() > 1
              ? unifyCheckouts(sum.profile, sum.survey.mainFiles)
@@ -142,6 +165,7 @@ Profile conclude(PartialSum sum) {
 
 void requireSummable(const Profile &a, const Profile &b) {
   requireSameKind(a.hasContexts(), b);
+  checkEvents({&a, &b});
   Survey survey;
   Builder builder;
   for (const Profile *profile : {&a, &b}) {

@@ -96,9 +96,10 @@ Profile subtract(const Profile &later, const Profile &earlier) {
   for (MetricId metric : interval.metrics().ids())
     if (ContextId context = findDecrease(interval, metric);
         context && interval.total(metric) < 0)
-      throw Error(fmt::format(
-        "the snapshot to subtract is not the earlier one: it has more {} in {}",
-        interval.metrics()[metric].name, shortName(interval.frame(context))));
+      throw Error(fmt::format("the snapshot to subtract is not the earlier "
+                              "one: it has more {} in {}",
+                              interval.metrics()[metric].name,
+                              shortName(interval.frame(context))));
   interval = dropEmptyContexts(withoutNegatives(interval));
 
   for (Run &run : interval.metadata().runs)

@@ -149,9 +149,11 @@ private:
       result.stopsBeforeLink = true;
     else if (isOneOf(option, {"-static", "--static", "-static-pie"}))
       result.isStatic = true;
-    else if (isOneOf(option, {"-shared", "--shared", "-Wl,-shared", "-Wl,--shared"}))
+    else if (isOneOf(option,
+                     {"-shared", "--shared", "-Wl,-shared", "-Wl,--shared"}))
       result.isShared = true;
-    else if (isOneOf(option, {"-fPIE", "-fpie", "-fno-PIE", "-fno-pie", "-fno-PIC", "-fno-pic"}))
+    else if (isOneOf(option, {"-fPIE", "-fpie", "-fno-PIE", "-fno-pie",
+                              "-fno-PIC", "-fno-pic"}))
       result.namesExecutableModel = true;
     else if (isOneOf(option, {"-nostdlib", "-nodefaultlibs", "-nolibc"}))
       result.omitsDefaultLibraries = true;
