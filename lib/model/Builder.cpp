@@ -2,12 +2,12 @@
 
 #include "model/Canonical.h"
 #include "model/Checked.h"
+#include "model/NameIndex.h"
 #include "model/Placeholders.h"
 #include "support/Hash.h"
 
 #include <cassert>
 #include <fmt/core.h>
-#include <memory_resource>
 #include <tsl/robin_map.h>
 
 namespace bough {
@@ -48,9 +48,8 @@ struct Builder::State {
   /// Frames by the hash of their identity; a collision moves on to the next
   /// key. This way the index holds no second copy of the names.
   tsl::robin_map<std::size_t, FrameId> frames;
-  /// A short cut to the same, with the names packed close together.
-  tsl::robin_map<std::string_view, FrameId> functions;
-  std::pmr::monotonic_buffer_resource functionNames;
+  /// A short cut to the same, for functions that have only a name.
+  NameIndex functions;
 
   Column<ContextId, ChildList> lists{ChildList()};
   tsl::robin_map<Words<2>, ContextId, WordsHash> furtherChildren;
@@ -123,13 +122,9 @@ FrameId Builder::frame(const Frame &frame) {
 }
 
 FrameId Builder::function(std::string_view name) {
-  if (auto known = Self->functions.find(name); known != Self->functions.end())
-    return known->second;
-  FrameId id = frame({.name = std::string(name)});
-  auto *copy =
-      static_cast<char *>(Self->functionNames.allocate(name.size() + 1, 1));
-  Self->functions.emplace(std::string_view(copy, name.copy(copy, name.size())),
-                          id);
+  FrameId id = Self->functions.find(name);
+  if (!id)
+    Self->functions.add(name, id = frame({.name = std::string(name)}));
   return id;
 }
 
