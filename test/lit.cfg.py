@@ -19,15 +19,17 @@ config.environment["PATH"] = os.pathsep.join(
 config.environment["BOUGH_CLANG"] = f"{config.llvm_prefix}/bin/clang"
 config.environment["PYTHONDONTWRITEBYTECODE"] = "1"
 config.environment["BOUGH_TEST_MODE"] = lit_config.params.get("mode", "")
-# Where Bough's own recordings go, when it is built with itself.
-if "BOUGH_OUTPUT" in os.environ:
-    config.environment["BOUGH_OUTPUT"] = os.environ["BOUGH_OUTPUT"]
 config.available_features.add(f"llvm{config.llvm_major}")
+
+# Built with itself, Bough records too, which no test may take for its program's.
+enter = "cd %t"
+if config.built_with_bough:
+    enter += " && rm -rf %t.out && export BOUGH_OUTPUT=%t.out"
 
 config.substitutions += [
     ("%exact", f"%python {config.test_source_root}/support/exact.py %s %t"),
-    ("%scratch", "rm -rf %t && mkdir -p %t && cd %t"),
-    ("%split", "rm -rf %t && split-file %s %t && cd %t"),
+    ("%scratch", f"rm -rf %t && mkdir -p %t && {enter}"),
+    ("%split", f"rm -rf %t && split-file %s %t && {enter}"),
     ("%python", sys.executable),
     ("%build", config.bough_build),
     ("%plugin", f"{config.bough_build}/lib/bough/BoughPass.so"),
