@@ -1,8 +1,12 @@
 set(BOUGH_CLANG ${BOUGH_LLVM_PREFIX}/bin/clang CACHE INTERNAL "For common.sh")
 
-set(tests moved)
-if(EXISTS /etc/debian_version)
-  list(APPEND tests deb)
+set(tests)
+# A build that needs another Bough's runtime is not one to ship.
+if(NOT BOUGH_BUILT_WITH_BOUGH)
+  list(APPEND tests moved)
+  if(EXISTS /etc/debian_version)
+    list(APPEND tests deb)
+  endif()
 endif()
 if(EXISTS ${PROJECT_SOURCE_DIR}/.git)
   list(APPEND tests clone pip)
