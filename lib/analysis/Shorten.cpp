@@ -41,8 +41,8 @@ std::size_t operatorLength(std::string_view text, std::size_t at) {
 std::size_t skipGroup(std::string_view text, std::size_t open) {
   int parentheses = 0, angles = 0;
   for (std::size_t at = open; at < text.size(); ++at) {
-    if (std::size_t length = operatorLength(text, at))
-      at += length - 1;
+    if (text[at] == 'o')
+      at += std::max<std::size_t>(operatorLength(text, at), 1) - 1;
     else if (text[at] == '(' || text[at] == ')')
       parentheses += text[at] == '(' ? 1 : -1;
     else if (parentheses == 0 && text[at] == '<')

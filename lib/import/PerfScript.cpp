@@ -12,13 +12,13 @@
 #include "import/Importing.h"
 #include "io/Formats.h"
 #include "support/Text.h"
+#include "support/TextIndex.h"
 
 #include <algorithm>
 #include <array>
 #include <bit>
 #include <cstring>
 #include <fmt/core.h>
-#include <tsl/robin_map.h>
 
 namespace bough {
 namespace {
@@ -261,7 +261,7 @@ public:
 
   Profile read() && {
     for (std::string_view line; Input.readLine(line);)
-      if (!addLine(line))
+      if (!addRepeatedFrame(line) && !addLine(line))
         Input.skipLine();
     endSample();
 
@@ -297,11 +297,19 @@ private:
     std::uint32_t first, count;
   };
 
-  struct TextHash : std::hash<std::string_view> {
-    using is_transparent = void;
-  };
+  /// Frames with no symbol come in long runs, in which only the address
+  /// differs.
+  bool addRepeatedFrame(std::string_view line) {
+    if (Stack.empty() || Stack.size() > limits::Depth ||
+        LastLine->value.count != 1 ||
+        line.size() != 1 + AddressWidth + LastLine->length ||
+        !hasUsualAddress(line) || !line.ends_with(LastLine->text()))
+      return false;
+    Stack.push_back(Stack.back());
+    return true;
+  }
 
-  bool addLine(std::string_view line) {
+  [[gnu::noinline]] bool addLine(std::string_view line) {
     if (Current && line.starts_with('\t') && addFrame(line))
       return true;
     if (line.empty()) {
@@ -393,17 +401,13 @@ private:
   bool addFrame(std::string_view line) {
     if (!skipAddress(line))
       return false;
-    if (LastLine == Lines.end() || LastLine->first != line) {
-      line = withoutOffset(line, Scratch);
-      LastLine = Lines.find(line);
-      if (LastLine == Lines.end())
-        LastLine = Lines.emplace(line, spell(parseSymbol(line))).first;
-    }
+    line = withoutOffset(line, Scratch);
+    LastLine = &Lines.findOrAdd(line, [&] { return spell(parseSymbol(line)); });
     if (Stack.size() > limits::Depth)
       throw Error(fmt::format("the stack is deeper than the limit of {} frames",
                               limits::Depth));
-    for (std::uint32_t i = 0; i < LastLine->second.count; ++i)
-      Stack.push_back(Spelt[LastLine->second.first + i]);
+    for (std::uint32_t i = 0; i < LastLine->value.count; ++i)
+      Stack.push_back(Spelt[LastLine->value.first + i]);
     return true;
   }
 
@@ -488,8 +492,8 @@ private:
   bool HasClock = false;
   Real Lost = 0;
 
-  tsl::robin_map<std::string, Frames, TextHash, std::equal_to<>> Lines;
-  decltype(Lines)::const_iterator LastLine = Lines.end();
+  TextIndex<Frames> Lines;
+  const TextIndex<Frames>::Entry *LastLine = nullptr;
   std::vector<FrameId> Spelt;
   HeaderParser Headers;
   std::string Scratch;

@@ -111,25 +111,35 @@ std::string_view Source::head() {
 }
 
 bool Source::readLine(std::string_view &line) {
-  if (!Decoded)
-    head();
-  std::size_t searched = 0, length = 0;
-  while ((length = pending().find(LineEnd, searched)) ==
-         std::string_view::npos) {
-    searched = End - Begin;
-    if (searched > limits::LineBytes) {
-      ++Line;
-      throw Error(fmt::format("the line is longer than the limit of {} bytes",
-                              limits::LineBytes));
+  auto fillLine = [this]() __attribute__((noinline)) {
+    if (!Decoded)
+      head();
+    for (std::size_t searched = 0;;) {
+      if (std::size_t length = pending().find(LineEnd, searched);
+          length != std::string_view::npos)
+        return length;
+      searched = End - Begin;
+      if (searched > limits::LineBytes) {
+        ++Line;
+        throw Error(fmt::format("the line is longer than the limit of {} bytes",
+                                limits::LineBytes));
+      }
+      if (!fill())
+        return End - Begin;
     }
-    if (!fill())
-      break;
+  };
+  const char *start = Buffer.data() + Begin;
+  const auto *end =
+      static_cast<const char *>(std::memchr(start, LineEnd, End - Begin));
+  if (!end) {
+    std::size_t length = fillLine();
+    if (Begin == End)
+      return false;
+    start = Buffer.data() + Begin;
+    end = start + length;
   }
-  if (Begin == End)
-    return false;
-  line = pending().substr(0, length);
-  Begin = std::min(End, Begin + line.size() + 1);
-  line = trimEnd(line);
+  line = trimEnd({start, end});
+  Begin = std::min<std::size_t>(End, end + 1 - Buffer.data());
   ++Line;
   return true;
 }

@@ -2,9 +2,9 @@
 
 #include "model/Canonical.h"
 #include "model/Checked.h"
-#include "model/NameIndex.h"
 #include "model/Placeholders.h"
 #include "support/Hash.h"
+#include "support/TextIndex.h"
 
 #include <cassert>
 #include <fmt/core.h>
@@ -49,7 +49,7 @@ struct Builder::State {
   /// key. This way the index holds no second copy of the names.
   tsl::robin_map<std::size_t, FrameId> frames;
   /// A short cut to the same, for functions that have only a name.
-  NameIndex functions;
+  TextIndex<FrameId> functions;
 
   Column<ContextId, ChildList> lists{ChildList()};
   tsl::robin_map<Words<2>, ContextId, WordsHash> furtherChildren;
@@ -122,10 +122,8 @@ FrameId Builder::frame(const Frame &frame) {
 }
 
 FrameId Builder::function(std::string_view name) {
-  FrameId id = Self->functions.find(name);
-  if (!id)
-    Self->functions.add(name, id = frame({.name = std::string(name)}));
-  return id;
+  auto add = [&] { return frame({.name = std::string(name)}); };
+  return Self->functions.findOrAdd(name, add).value;
 }
 
 FrameId Builder::placeholder(std::string_view name) {

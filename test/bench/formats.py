@@ -7,6 +7,7 @@ import sys
 import tempfile
 from collections.abc import Callable
 from pathlib import Path
+from statistics import median
 
 ROOT = Path(__file__).resolve().parents[2]
 BOUGH = str(ROOT / "build/bin/bough")
@@ -71,8 +72,11 @@ def compare_with_perf(folder: Path) -> None:
             print("perf cannot sample here")
             return
         script = ["perf", "script", "--no-inline", "-i", data]
-        wrote = min(measure(script, text) for _ in range(3))
-        read = min(measure([BOUGH, "top", str(text)]) for _ in range(3))
+        rounds = [
+            (measure(script, text), measure([BOUGH, "top", str(text)]))
+            for _ in range(7)
+        ]
+        wrote, read = map(median, zip(*rounds, strict=True))
         size = text.stat().st_size / 1e6
         print(f"{unwinding:9} {size:8.1f} {wrote:14.3f} {read:12.3f}", end="")
         print(f" {wrote / read:13.1f}")
