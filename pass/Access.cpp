@@ -70,8 +70,9 @@ Value *callFind(IRBuilder<> &builder, Value *slot, Constant *descriptor) {
   return call;
 }
 
-/// A function that is only called directly shares its slots with no more than
-/// a few signal handlers. Half a key tells it from those, and fits an operand.
+/// A function that is called directly shares its slots with only a few others:
+/// signal handlers, and callbacks if another file takes an inline function's
+/// address. Half a key, which fits an operand, fails for one pair in 2^31.
 bool needsWholeKey(const Function &function) {
   return !function.isDiscardableIfUnused() || function.hasAddressTaken();
 }

@@ -32,7 +32,15 @@ bool runsLine(const Instruction &instruction) {
   return instruction.getDebugLoc() && instruction.getDebugLoc().getLine();
 }
 
-/// The end of a block, as far back as it does nothing but count and accumulate.
+/// Calls and iterations have to stay exact, even at the price of a tail call.
+bool countsFrames(const Module &module, Increment increment) {
+  return any_of(
+      sharesOfCounter(module, increment.counter),
+      [](const Share &share) { return share.mark.count < abi::Count::Line; });
+}
+
+/// The end of a block, as far back as it does nothing but count lines and
+/// accumulate.
 struct Tail {
   SmallVector<Instruction *> increments;
   Instruction *before = nullptr; ///< Null if that is the whole block.
@@ -40,7 +48,8 @@ struct Tail {
   explicit Tail(BasicBlock &block) {
     for (Instruction &instruction : drop_begin(reverse(block))) {
       if (const auto increment = asIncrement(instruction);
-          increment && isa<Constant>(increment->amount)) {
+          increment && isa<Constant>(increment->amount) &&
+          !countsFrames(*block.getModule(), *increment)) {
         increments.push_back(&instruction);
       } else if (!isa<PHINode, BinaryOperator>(instruction) &&
                  !instruction.isLifetimeStartOrEnd()) {

@@ -17,12 +17,6 @@ BUILDS: dict[str, list[str]] = {
     "gprof": [*PLAIN, "-pg"],
     "pgo": [*PLAIN, "-fprofile-generate"],
 }
-# These take so long that one run tells enough.
-TRACERS = {
-    "uftrace": ["uftrace", "record", "--no-libcall", "--no-event", "../gprof"],
-    "callgrind": ["valgrind", "--tool=callgrind", "../plain"],
-}
-RUNS = {**{name: [f"../{name}"] for name in BUILDS}, **TRACERS}
 Figures = dict[str, float]
 
 
@@ -49,8 +43,14 @@ def over_plain(figures: Figures) -> Figures:
 def study(workload: Workload, folder: Path) -> dict[str, Figures]:
     compiling = compile_together(workload, folder)
     work, peak = folder / "work", folder / "peak"
+    quick = {name: [f"../{name}"] for name in BUILDS}
+    # These take so long that one run tells enough.
+    slow = {
+        "uftrace": workload.traced("../gprof"),
+        "callgrind": ["valgrind", "--tool=callgrind", "../plain"],
+    }
     seconds, peaks, stored = {}, {}, {}
-    for name, command in RUNS.items():
+    for name, command in {**quick, **slow}.items():
         shutil.rmtree(work, ignore_errors=True)
         work.mkdir()
         # A child of this process would report our own peak if that were higher.
@@ -59,7 +59,7 @@ def study(workload: Workload, folder: Path) -> dict[str, Figures]:
         peaks[name] = int(peak.read_text()) / 1024
         files = [file for file in work.rglob("*") if file.is_file()]
         stored[name] = sum(file.stat().st_size for file in files) / 2**20
-    repeated = fastest({name: RUNS[name] for name in BUILDS}, work, runs=9)
+    repeated = fastest(quick, work, runs=9)
     seconds.update({name: cost.cpu for name, cost in repeated.items()})
     return {
         "CPU time, over plain": over_plain(seconds),
@@ -68,7 +68,7 @@ def study(workload: Workload, folder: Path) -> dict[str, Figures]:
             {name: code_bytes(folder / name) for name in BUILDS}
         ),
         "Peak memory, MiB": peaks,
-        "Profile, MiB": {name: stored[name] for name in list(RUNS)[1:]},
+        "Profile, MiB": {name: stored[name] for name in list(stored)[1:]},
     }
 
 

@@ -54,6 +54,12 @@ def fastest(commands: dict[str, list[str]], folder: Path, runs: int) -> dict[str
 class Workload:
     source: str
     extra: list[str]
+    jumps: bool = False
+
+    def traced(self, program: str) -> list[str]:
+        """Unless it sees `longjmp` called, uftrace soon stops recording."""
+        libraries = [] if self.jumps else ["--no-libcall"]
+        return ["uftrace", "record", *libraries, "--no-event", program]
 
     def build(self, flags: list[str], program: Path) -> Cost:
         compiler = "bough-c++" if self.source.endswith(".cpp") else "bough-cc"
@@ -63,7 +69,7 @@ class Workload:
 
 
 WORKLOADS = {
-    "js": Workload("js.c", DUKTAPE),
+    "js": Workload("js.c", DUKTAPE, jumps=True),
     "json": Workload("json.cpp", []),
     "image": Workload("image.c", []),
     "stl": Workload("stl.cpp", []),
