@@ -47,17 +47,24 @@ GlobalVariable *current(IRBuilder<> &builder) {
   return variable;
 }
 
+/// Link-time optimization may inline any function into one that does.
+bool mayUseAvx512(const Function &function) {
+  return function.getParent()->getModuleFlag("EnableSplitLTOUnit") ||
+         function.getFnAttribute("target-features")
+             .getValueAsString()
+             .contains("+avx512f");
+}
+
 /// A call in any convention would make a leaf set up a frame, and move its
 /// arguments out of the way, on the path that makes no call too.
 Value *callFind(IRBuilder<> &builder, Value *slot, Constant *descriptor) {
-  static const std::string constraints = [] {
-    std::string text = "={r11},{r10},0,~{flags},~{memory},~{st}";
-    for (unsigned number = 0; number < 32; ++number)
-      text += formatv(",~{{xmm{0}}", number);
-    for (unsigned number = 0; number < 8; ++number)
-      text += formatv(",~{{k{0}},~{{mm{0}},~{{st({0})}", number);
-    return text;
-  }();
+  // Each register that is named takes the code generator long to look up.
+  const bool wide = mayUseAvx512(*builder.GetInsertBlock()->getParent());
+  std::string constraints = "={r11},{r10},0,~{flags},~{memory}";
+  for (unsigned number = 0; number < (wide ? 32 : 16); ++number)
+    constraints += formatv(",~{{xmm{0}}", number);
+  for (unsigned number = 0; wide && number < 8; ++number)
+    constraints += formatv(",~{{k{0}}", number);
   Type *pointer = builder.getPtrTy();
   CallInst *call = builder.CreateCall(
       InlineAsm::get(FunctionType::get(pointer, {pointer, pointer}, false),

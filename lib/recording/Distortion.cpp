@@ -7,11 +7,11 @@
 
 namespace bough::recording {
 
-/// Only the timed probes are calibrated in the run. The other prices are those
-/// of the benchmark programs, rounded, so the sum is a guide to the order of
+/// Only the timed probes are calibrated in the run. The other prices are
+/// round figures for a present server, so the sum is a guide to the order of
 /// magnitude.
 void Distortion::add(const Image &image) {
-  constexpr double CallNanos = 1.5, LineNanos = 0.1, BlockNanos = 1000,
+  constexpr double CallNanos = 2, LineNanos = 0.1, BlockNanos = 2000,
                    SampleNanos = 5000;
   constexpr double AllocationNanos = 40, WaitNanos = 500;
 
