@@ -19,7 +19,9 @@ FILE = re.compile(r"(?<!-o )(?<= )\w+\.(?:bough|pb\.gz|perf|folded)\b")
 
 
 def commands(page: Path) -> list[str]:
-    blocks = re.findall(r"^```.*?\n(.*?)^```", page.read_text(), re.M | re.S)
+    blocks = re.findall(
+        r"^```.*?\n(.*?)^```", page.read_text(), re.MULTILINE | re.DOTALL
+    )
     lines = [line.removeprefix("$ ") for block in blocks for line in block.split("\n")]
     return [
         line
@@ -30,9 +32,7 @@ def commands(page: Path) -> list[str]:
 
 def run(line: str, folder: Path) -> None:
     print(f"{folder}: {line}", flush=True)
-    status = subprocess.run(line, shell=True, cwd=folder, stdout=subprocess.DEVNULL)
-    if status.returncode:
-        sys.exit(f"exit status {status.returncode}")
+    subprocess.run(line, shell=True, cwd=folder, stdout=subprocess.DEVNULL, check=True)
 
 
 for page in map(Path, sys.argv[2:]):
