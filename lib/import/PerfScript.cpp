@@ -10,6 +10,7 @@
 
 #include "import/Converter.h"
 #include "import/Importing.h"
+#include "import/PerfHeader.h"
 #include "io/Formats.h"
 #include "support/Text.h"
 #include "support/TextIndex.h"
@@ -25,10 +26,6 @@ namespace {
 
 constexpr auto None = std::string_view::npos;
 
-bool isDecimal(std::string_view word) {
-  return !word.empty() && std::ranges::all_of(word, isDigit);
-}
-
 /// Where the hexadecimal digits end that begin at `index`. A table takes no
 /// branch between digits and letters, which could not be predicted.
 std::size_t skipHex(std::string_view text, std::size_t index) {
@@ -42,134 +39,6 @@ std::size_t skipHex(std::string_view text, std::size_t index) {
     ++index;
   return index;
 }
-
-bool isTime(std::string_view word) {
-  auto skipDigitsAnd = [&](char end) {
-    std::size_t digits = std::ranges::find_if_not(word, isDigit) - word.begin();
-    if (digits == 0 || digits == word.size() || word[digits] != end)
-      return false;
-    word.remove_prefix(digits + 1);
-    return true;
-  };
-  return skipDigitsAnd('.') && skipDigitsAnd(':') && word.empty();
-}
-
-bool isCpu(std::string_view word) {
-  return word.starts_with('[') && word.ends_with(']') &&
-         parseInteger(word.substr(1, word.size() - 2));
-}
-
-/// The `misc` field, such as `K` for the kernel.
-bool isMode(std::string_view word) {
-  return !word.empty() && word.size() < 4 &&
-         word.find_first_not_of("KUHGgMESp") == None;
-}
-
-bool isEvent(std::string_view word) {
-  return word.size() > 1 && word.ends_with(':') && !isTime(word);
-}
-
-struct Header {
-  std::string_view comm, time, event, rest;
-  Value pid = 0, tid = 0;
-  std::optional<Value> period;
-
-  bool hasTime() const { return !time.empty(); }
-};
-
-/// Reads the fields that follow a thread's name, if `text` begins with them.
-std::optional<Header> parseFields(std::string_view text) {
-  Header header;
-  std::string_view word;
-  auto next = [&] {
-    header.rest = text;
-    word = takeWord(text);
-  };
-  next();
-
-  std::size_t slash = word.find('/');
-  auto pid = parseInteger(word.substr(0, slash));
-  auto tid = slash == None ? pid : parseInteger(word.substr(slash + 1));
-  if (pid && tid) {
-    header.pid = slash == None ? 0 : *pid;
-    header.tid = *tid;
-    next();
-  }
-  if (isCpu(word))
-    next();
-  if (tid && isMode(word))
-    next();
-  if (isTime(word)) {
-    header.time = word;
-    next();
-  } else if (!pid || !tid) {
-    return std::nullopt;
-  }
-
-  // perf pads a period to 10 columns, an id to fewer, and an address to 16.
-  std::size_t width = header.rest.size() - text.size();
-  std::string_view ahead = text;
-  if (isDecimal(word) && (header.hasTime() || width > 10) &&
-      (width < 16 || isEvent(takeWord(ahead)))) {
-    header.period = parseInteger(word);
-    next();
-  }
-  if (isEvent(word)) {
-    header.event = word.substr(0, word.size() - 1);
-    header.rest = text;
-  } else if (!header.hasTime() && !word.empty()) {
-    return std::nullopt;
-  }
-  return header;
-}
-
-/// A thread's name may look like any field, so the name is whatever precedes
-/// the first run of fields; and a run with a time is the most certain.
-std::optional<Header> parseHeader(std::string_view line) {
-  constexpr std::size_t longestName = 64;
-  line = trim(line);
-  std::optional<Header> timeless;
-  for (std::string_view rest = line;
-       !rest.empty() && line.size() - rest.size() <= longestName;
-       takeWord(rest)) {
-    std::optional<Header> header = parseFields(rest);
-    if (!header)
-      continue;
-    header->comm = line.substr(0, line.size() - rest.size());
-    if (header->hasTime())
-      return header;
-    if (!timeless && !header->comm.empty())
-      timeless = header;
-  }
-  return timeless;
-}
-
-/// Spares parsing a header that differs from the last only in its time.
-class HeaderParser {
-public:
-  const std::optional<Header> &operator()(std::string_view line) {
-    if (!repeats(line)) {
-      Text = line;
-      Last = parseHeader(Text);
-    }
-    return Last;
-  }
-
-private:
-  bool repeats(std::string_view line) const {
-    if (!Last || !Last->hasTime() || line.size() != Text.size())
-      return false;
-    std::string_view text = Text;
-    std::size_t begin = Last->time.data() - text.data();
-    std::size_t end = begin + Last->time.size();
-    return line.starts_with(text.substr(0, begin)) &&
-           line.ends_with(text.substr(end)) &&
-           isTime(line.substr(begin, end - begin));
-  }
-
-  std::string Text;
-  std::optional<Header> Last;
-};
 
 struct Symbol {
   std::string_view name, module;
@@ -321,7 +190,7 @@ private:
       addComment(line.substr(1));
       return true;
     }
-    const std::optional<Header> &header = Headers(line);
+    const std::optional<PerfHeader> &header = Headers(line);
     if (header && (header->hasTime() || !header->event.empty() || !Current)) {
       beginSample(*header);
       return true;
@@ -342,7 +211,7 @@ private:
       onlyRun(Output).host = trim(text);
   }
 
-  void beginSample(const Header &header) {
+  void beginSample(const PerfHeader &header) {
     endSample();
     std::string_view rest = header.rest;
     if (std::string_view word = takeWord(rest);
@@ -365,7 +234,7 @@ private:
     }
   }
 
-  Event &eventOf(const Header &header) {
+  Event &eventOf(const PerfHeader &header) {
     auto event = std::ranges::find(Events, header.event, &Event::name);
     if (event == Events.end()) {
       constexpr std::size_t mostEvents = 4096;
@@ -495,7 +364,7 @@ private:
   TextIndex<Frames> Lines;
   const TextIndex<Frames>::Entry *LastLine = nullptr;
   std::vector<FrameId> Spelt;
-  HeaderParser Headers;
+  PerfHeaderParser Headers;
   std::string Scratch;
 
   // The sample that is being read, if Current is set.
@@ -519,7 +388,7 @@ bool isPerfScript(std::string_view head) {
     if (line.empty() || line.starts_with('#'))
       continue;
     ++others;
-    std::optional<Header> header = parseHeader(line);
+    std::optional<PerfHeader> header = parsePerfHeader(line);
     if (!header)
       continue;
     std::string_view rest = head, next = takeLine(rest);
