@@ -76,7 +76,8 @@ def compare_with_perf(folder: Path) -> None:
             (measure(script, text), measure([BOUGH, "top", str(text)]))
             for _ in range(7)
         ]
-        wrote, read = map(median, zip(*rounds, strict=True))
+        wrote = median(seconds for seconds, _ in rounds)
+        read = median(seconds for _, seconds in rounds)
         size = text.stat().st_size / 1e6
         print(f"{unwinding:9} {size:8.1f} {wrote:14.3f} {read:12.3f}", end="")
         print(f" {wrote / read:13.1f}")
