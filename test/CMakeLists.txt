@@ -34,7 +34,7 @@ foreach(major IN LISTS BOUGH_LLVM_FOUND)
   bough_lit_suite(pass ${major})
   bough_lit_suite(programs ${major})
 endforeach()
-foreach(mode timed lines with)
+foreach(mode timed lines sharing with)
   bough_lit_suite(programs ${BOUGH_LLVM_VERSION} -Dmode=${mode})
 endforeach()
 
