@@ -47,6 +47,13 @@ GlobalVariable *current(IRBuilder<> &builder) {
   return variable;
 }
 
+/// As data, since an external assembler may be reading either syntax.
+constexpr char CallFind[] =
+    ".byte 0x48, 0x83, 0xc4, -" BOUGH_RED_ZONE "\n\t" // add $-128, %rsp
+    ".byte 0xff, 0x15\n\t"                            // call *...(%rip)
+    ".long " BOUGH_FIND "@GOTPCREL - 4\n\t"
+    ".byte 0x48, 0x83, 0xec, -" BOUGH_RED_ZONE; // sub $-128, %rsp
+
 /// Link-time optimization may inline any function into one that does.
 bool mayUseAvx512(const Function &function) {
   return function.getParent()->getModuleFlag("EnableSplitLTOUnit") ||
@@ -68,10 +75,7 @@ Value *callFind(IRBuilder<> &builder, Value *slot, Constant *descriptor) {
   Type *pointer = builder.getPtrTy();
   CallInst *call = builder.CreateCall(
       InlineAsm::get(FunctionType::get(pointer, {pointer, pointer}, false),
-                     "addq $$-" BOUGH_RED_ZONE ", %rsp\n\t"
-                     "callq *" BOUGH_FIND "@GOTPCREL(%rip)\n\t"
-                     "subq $$-" BOUGH_RED_ZONE ", %rsp",
-                     constraints, /*hasSideEffects=*/true),
+                     CallFind, constraints, /*hasSideEffects=*/true),
       {slot, descriptor});
   call->setDoesNotThrow();
   return call;
