@@ -25,25 +25,6 @@ def self_values(profile):
     return {";".join(c.path): c.self() for c in profile.walk() if c.self()}
 
 
-@pytest.fixture
-def folded(tmp_path):
-    def load(text):
-        path = tmp_path / "input.folded"
-        path.write_bytes(text if isinstance(text, bytes) else text.encode())
-        return bough.load(path)
-
-    return load
-
-
-@pytest.fixture(scope="module")
-def shop(tmp_path_factory):
-    folder = tmp_path_factory.mktemp("shop")
-    stored = folder / "profile.bough"
-    run("bough-cc", "-O1", ROOT / "test/commands/Inputs/shop.c", "-o", folder / "shop")
-    run("bough", "record", "-o", stored, "--param", "n=7", "--", folder / "shop")
-    return stored
-
-
 def test_walk(folded):
     profile = folded(TREE)
     assert [(c.path, c.self(), c.inclusive()) for c in profile.walk()] == [
@@ -59,6 +40,41 @@ def test_walk(folded):
     assert main.parent == profile.root == profile[0]
     assert profile.root.parent is None and profile.root.frame is None
     assert len(list(profile)) == len(profile) == 6
+
+
+@pytest.mark.parametrize(
+    ("order", "whole", "without_parse"),
+    [
+        ("pre", "main parse read run read", "main parse run read"),
+        ("post", "read parse read run main", "parse read run main"),
+        ("level", "main parse run read read", "main parse run read"),
+    ],
+)
+def test_orders(folded, order, whole, without_parse):
+    profile = folded(TREE)
+    assert " ".join(c.name for c in profile.walk(order)) == whole
+    walk = profile.walk(order, stop_at=lambda context: context.name == "parse")
+    assert " ".join(c.name for c in walk) == without_parse
+    assert [c.id for c in profile[2].walk(order)] == [3]
+    assert list(profile[-1].walk(order)) == []
+
+
+def test_child_by_name(folded):
+    main = folded(TREE).root.child("main")
+    assert main.child("run").child("read").self() == 16
+    with pytest.raises(KeyError, match="read"):
+        main.child("read")
+
+
+def test_subtract(folded):
+    later = folded(TREE)
+    since = later.subtract(folded("main 1\nmain;run;read 10"))
+    assert self_values(since) == {
+        "main;parse": 2,
+        "main;parse;read": 4,
+        "main;run": 8,
+        "main;run;read": 6,
+    }
 
 
 def test_recorded_program_agrees_with_the_command(shop):
@@ -188,7 +204,8 @@ def test_call_graph(folded):
 def test_deep_tree(folded):
     profile = folded(";".join(f"f{n}" for n in range(100_000)) + " 3")
     assert len(profile[-1].path) == 100_000
-    assert sum(1 for _ in profile.walk()) == 100_000
+    for order in "pre", "post", "level":
+        assert sum(1 for _ in profile.walk(order)) == 100_000
     assert bough.Diff(profile, profile.prune(max_depth=5)).total().change == 0
 
 
@@ -223,6 +240,9 @@ def test_pickle(shop, protocol):
         (bough.Error, "no measurements", lambda p: bough.merge([]).total()),
         (IndexError, "range", lambda p: p[6]),
         (IndexError, "bounds", lambda p: bough.Context(p, 2**31).inclusive()),
+        (IndexError, "range", lambda p: bough.Context(p, 6).attachments()),
+        (ValueError, "pre, post or level", lambda p: p.walk("in")),
+        (ValueError, "thread or process", lambda p: p.split("rank")),
         (ValueError, "depth", lambda p: p.filter(depth=-1)),
         (ValueError, "system", lambda p: p.filter(system="all")),
         (ValueError, "min_share", lambda p: p.prune(min_share=float("nan"))),

@@ -13,7 +13,8 @@ find_package(Python 3.10 REQUIRED COMPONENTS Interpreter Development.Module)
 find_path(BOUGH_PYBIND11_DIR pybind11/pybind11.h REQUIRED)
 
 set(package ${PROJECT_BINARY_DIR}/python/bough)
-Python_add_library(bough_python MODULE WITH_SOABI Native.cpp)
+file(GLOB sources CONFIGURE_DEPENDS native/*.cpp)
+Python_add_library(bough_python MODULE WITH_SOABI ${sources})
 set_target_properties(bough_python PROPERTIES
   OUTPUT_NAME _native LIBRARY_OUTPUT_DIRECTORY ${package} CXX_VISIBILITY_PRESET hidden)
 target_compile_definitions(bough_python PRIVATE BOUGH_VERSION="${PROJECT_VERSION}")

@@ -1,4 +1,4 @@
-"""Calling-context profiles: load, walk, filter, compare, prune, merge and save.
+"""Calling-context profiles: load or build, walk, filter, compare and save.
 
 import bough
 
@@ -8,24 +8,41 @@ for context in profile.walk():
 """
 
 from . import _native
-from ._diff import Cause, Delta, Diff, FunctionDelta
+from ._builder import Builder, ContextHandle, FrameHandle, Stream, ThreadHandle
+from ._diff import Cause, Delta, Diff, EdgeDelta, FunctionDelta, Move
+from ._graph import CallGraph, Edge, Function
+from ._growth import Curve, Growth, growth
 from ._native import Error
-from ._profile import Context, Profile, load, merge
+from ._profile import Attachment, Context, Profile, load, merge
 from ._rows import Frame, FunctionCost, Run, Thread
 
 __version__: str = _native.version
 __all__ = [
+    "Attachment",
+    "Builder",
+    "CallGraph",
     "Cause",
     "Context",
+    "ContextHandle",
+    "Curve",
     "Delta",
     "Diff",
+    "Edge",
+    "EdgeDelta",
     "Error",
     "Frame",
+    "FrameHandle",
+    "Function",
     "FunctionCost",
     "FunctionDelta",
+    "Growth",
+    "Move",
     "Profile",
     "Run",
+    "Stream",
     "Thread",
+    "ThreadHandle",
+    "growth",
     "load",
     "merge",
 ]

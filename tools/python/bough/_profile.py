@@ -3,45 +3,37 @@
 from __future__ import annotations
 
 import operator
-import os
+from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
-from typing import TYPE_CHECKING, Literal, TypeAlias, get_args
+from typing import TYPE_CHECKING, Literal, Protocol, TypeVar, get_args
 
 import numpy as np
 from numpy.typing import NDArray
 
 from . import _native
+from ._arguments import (
+    Path,
+    System,
+    choice,
+    encode,
+    encode_path,
+    encode_paths,
+    system_frames,
+    unsigned,
+)
 from ._rows import Ending, Frame, FrameKind, FunctionCost, Run, Thread
 
 if TYPE_CHECKING:
     import pandas
 
-Path: TypeAlias = "str | bytes | os.PathLike[str] | os.PathLike[bytes]"
 Ids = NDArray[np.int32]
 Values = NDArray[np.int64]
+Order = Literal["pre", "post", "level"]
 
-_SYSTEM_FRAMES = {"show": 0, "collapse": 1, "hide": 3}
-
-
-def encode(text: str) -> bytes:
-    if not isinstance(text, str):
-        raise TypeError(f"expected a string, found {text!r}")
-    return text.encode("utf-8", "surrogateescape")
-
-
-def _encode_path(path: Path) -> bytes:
-    encoded = os.fsencode(path)
-    if b"\0" in encoded:
-        raise ValueError(f"the path {path!r} holds a null byte")
-    return encoded
-
-
-def _count(name: str, value: int) -> int:
-    if not 0 <= operator.index(value) < 2**63:
-        raise ValueError(f"{name}: expected a number from 0 to 2**63 - 1")
-    return operator.index(value)
+# In the order of the library's enumeration.
+Split = Literal["thread", "process"]
 
 
 def unwrap(profile: Profile) -> _native.Profile:
@@ -50,18 +42,24 @@ def unwrap(profile: Profile) -> _native.Profile:
     return profile._native
 
 
+def comparable(profile: Profile, system: System) -> _native.Profile:
+    """Unwraps a profile, and treats its system frames as `bough diff` does."""
+    frames = system_frames(system, keep_counts=True)
+    return unwrap(profile).filter(b"", b"", b"", b"", b"", frames, True, 0)
+
+
 class Profile:
     """A calling context tree, with a value for each context and metric.
 
-    A profile never changes; `load` makes one. Contexts are numbered in pre-order
-    from the root, 0, which has no frame. Each thread has contexts of its own
-    until `sum_threads`. A column is a read-only array with a row for each
-    context. Where no metric is named, `default_metric` is meant.
+    A profile never changes; `load` or a `Builder` makes one. Contexts are
+    numbered in pre-order from the root, 0, which has no frame. Each thread has
+    contexts of its own until `sum_threads`. A column is a read-only array with a
+    row for each context. Where no metric is named, `default_metric` is meant.
     """
 
     def __init__(self, native: _native.Profile) -> None:
         if not isinstance(native, _native.Profile):
-            raise TypeError("a Profile is made by bough.load()")
+            raise TypeError("a Profile is made by bough.load() or a Builder")
         self._native = native
         self._self: dict[bytes, Values] = {}
         self._inclusive: dict[bytes, Values] = {}
@@ -178,13 +176,27 @@ class Profile:
     def root(self) -> Context:
         return Context(self, 0)
 
-    def walk(self) -> Iterator[Context]:
-        """All contexts but the root, each before its children."""
-        return self.root.walk()
+    def walk(
+        self, order: Order = "pre", *, stop_at: Callable[[Context], bool] | None = None
+    ) -> Iterator[Context]:
+        """All contexts but the root. See `Context.walk`."""
+        return self.root.walk(order, stop_at=stop_at)
+
+    def attachments(self, name: str | None = None) -> list[Attachment]:
+        """The data on all contexts and edges, or only that with one name."""
+        return _attachments(self, self._native.attachments(), name)
 
     def sum_threads(self) -> Profile:
         """One tree for all threads and processes."""
         return Profile(self._native.sum_threads())
+
+    def split(self, by: Split = "thread") -> Profile:
+        """One tree, whose outermost frames stand for threads or processes."""
+        return Profile(self._native.split(choice("by", by, Split)))
+
+    def subtract(self, earlier: Profile) -> Profile:
+        """What a process did since an earlier snapshot of it, as with `--since`."""
+        return Profile(self._native.subtract(unwrap(earlier)))
 
     def filter(
         self,
@@ -194,15 +206,11 @@ class Profile:
         hide: str = "",
         show_from: str = "",
         thread: str | int = "",
-        system: Literal["show", "collapse", "hide"] = "show",
+        system: System = "show",
         loops: bool = True,
         depth: int = 0,
     ) -> Profile:
         """Applies the commands' filters. One that matches nothing adds a warning."""
-        if system not in _SYSTEM_FRAMES:
-            raise ValueError(
-                f"system: expected show, collapse or hide, found {system!r}"
-            )
         return Profile(
             self._native.filter(
                 encode(focus),
@@ -210,9 +218,9 @@ class Profile:
                 encode(hide),
                 encode(show_from),
                 encode(str(thread)),
-                _SYSTEM_FRAMES[system],
+                system_frames(system),
                 bool(loops),
-                _count("depth", depth),
+                unsigned("depth", depth),
             )
         )
 
@@ -236,9 +244,9 @@ class Profile:
             self._native.sum_threads().prune(
                 self._metric(metric),
                 min_share,
-                _count("min_value", min_value),
-                _count("max_depth", max_depth),
-                _count("max_nodes", max_nodes),
+                unsigned("min_value", min_value),
+                unsigned("max_depth", max_depth),
+                unsigned("max_nodes", max_nodes),
             )
         )
 
@@ -250,7 +258,7 @@ class Profile:
         `metric` is for the formats that hold only one.
         """
         name = None if metric is None else encode(metric)
-        self._native.save(_encode_path(path), encode(format), name)
+        self._native.save(encode_path(path), encode(format), name)
 
     def _describe_contexts(self) -> dict[str, object]:
         """The columns that a data frame begins with."""
@@ -324,6 +332,14 @@ class Context:
             id = int(ends[id])
         return children
 
+    def child(self, name: str) -> Context:
+        """The child with this name or symbol. Raises KeyError if there is none.
+
+        Raises `Error` if there are several, as the root has when threads begin
+        in the same function.
+        """
+        return only_named(self.children, name)
+
     @property
     def path(self) -> tuple[str, ...]:
         """The names from the outermost frame to this one."""
@@ -333,16 +349,105 @@ class Context:
             context = parent
         return tuple(reversed(names))
 
-    def walk(self) -> Iterator[Context]:
-        """The contexts below this one, each before its children."""
-        ids = range(self.id + 1, self.profile._subtree_ends[self.id])
-        return (Context(self.profile, id) for id in ids)
+    def walk(
+        self, order: Order = "pre", *, stop_at: Callable[[Context], bool] | None = None
+    ) -> Iterator[Context]:
+        """The contexts below this one.
+
+        In "pre" order each comes before its children, in "post" order after them,
+        and in "level" order the shallowest come first. A context for which
+        `stop_at` is true is visited, but nothing below it is.
+        """
+        walks = _pre_order, _post_order, _level_order
+        return walks[choice("order", order, Order)](self, stop_at or (lambda _: False))
+
+    def attachments(self, name: str | None = None) -> list[Attachment]:
+        """The data on this context and on the edges that lead to it."""
+        rows = self.profile._native.attachments_on(self.id)
+        return _attachments(self.profile, rows, name)
 
     def self(self, metric: str | None = None) -> int:
         return int(self.profile.self(metric)[self.id])
 
     def inclusive(self, metric: str | None = None) -> int:
         return int(self.profile.inclusive(metric)[self.id])
+
+
+@dataclass(frozen=True)
+class Attachment:
+    """Named bytes on a context, or on the edge to it from `caller`.
+
+    When contexts are summed, equal bytes add their weights and others stay side
+    by side.
+    """
+
+    context: Context
+    caller: Context | None
+    name: str
+    data: bytes
+    weight: int
+
+
+def _attachments(
+    profile: Profile, rows: list[tuple[int, int, str, bytes, int]], wanted: str | None
+) -> list[Attachment]:
+    return [
+        Attachment(
+            profile[id], profile[caller] if caller >= 0 else None, name, data, weight
+        )
+        for id, caller, name, data, weight in rows
+        if wanted in (None, name)
+    ]
+
+
+def _pre_order(top: Context, stop_at: Callable[[Context], bool]) -> Iterator[Context]:
+    ends = top.profile._subtree_ends
+    id, end = top.id + 1, int(ends[top.id])
+    while id < end:
+        yield (context := Context(top.profile, id))
+        id = int(ends[id]) if stop_at(context) else id + 1
+
+
+def _post_order(top: Context, stop_at: Callable[[Context], bool]) -> Iterator[Context]:
+    ends = top.profile._subtree_ends
+    unfinished: list[Context] = []
+    for context in _pre_order(top, stop_at):
+        while unfinished and ends[unfinished[-1].id] <= context.id:
+            yield unfinished.pop()
+        unfinished.append(context)
+    yield from reversed(unfinished)
+
+
+def _level_order(top: Context, stop_at: Callable[[Context], bool]) -> Iterator[Context]:
+    queue = deque(top.children)
+    while queue:
+        yield (context := queue.popleft())
+        if not stop_at(context):
+            queue.extend(context.children)
+
+
+class _HasFrame(Protocol):
+    @property
+    def frame(self) -> Frame | None: ...
+
+
+_Node = TypeVar("_Node", bound=_HasFrame)
+
+
+def only_named(nodes: Iterable[_Node], name: str) -> _Node:
+    """The one context or function whose frame has this name or symbol."""
+    found = [
+        node
+        for node in nodes
+        if (frame := node.frame) and name in (frame.name, frame.symbol or frame.name)
+    ]
+    if not found:
+        raise KeyError(name)
+    if len(found) > 1:
+        raise _native.Error(
+            f'"{name}" is ambiguous: {len(found)} threads or source files have one'
+        )
+    return found[0]
 
 
 def data_frame(columns: dict[str, object]) -> pandas.DataFrame:
@@ -360,9 +465,7 @@ def load(paths: Path | Iterable[Path], *, keep_threads: bool = True) -> Profile:
 
     Without `keep_threads`, memory does not grow with the number of inputs.
     """
-    if isinstance(paths, (str, bytes, os.PathLike)):
-        paths = [paths]
-    encoded = [_encode_path(path) for path in paths]
+    encoded = encode_paths(paths)
     if not encoded:
         raise _native.Error("there are no paths to load")
     return Profile(_native.load(encoded, bool(keep_threads)))
