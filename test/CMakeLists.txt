@@ -4,6 +4,7 @@ add_subdirectory(${PROJECT_SOURCE_DIR}/lib/sharing/training
                  ${PROJECT_BINARY_DIR}/training)
 add_subdirectory(fuzz)
 add_subdirectory(python)
+add_subdirectory(released)
 add_subdirectory(unit)
 if(BOUGH_INSTALL)
   add_subdirectory(install)
