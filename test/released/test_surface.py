@@ -90,6 +90,11 @@ class Losses(unittest.TestCase):
             {".rows", ".rows[].name", ".rows[].self", ".rows[].self.after"},
         )
 
+    def test_every_view_has_its_keys_listed(self) -> None:
+        offered = options.surface(Build(Path(sys.argv[1])))
+        views = {item.split()[1] for item in offered if item.endswith(" --json")}
+        self.assertEqual({it.split()[0] for it in json_keys.VARIANTS}, views)
+
     def test_python(self) -> None:
         def lost(function: object) -> set[str]:
             released = python_names.describe_call("f", lambda path, metric=None: 0)

@@ -2,8 +2,9 @@
 
 FOLDER gets these profiles:
 
-  plain, timed, lines, with   orders.cpp in three modes, and --with memory,locks;
-                              NAME.1 and NAME.2 are two snapshots of each run
+  plain, timed, lines, shared orders.cpp in each mode, where NAME.1 and NAME.2 are
+                              two snapshots of the run in NAME.bough
+  with                        the same, recorded --with memory,locks
   changed                     a later version of it
   sizes/                      it at three sizes, which also serve as ranks
   archive/                    both versions, each at its own commit
@@ -59,10 +60,11 @@ class Recorder:
             "plain": "--bough-mode=contexts",
             "timed": "--bough-mode=timed",
             "lines": "--bough-mode=lines",
+            "shared": "--bough-mode=sharing",
             "changed": "-DCHANGED",
         }.items():
             self.run(f"bough-c++ -std=c++17 -O1 {option} orders.cpp -o {program}")
-        for name in "plain", "timed", "lines":
+        for name in "plain", "timed", "lines", "shared":
             self.run(f"bough record -o {name}.bough ./{name} 50 {name}.1 {name}.2")
         self.run(
             "bough record -o with.bough --with memory,locks ./plain 50 with.1 with.2"

@@ -50,10 +50,18 @@ void sortOrders(int size) {
   kept = std::malloc(size);
 }
 
-// Runs for long enough to be sampled.
+// These two run for long enough to be sampled.
+constexpr std::clock_t Ticks = CLOCKS_PER_SEC / 20;
+
+[[gnu::noinline]] void spin() {
+  for (std::clock_t end = std::clock() + Ticks; std::clock() < end;)
+    for (int turn = 0; turn < 200'000; ++turn)
+      sink = sink * 31 + turn;
+}
+
 void churn() {
-  for (std::clock_t end = std::clock() + CLOCKS_PER_SEC / 10; std::clock() < end;)
-    for (int block = 0; block < 1000; ++block)
+  for (std::clock_t end = std::clock() + Ticks; std::clock() < end;)
+    for (int block = 0; block < 10'000; ++block)
       std::free(kept = std::malloc(64));
 }
 
@@ -78,6 +86,7 @@ void serve(int size) {
   sortOrders(size);
   audit(size);
   sink = isEven(size);
+  spin();
   churn();
   settle();
 }
