@@ -6,33 +6,61 @@ find_package(ZLIB REQUIRED)
 find_library(BOUGH_RE2 re2 REQUIRED)
 find_library(BOUGH_ZSTD zstd REQUIRED)
 
-file(GLOB sources CONFIGURE_DEPENDS
-     analysis/*.cpp export/*.cpp import/*.cpp io/*.cpp model/*.cpp
-     sharing/*.cpp support/*.cpp transform/*.cpp)
-add_library(bough_lib STATIC ${sources})
+include(${PROJECT_SOURCE_DIR}/cmake/Layers.cmake)
+
+# LLVM comes as a few small archives; loading libLLVM.so would take longer than
+# most commands do.
+bough_add_layer(support HEADERS Error.h)
+bough_add_layer(model USES support
+  HEADERS Builder.h Id.h Metadata.h Metrics.def Metrics.h Profile.h Stream.h
+          Traversal.h
+  LIBRARIES tsl::robin_map)
+bough_add_layer(sidedata USES model)
+bough_add_layer(analysis USES model
+  HEADERS CallGraph.h Costs.h Names.h
+  LIBRARIES LLVMDemangle tsl::robin_map)
+bough_add_layer(transform USES analysis sidedata
+  HEADERS Filter.h Merge.h Prune.h Spread.h
+  LIBRARIES bough_abi Threads::Threads ZLIB::ZLIB ${BOUGH_RE2})
+bough_add_layer(compare USES transform HEADERS Check.h Diff.h Growth.h)
+bough_add_layer(sharing USES sidedata HEADERS Parallelism.h LIBRARIES bough_abi)
+bough_add_layer(symbolize USES support
+  LIBRARIES LLVMDebugInfoDWARF LLVMMCDisassembler LLVMObject LLVMX86Desc
+            LLVMX86Disassembler LLVMX86Info)
+bough_add_layer(recording USES analysis sidedata symbolize LIBRARIES bough_abi)
+bough_add_layer(formats USES model
+  HEADERS Format.h Source.h
+  LIBRARIES Boost::serialization ZLIB::ZLIB ${BOUGH_ZSTD})
+bough_add_layer(import USES formats
+  LIBRARIES LLVMRemarks tsl::robin_map ${BOUGH_RE2})
+bough_add_layer(export USES formats transform LIBRARIES ZLIB::ZLIB)
+bough_add_layer(io USES export import recording HEADERS IO.h RankSum.h)
+bough_add_layer(views USES compare io sharing HEADERS views)
+
+# Users link all layers as one, and see only the public headers.
+add_library(bough_lib STATIC ${BOUGH_LAYER_OBJECTS})
 add_library(Bough::bough ALIAS bough_lib)
 set_target_properties(bough_lib PROPERTIES OUTPUT_NAME bough)
 target_compile_features(bough_lib PUBLIC cxx_std_20)
-target_include_directories(bough_lib PUBLIC include PRIVATE .)
-target_include_directories(bough_lib SYSTEM PRIVATE ${LLVM_INCLUDE_DIRS})
+target_include_directories(bough_lib PUBLIC include)
+target_link_libraries(bough_lib PRIVATE fmt::fmt ${BOUGH_LAYER_LIBRARIES})
 
-# LLVMDemangle is a small archive; loading libLLVM.so would take longer than
-# most commands do.
-target_link_libraries(bough_lib PRIVATE
-  Boost::serialization fmt::fmt LLVMDemangle Threads::Threads tsl::robin_map
-  ZLIB::ZLIB ${BOUGH_RE2} ${BOUGH_ZSTD})
-
-add_subdirectory(measure)
-add_subdirectory(recording)
-add_subdirectory(report)
+# The tools get those and the support layer. Tests may look into every layer.
+add_library(bough_for_tools INTERFACE)
+target_link_libraries(bough_for_tools INTERFACE bough_lib bough_support fmt::fmt)
+add_library(bough_for_tests INTERFACE)
+target_include_directories(bough_for_tests INTERFACE .)
+target_link_libraries(bough_for_tests INTERFACE bough_lib fmt::fmt)
 
 # What is installed is a shared library with LLVM hidden inside, so that its
 # users need the headers and archives of none of the above.
 if(BOUGH_INSTALL)
-  add_library(bough_shared SHARED $<TARGET_OBJECTS:bough_lib>)
-  get_target_property(dependencies bough_lib LINK_LIBRARIES)
-  target_link_libraries(bough_shared PRIVATE ${dependencies})
-  target_link_options(bough_shared PRIVATE LINKER:--exclude-libs,ALL LINKER:--as-needed)
+  add_library(bough_shared SHARED ${BOUGH_LAYER_OBJECTS})
+  target_link_libraries(bough_shared PRIVATE fmt::fmt ${BOUGH_LAYER_LIBRARIES})
+  target_link_options(bough_shared PRIVATE LINKER:--as-needed
+    LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/exports.map)
+  set_property(TARGET bough_shared PROPERTY
+               LINK_DEPENDS ${CMAKE_CURRENT_SOURCE_DIR}/exports.map)
   target_compile_features(bough_shared INTERFACE cxx_std_20)
   # In the build tree, -lbough means the archive.
   set_target_properties(bough_shared PROPERTIES

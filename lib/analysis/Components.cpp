@@ -91,8 +91,17 @@ std::vector<FrameId> CallGraph::criticalPath() const {
   std::vector<FrameId> path;
   if (Entries.empty())
     return path;
+  // An entry may be called too, and then counts by the share of its cost that
+  // came from no caller.
+  Column<ComponentId, double> called(weight.size());
+  for (const Edge &edge : edges())
+    if (components.of[edge.caller] != components.of[edge.callee])
+      called[components.of[edge.callee]] += edge.cost;
   FrameId at = *std::ranges::max_element(Entries, {}, [&](FrameId entry) {
-    return std::pair(entry != Pruned, weight[components.of[entry]]);
+    ComponentId component = components.of[entry];
+    Value whole = components.costs[component].inclusive;
+    double share = whole > 0 ? 1 - called[component] / whole : 1;
+    return std::pair(entry != Pruned, weight[component] * share);
   });
   for (; const Edge *edge = exit[components.of[at]]; at = edge->callee)
     appendChain(*this, components, at, edge->caller, path);

@@ -5,7 +5,8 @@
 #include "bough/Merge.h"
 #include "bough/Names.h"
 #include "export/Exporting.h"
-#include "io/Formats.h"
+#include "export/Writers.h"
+#include "formats/CallgrindMarks.h"
 #include "support/Text.h"
 
 #include <algorithm>

@@ -4,7 +4,7 @@
 
 #include "analysis/Components.h"
 #include "bough/Names.h"
-#include "io/Formats.h"
+#include "export/Writers.h"
 #include "support/Quantities.h"
 #include "support/Text.h"
 
@@ -33,12 +33,13 @@ void drawGraph(const Profile &profile, MetricId metric,
                std::ostream &out) {
   CallGraph graph(profile, metric);
   Components components(graph);
+  const MetricDescription &description = profile.description(metric);
   Value total = profile.total(metric);
   auto shareOf = [&](Value value) {
     return total > 0 ? std::clamp(double(value) / total, 0.0, 1.0) : 0;
   };
   auto describe = [&](Value value) {
-    return formatValue(value, profile.metrics()[metric]) +
+    return description.format(value) +
            (total > 0 ? " (" + formatShare(value, total) + ')' : "");
   };
   std::vector<FrameId> path = graph.criticalPath();
@@ -53,7 +54,7 @@ void drawGraph(const Profile &profile, MetricId metric,
   edge [fontname=Helvetica, fontsize=10];
 )",
                      escape(profile.metrics()[metric].name),
-                     formatValue(total, profile.metrics()[metric]));
+                     description.format(total));
   for (FrameId function : graph.functions()) {
     const Cost &cost = graph.cost(function);
     out << fmt::format(R"(  n{} [label="{}\ninclusive {}\nself {}", )"
@@ -73,7 +74,7 @@ void drawGraph(const Profile &profile, MetricId metric,
     out << fmt::format(
                R"(  n{} -> n{} [label="{}{}", style={}, color={}, penwidth={}];)",
                edge.caller.index, edge.callee.index,
-               formatValue(edge.cost, profile.metrics()[metric]),
+               description.format(edge.cost),
                edge.calls == 0 ? "" : "\\n" + counted(edge.calls, "call"),
                cyclic ? "dashed" : "solid", critical ? "black" : "gray45",
                critical ? 3 : 1)

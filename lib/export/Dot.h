@@ -8,9 +8,6 @@
 
 namespace bough {
 
-/// About as many nodes as Graphviz lays out legibly.
-inline constexpr std::size_t ReadableGraphNodes = 80;
-
 /// Writes the whole call graph in Graphviz's language.
 void drawGraph(const Profile &profile, MetricId metric,
                const std::function<std::string(FrameId)> &nameOf,

@@ -3,7 +3,7 @@
 #ifndef BOUGH_EXPORT_EXPORTING_H
 #define BOUGH_EXPORT_EXPORTING_H
 
-#include "bough/IO.h"
+#include "bough/Format.h"
 
 namespace bough {
 

@@ -4,7 +4,7 @@
 #include "bough/Merge.h"
 #include "bough/Names.h"
 #include "export/Exporting.h"
-#include "io/Formats.h"
+#include "export/Writers.h"
 #include "support/Hash.h"
 #include "support/Quantities.h"
 #include "support/Text.h"
@@ -78,6 +78,7 @@ void writeFlameGraph(const Profile &threaded, const WriteOptions &options,
   Profile profile = sumThreads(threaded);
   MetricId id = chosenMetric(profile, options);
   const Metric &metric = profile.metrics()[id];
+  const MetricDescription &description = profile.description(id);
   Column<ContextId, Value> start = layOut(profile, id, "a flame graph");
   Column<ContextId, Value> inclusive = profile.inclusive(id);
   Column<FrameId, std::string> names = displayNames(profile);
@@ -99,7 +100,7 @@ void writeFlameGraph(const Profile &threaded, const WriteOptions &options,
   }
 
   std::vector<std::string> heading{
-      fmt::format("{}: {}", metric.name, formatValue(total, metric))};
+      fmt::format("{}: {}", metric.name, description.format(total))};
   if (std::string command = commandOf(profile); !command.empty())
     heading.front() += " in " + command;
   if (leftOut > 0)
@@ -130,7 +131,7 @@ void writeFlameGraph(const Profile &threaded, const WriteOptions &options,
     out << fmt::format(
         R"(<g><title>{} ({}, {})</title>)"
         R"(<rect x="{:.2f}" y="{}" width="{:.2f}" height="{}" fill="{}"/>)",
-        escapeXml(name), formatValue(inclusive[context], metric),
+        escapeXml(name), description.format(inclusive[context]),
         formatShare(inclusive[context], total), x, y,
         width > 2 ? width - 0.5 : width, RowHeight - 1,
         colourOf(profile.frame(context), name));

@@ -3,7 +3,7 @@
 
 #include "bough/Merge.h"
 #include "bough/Names.h"
-#include "io/Formats.h"
+#include "export/Writers.h"
 #include "support/Text.h"
 
 #include <algorithm>

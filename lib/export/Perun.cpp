@@ -6,7 +6,7 @@
 #include "bough/Names.h"
 #include "bough/Traversal.h"
 #include "export/Exporting.h"
-#include "io/Formats.h"
+#include "export/Writers.h"
 #include "support/JsonWriter.h"
 #include "support/Text.h"
 

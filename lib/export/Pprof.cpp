@@ -6,8 +6,8 @@
 #include "bough/Names.h"
 #include "bough/Traversal.h"
 #include "export/Exporting.h"
-#include "io/Formats.h"
-#include "io/PprofFields.h"
+#include "export/Writers.h"
+#include "formats/PprofFields.h"
 #include "support/Text.h"
 
 #include <algorithm>

@@ -4,7 +4,7 @@
 #include "bough/Merge.h"
 #include "bough/Names.h"
 #include "export/Exporting.h"
-#include "io/Formats.h"
+#include "export/Writers.h"
 #include "support/JsonWriter.h"
 
 namespace bough {

@@ -5,8 +5,9 @@
 // threads are summed. Jumps and derived events are ignored. The suffixes of
 // --separate-recs and --separate-callers stay part of the name.
 
+#include "formats/CallgrindMarks.h"
 #include "import/Importing.h"
-#include "io/Formats.h"
+#include "import/Readers.h"
 #include "model/Checked.h"
 #include "support/Text.h"
 
@@ -31,6 +32,14 @@ Value parseCost(std::string_view word) {
                                          : parseInteger(word))
     return *cost;
   throw Error("expected a count of at most 63 bits, found " + excerpt(word));
+}
+
+/// Valgrind counts instructions, accesses, branches and system calls exactly.
+/// Its misses depend on addresses, and on the caches of the machine.
+bool isExactEvent(std::string_view name) {
+  constexpr std::string_view exact[] = {"Ir", "Dr", "Dw",      "Bc",
+                                        "Bi", "Ge", "sysCount"};
+  return std::ranges::count(exact, name) > 0;
 }
 
 bool isCostLine(std::string_view line) {
@@ -148,6 +157,9 @@ private:
     for (const std::string &name : splitWords(text)) {
       MetricId metric =
           Output.metric({name, Units.contains(name) ? Units[name] : "count"});
+      if (isExactEvent(name))
+        Output.describe(metric, {.accuracy = MetricDescription::Accuracy::Exact,
+                                 .checked = name == "Ir"});
       if (std::ranges::count(Events, metric, &Event::metric) > 0)
         throw Error(fmt::format("the event {} is listed twice", excerpt(name)));
       if (Output.metadata().preferredMetric.empty())

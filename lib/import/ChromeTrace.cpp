@@ -6,7 +6,7 @@
 
 #include "bough/Stream.h"
 #include "import/Json.h"
-#include "io/Formats.h"
+#include "import/Readers.h"
 #include "support/Text.h"
 
 #include <algorithm>

@@ -5,7 +5,8 @@
 // and the reasons for deoptimization are ignored.
 
 #include "import/Json.h"
-#include "io/Formats.h"
+#include "import/Readers.h"
+#include "model/Descriptions.h"
 #include "support/Text.h"
 
 #include <algorithm>
@@ -145,6 +146,7 @@ private:
   /// A delta can be negative, as samples reach V8's buffer out of order.
   void addTimes() {
     MetricId wall = Output.metric(metrics::Wall);
+    Output.describe(wall, sampledBy(metrics::Samples));
     // The old layout gives its end in seconds, or as one more timestamp.
     Real until = IsOld ? Samples.back().nanos : (End - Start) * 1000;
     Samples.resize(Ids);

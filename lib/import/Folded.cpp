@@ -6,7 +6,7 @@
 // names that Bough writes for loops and placeholders become such frames again.
 
 #include "import/Importing.h"
-#include "io/Formats.h"
+#include "import/Readers.h"
 #include "model/Checked.h"
 #include "model/Placeholders.h"
 #include "support/Text.h"

@@ -6,7 +6,8 @@
 
 #include "import/Converter.h"
 #include "import/Json.h"
-#include "io/Formats.h"
+#include "import/Readers.h"
+#include "model/Descriptions.h"
 #include "support/Text.h"
 
 #include <algorithm>
@@ -87,8 +88,12 @@ private:
     Json values = event.required("values");
     Json sampled = values["sampledThread"];
     ThreadId thread = threadOf(sampled ? sampled : values["eventThread"]);
-    Output.add(contextOf(values["stackTrace"], thread),
-               Output.metric({kind->metric, kind->unit}),
+    Metric metric{kind->metric, kind->unit};
+    MetricId id = Output.metric(metric);
+    // Every count is one of samples, and the other events have a size each.
+    Output.describe(id, metric.unit == "count" ? sampledBy(metric)
+                                               : MetricDescription());
+    Output.add(contextOf(values["stackTrace"], thread), id,
                kind->weight.empty() ? 1
                                     : weightOf(values.required(kind->weight)));
     ++Events;

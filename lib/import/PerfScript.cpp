@@ -11,7 +11,8 @@
 #include "import/Converter.h"
 #include "import/Importing.h"
 #include "import/PerfHeader.h"
-#include "io/Formats.h"
+#include "import/Readers.h"
+#include "model/Descriptions.h"
 #include "support/Text.h"
 #include "support/TextIndex.h"
 
@@ -247,10 +248,12 @@ private:
         samples.name += fmt::format(":{}", header.event);
       event = Events.insert(
           event, {std::string(header.event), samples, Output.metric(samples)});
+      Output.describe(Output.metric(samples), sampledBy(samples));
     }
     if (header.period && !event->periods) {
-      event->metric = periodMetric(header.event);
+      Metric samples = std::exchange(event->metric, periodMetric(header.event));
       event->periods = Output.metric(event->metric);
+      Output.describe(event->periods, sampledBy(samples));
     }
     if (std::string &preferred = Output.metadata().preferredMetric;
         preferred.empty())

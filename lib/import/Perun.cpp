@@ -4,9 +4,9 @@
 // Resources with traces make a tree, and those without a list of functions.
 // Models, snapshots' times and the order of calls are ignored.
 
+#include "formats/Decode.h"
 #include "import/Json.h"
-#include "io/Decode.h"
-#include "io/Formats.h"
+#include "import/Readers.h"
 #include "support/Text.h"
 
 #include <algorithm>

@@ -7,7 +7,7 @@
 // and arguments are ignored.
 
 #include "import/PerunProbes.h"
-#include "io/Formats.h"
+#include "import/Readers.h"
 #include "support/Text.h"
 
 #include <fmt/core.h>

@@ -8,7 +8,7 @@
 // processes, are ignored.
 
 #include "import/PerunProbes.h"
-#include "io/Formats.h"
+#include "import/Readers.h"
 #include "support/Text.h"
 
 namespace bough {

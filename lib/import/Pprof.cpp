@@ -4,9 +4,9 @@
 // Each sample type is a metric. Labels and comments are ignored, and addresses
 // are not looked up in binaries.
 
+#include "formats/PprofFields.h"
 #include "import/Importing.h"
-#include "io/Formats.h"
-#include "io/PprofFields.h"
+#include "import/Readers.h"
 #include "support/Text.h"
 
 #include <algorithm>
@@ -185,6 +185,10 @@ private:
     if (metric.name.empty() || !TypeNames.insert(metric.name).second)
       metric.name += fmt::format("#{}", Types.size() + 1);
     Types.push_back({Output.metric(metric), nanos ? nanos : 1});
+    // Go's heap profiles hold what is in use beside what was allocated.
+    if (metric.name.starts_with("inuse_"))
+      Output.describe(Output.metric(metric),
+                      {.accumulation = MetricDescription::Accumulation::Level});
     Output.metadata().preferredMetric = metric.name;
   }
 

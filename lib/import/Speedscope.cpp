@@ -5,7 +5,7 @@
 // `bytes`, or `samples` if it has none. Columns are ignored.
 
 #include "import/Json.h"
-#include "io/Formats.h"
+#include "import/Readers.h"
 #include "support/Hash.h"
 #include "support/Text.h"
 

@@ -1,7 +1,7 @@
 // Turns the paths that a user gives into runs, and reads them.
 
+#include "bough/IO.h"
 #include "bough/Merge.h"
-#include "io/Files.h"
 #include "recording/Recording.h"
 
 #include <algorithm>
@@ -13,6 +13,9 @@ namespace bough {
 namespace {
 
 namespace fs = std::filesystem;
+
+/// What is read as one profile: a file, or the recordings of a process tree.
+using Files = std::vector<fs::path>;
 
 bool isRecordingFile(const fs::path &path) {
   return path.extension() == ".boughrec";
@@ -56,8 +59,6 @@ Files inputsIn(const fs::path &folder) {
   return files;
 }
 
-} // namespace
-
 std::vector<Files> findRuns(std::span<const std::string> paths) {
   std::vector<Files> runs;
   Files recordings;
@@ -83,6 +84,8 @@ Profile readFiles(const Files &files, const LoadOptions &options) {
   return read(source, options.readers);
 }
 
+} // namespace
+
 Profile load(std::span<const std::string> paths, const LoadOptions &options) {
   std::vector<Files> runs = findRuns(paths);
   return merge(runs.size(),
@@ -101,6 +104,14 @@ void loadEach(std::span<const std::string> paths,
     Profile profile = readFiles(run, options);
     consume(run.front(), options.keepThreads ? profile : sumThreads(profile));
   }
+}
+
+std::vector<std::vector<std::string>>
+findInputs(std::span<const std::string> paths) {
+  std::vector<std::vector<std::string>> inputs;
+  for (const Files &run : findRuns(paths))
+    inputs.emplace_back(run.begin(), run.end());
+  return inputs;
 }
 
 std::size_t countInputs(std::span<const std::string> paths) {

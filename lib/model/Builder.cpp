@@ -2,12 +2,14 @@
 
 #include "model/Canonical.h"
 #include "model/Checked.h"
+#include "model/Descriptions.h"
 #include "model/Placeholders.h"
 #include "support/Hash.h"
 #include "support/TextIndex.h"
 
 #include <cassert>
 #include <fmt/core.h>
+#include <optional>
 #include <tsl/robin_map.h>
 
 namespace bough {
@@ -44,6 +46,7 @@ void checkName(std::string_view name) {
 struct Builder::State {
   detail::Tables tables;
   Metadata metadata;
+  Column<MetricId, std::optional<MetricDescription>> descriptions;
 
   /// Frames by the hash of their identity; a collision moves on to the next
   /// key. This way the index holds no second copy of the names.
@@ -106,7 +109,15 @@ MetricId Builder::metric(const Metric &metric) {
                               metric.name, metrics[id].unit, metric.unit));
   }
   Self->tables.self.emplace_back();
+  Self->descriptions.emplace_back();
   return metrics.append(metric);
+}
+
+void Builder::describe(MetricId metric, const MetricDescription &description) {
+  MetricDescription given =
+      withNotation(description, Self->tables.metrics[metric]);
+  std::optional<MetricDescription> &known = Self->descriptions[metric];
+  known = known ? weakerOf(*known, given) : given;
 }
 
 FrameId Builder::frame(const Frame &frame) {
@@ -234,6 +245,9 @@ Profile Builder::finish() && {
   for (const auto &[key, weight] : Self->attachments)
     if (weight != 0)
       tables.attachments.emplace_back(key).weight = weight;
+  for (MetricId metric : tables.metrics.ids())
+    tables.descriptions.push_back(Self->descriptions[metric].value_or(
+        usualDescription(tables.metrics[metric], tables.metrics)));
   Self.reset();
 
   for (auto &column : tables.self)

@@ -128,6 +128,7 @@ void canonicalize(Tables &tables, Metadata &metadata) {
   Renumbering<LocationId> newLocation = sortRows(tables.locations);
   Renumbering<MetricId> newMetric = sortRows(tables.metrics);
   permute(tables.self, newMetric);
+  permute(tables.descriptions, newMetric);
 
   Renumbering<ContextId> newContext = preOrderNumbers(tables);
   for (ContextId &parent : tables.parent)

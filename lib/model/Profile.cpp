@@ -1,6 +1,8 @@
 #include "bough/Profile.h"
 
 #include "model/Checked.h"
+#include "model/Descriptions.h"
+#include "model/Interval.h"
 
 #include <algorithm>
 #include <fmt/core.h>
@@ -15,10 +17,28 @@ static detail::Tables rootOnly() {
   return tables;
 }
 
+static std::string whyMissing(std::string_view name, const Metadata &metadata) {
+  bool isInterval = std::ranges::any_of(metadata.runs, [](const Run &run) {
+    return run.properties.contains(IntervalStart);
+  });
+  if (isInterval && builtInDescription(name).accumulation ==
+                        MetricDescription::Accumulation::Maximum)
+    return "; a maximum is not known for an interval";
+  std::string remedy = howToMeasure(name);
+  return remedy.empty() ? "" : "; to measure it, " + remedy;
+}
+
+static bool countsEntries(const MetricDescription &description) {
+  return description.subject == MetricDescription::Subject::Entries;
+}
+
 Profile::Profile() : Profile(rootOnly(), {}) {}
 
 Profile::Profile(detail::Tables tables, Metadata metadata)
     : Meta(std::move(metadata)) {
+  if (tables.descriptions.empty())
+    for (const Metric &metric : tables.metrics)
+      tables.descriptions.push_back(usualDescription(metric, tables.metrics));
   validate(tables);
   Data = std::make_shared<const detail::Tables>(std::move(tables));
 }
@@ -43,8 +63,9 @@ MetricId Profile::metric(std::string_view name) const {
   std::string known;
   for (const Metric &metric : metrics())
     known += (known.empty() ? "" : ", ") + metric.name;
-  throw Error(fmt::format("the profile has no metric \"{}\"; it has {}", name,
-                          known.empty() ? "none" : known));
+  throw Error(fmt::format("the profile has no metric \"{}\"; it has {}{}", name,
+                          known.empty() ? "none" : known,
+                          whyMissing(name, Meta)));
 }
 
 MetricId Profile::defaultMetric() const {
@@ -72,7 +93,7 @@ MetricId Profile::defaultMetric() const {
 
 Column<ContextId, Value> Profile::selfCost(MetricId metric) const {
   Column<ContextId, Value> cost = self(metric);
-  if (metrics()[metric] == metrics::Calls)
+  if (countsEntries(description(metric)))
     for (ContextId context : contexts())
       if (frame(context).isScope())
         cost[context] = 0;
@@ -90,8 +111,8 @@ Value Profile::total(MetricId metric) const {
   auto sum = [](const Column<ContextId, Value> &values) {
     return std::accumulate(values.begin(), values.end(), Value{0});
   };
-  return metrics()[metric] == metrics::Calls ? sum(selfCost(metric))
-                                             : sum(self(metric));
+  return countsEntries(description(metric)) ? sum(selfCost(metric))
+                                            : sum(self(metric));
 }
 
 std::span<const Attachment> Profile::attachments(ContextId context) const {

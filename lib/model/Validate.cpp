@@ -101,6 +101,19 @@ void validateContexts(const Tables &tables) {
   }
 }
 
+void validateDescriptions(const Tables &tables) {
+  using Description = MetricDescription;
+  require(tables.descriptions.size() == tables.metrics.size(),
+          "a metric has no description");
+  for (const Description &it : tables.descriptions)
+    require(it.accuracy <= Description::Accuracy::Sampled &&
+                it.subject <= Description::Subject::Repetitions &&
+                it.accumulation <= Description::Accumulation::Maximum &&
+                it.notation > Description::Notation::ByUnit &&
+                it.notation <= Description::Notation::Size,
+            "a metric has no known description");
+}
+
 void validateValues(const Tables &tables) {
   require(tables.self.size() == tables.metrics.size(),
           "a metric has no values");
@@ -169,6 +182,7 @@ void validate(Tables &tables) {
   findSubtreeEnds(tables);
   validateDepth(tables);
   validateContexts(tables);
+  validateDescriptions(tables);
   validateValues(tables);
   validateSideTables(tables);
 }

@@ -1,4 +1,5 @@
 #include "recording/Measures.h"
+#include "sidedata/Memory.h"
 
 #include <algorithm>
 
@@ -45,11 +46,11 @@ void addAllocations(const Image &image, SourceTree &tree, Builder &builder) {
                     toValue(record.epoch == epoch ? record.peakBytes
                                                   : record.liveBytes));
         builder.add(context, leaked, isProgram ? toValue(record.liveBytes) : 0);
-        const Fields owner = Fields() << (isProgram ? "program" : "runtime");
-        attach(builder, context, attachments::HeldBlocks, owner,
-               toValue(record.liveBlocks));
-        attach(builder, context, attachments::HeldBytes, owner,
-               toValue(record.liveBytes));
+        const auto owner = side::HeldMemory::of(isProgram);
+        side::attach(builder, context, side::HeldBlocks{owner},
+                     toValue(record.liveBlocks));
+        side::attach(builder, context, side::HeldBytes{owner},
+                     toValue(record.liveBytes));
       });
 }
 

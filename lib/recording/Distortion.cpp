@@ -56,7 +56,7 @@ void Distortion::describe(Run &run) const {
       totalNanos > 0 && nanos > 0 ? std::min(nanos / totalNanos, 0.99) : 0;
   run.properties["distortion"] =
       fmt::format("an estimated {:.0f}% of the CPU time, and {} of memory",
-                  100 * share, formatValue(toValue(bytes), metrics::Allocated));
+                  100 * share, formatBytes(toValue(bytes)));
 }
 
 } // namespace bough::recording

@@ -168,11 +168,12 @@ private:
     modules.add(offset);
     record.remove_prefix(sizeof module);
     image.modules.push_back(
-        {std::string(takeText(record)),
-         fmt::format("{:02x}",
-                     fmt::join(module.buildId,
-                               module.buildId + module.buildIdBytes, "")),
-         module.fileBytes, module.modifiedNanos, offset});
+        {{std::string(takeText(record)),
+          fmt::format("{:02x}",
+                      fmt::join(module.buildId,
+                                module.buildId + module.buildIdBytes, "")),
+          module.fileBytes, module.modifiedNanos},
+         offset});
   }
 
   void addFrame(std::string_view record) {

@@ -5,6 +5,7 @@
 #define BOUGH_RECORDING_IMAGE_H
 
 #include "abi/Recording.h"
+#include "symbolize/Symbolizer.h"
 
 #include <map>
 #include <optional>
@@ -28,10 +29,7 @@ struct Process {
   }
 };
 
-struct ImageModule {
-  std::string path;
-  std::string buildId; ///< In hexadecimal.
-  uint64_t fileBytes = 0, modifiedNanos = 0;
+struct ImageModule : ModuleFile {
   uint32_t offset = 0;
   bool instrumented = false;
 };

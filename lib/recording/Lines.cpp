@@ -1,6 +1,7 @@
 #include "recording/Lines.h"
 
 #include "recording/Measures.h"
+#include "sidedata/LineTable.h"
 
 #include <set>
 
@@ -60,13 +61,14 @@ void addLineTable(const Image &image, Builder &builder) {
   }
   for (const auto &[index, lines] : linesByFunction) {
     const ImageFrame &function = image.frames[index];
-    Fields fields;
-    fields << function.name
-           << (function.info.flags & abi::SystemFrame ? "system" : "")
-           << function.file << function.info.line;
+    side::FunctionLines table{std::string(function.name),
+                              function.info.flags & abi::SystemFrame ? "system"
+                                                                     : "",
+                              std::string(function.file), function.info.line};
     for (const auto &[file, line] : lines)
-      fields << (file == function.file ? "" : file) << line;
-    attach(builder, Root, attachments::Lines, fields);
+      table.lines.push_back(
+          {std::string(file == function.file ? "" : file), line});
+    side::attach(builder, Root, std::move(table));
   }
 }
 

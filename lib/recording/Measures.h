@@ -1,13 +1,11 @@
-// Adds the measurements that are off by default, as measure/Vocabulary.h has
-// them.
+// Adds the measurements that are off by default, as metrics and side data.
 
 #ifndef BOUGH_RECORDING_MEASURES_H
 #define BOUGH_RECORDING_MEASURES_H
 
 #include "abi/Measures.h"
-#include "measure/Vocabulary.h"
 #include "recording/SourceTree.h"
-#include "recording/Symbolizer.h"
+#include "symbolize/Symbolizer.h"
 
 #include <cstring>
 
@@ -39,15 +37,6 @@ void forEach(const Image &image, Visit visit) {
     std::memcpy(&record, measure.bytes.data(), sizeof record);
     visit(measure, record);
   }
-}
-
-inline void attach(Builder &builder, ContextId context, const std::string &name,
-                   const Fields &fields, Value weight = 1) {
-  if (weight != 0)
-    builder.attach({.context = context,
-                    .name = name,
-                    .bytes = fields.bytes(),
-                    .weight = weight});
 }
 
 } // namespace bough::recording

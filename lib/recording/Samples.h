@@ -2,7 +2,7 @@
 #define BOUGH_RECORDING_SAMPLES_H
 
 #include "recording/SourceTree.h"
-#include "recording/Symbolizer.h"
+#include "symbolize/Symbolizer.h"
 
 namespace bough::recording {
 

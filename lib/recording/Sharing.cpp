@@ -1,7 +1,7 @@
 #include "recording/Sharing.h"
 
 #include "abi/Sharing.h"
-#include "sharing/Stored.h"
+#include "sidedata/Sharing.h"
 
 #include <algorithm>
 #include <cmath>
@@ -14,8 +14,6 @@ namespace bough::recording {
 namespace {
 
 using namespace abi::sharing;
-using sharing::encode;
-namespace attached = sharing::attached;
 
 [[noreturn]] void corrupt() {
   throw Error("the recording is corrupt: its sharing data is malformed");
@@ -213,34 +211,30 @@ void addCpuTimes(const Records &records, SourceTree &tree, Builder &builder) {
     if (!node || found == pending.end())
       continue;
     if (const Value nanos = toValue(image.threads[block.thread].cpuNanos))
-      builder.attach({tree.idOf(tree.at({index, node}, block.thread)),
-                      {},
-                      attached::Cpu,
-                      encode({{.reader = found->second}}),
-                      nanos});
+      side::attach(builder, tree.idOf(tree.at({index, node}, block.thread)),
+                   side::ThreadCpu{{{.reader = found->second}}}, nanos);
     pending.erase(found);
   }
 }
 
 void addRow(const Row &row, const Line &from, const Line &to, ContextId context,
             Builder &builder) {
-  const auto attach = [&](const char *name, const sharing::Encounter &what,
-                          Value weight) {
-    if (weight)
-      builder.attach({context, {}, name, encode(what), weight});
+  const auto attach = [&](auto data, Value weight) {
+    side::attach(builder, context, std::move(data), weight);
   };
   sharing::Flow flow = row.flow;
-  attach(attached::False, {{flow.writer, flow.reader}, from.source, to.source},
-         toValue(row.traffic.falseAccesses));
+  attach(
+      side::FalseAccesses{{{flow.writer, flow.reader}, from.source, to.source}},
+      toValue(row.traffic.falseAccesses));
 
   const Value bytes = toValue(row.traffic.bytes);
   if (!bytes)
     return;
-  const MetricId metric = builder.metric(sharing::Communicated);
+  const MetricId metric = builder.metric(metrics::Communicated);
   builder.add(context, metric, bytes);
   if (to.source.line)
     builder.locate(context, {to.source.file, to.source.line}, metric, bytes);
-  attach(attached::Lines, {{}, from.source, to.source}, bytes);
+  attach(side::LineBytes{{{}, from.source, to.source}}, bytes);
 
   const Value first = std::min(toValue(row.traffic.firstBytes), bytes);
   if (to.arithmetic == Arithmetic::Nonlinear)
@@ -249,9 +243,9 @@ void addRow(const Row &row, const Line &from, const Line &to, ContextId context,
     flow.traits |= sharing::Products;
   if (row.traffic.setup)
     flow.traits |= sharing::Setup;
-  attach(attached::Flow, {flow}, bytes - first);
+  attach(side::FlowBytes{{flow}}, bytes - first);
   flow.traits |= sharing::First;
-  attach(attached::Flow, {flow}, first);
+  attach(side::FlowBytes{{flow}}, first);
 }
 
 } // namespace
@@ -263,7 +257,7 @@ void SharingReader::add(const Image &image, SourceTree &tree,
       }))
     return;
   Records records(image);
-  builder.metric(sharing::Communicated);
+  builder.metric(metrics::Communicated);
   addCpuTimes(records, tree, builder);
 
   double imageBytes = 0;

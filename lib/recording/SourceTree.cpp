@@ -135,7 +135,7 @@ void SourceTree::addCounts(const ImageBlock &block, Context &caller) {
         continue;
       if (!operations[kind])
         operations[kind] = builder.metric(
-            {std::string("ops-") + metrics::Operations[kind], "count"});
+            {std::string("ops-") + OperationClasses[kind], "count"});
       builder.add(idOf(*state.context), operations[kind], state[operation]);
     }
   }

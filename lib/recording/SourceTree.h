@@ -6,7 +6,7 @@
 
 #include "abi/Folding.h"
 #include "bough/Builder.h"
-#include "measure/Vocabulary.h"
+#include "model/Descriptions.h"
 #include "recording/Lines.h"
 
 #include <deque>
@@ -67,7 +67,7 @@ private:
 
   const Image &image;
   Builder &builder;
-  MetricId calls, iterations, operations[std::size(metrics::Operations)];
+  MetricId calls, iterations, operations[std::size(OperationClasses)];
   /// Starts with each thread's root and its `[collapsed]` context.
   std::deque<Context> contexts;
   tsl::robin_map<Step, Context *, StepHash> steps;

@@ -1,4 +1,5 @@
 #include "recording/Measures.h"
+#include "sidedata/Timing.h"
 
 #include <algorithm>
 #include <fmt/core.h>
@@ -9,14 +10,16 @@ namespace {
 
 void addDurations(const abi::TimingRecord &timing, ContextId context,
                   Builder &builder) {
-  attach(builder, context, attachments::Extremes,
-         Fields() << toValue(timing.leastNanos) << toValue(timing.mostNanos),
-         std::max<Value>(toValue(timing.totalNanos), 1));
+  side::attach(
+      builder, context,
+      side::Extremes{toValue(timing.leastNanos), toValue(timing.mostNanos)},
+      std::max<Value>(toValue(timing.totalNanos), 1));
   for (unsigned bucket = 0; bucket < abi::DurationBuckets; ++bucket)
-    attach(builder, context, attachments::Durations,
-           Fields() << abi::bucketStart(bucket)
-                    << abi::bucketStart(bucket + 1) - 1,
-           timing.buckets[bucket]);
+    side::attach(
+        builder, context,
+        side::DurationBucket{toValue(abi::bucketStart(bucket)),
+                             toValue(abi::bucketStart(bucket + 1) - 1)},
+        timing.buckets[bucket]);
 }
 
 /// Pairs entries with exits. An exit whose entry was dropped begins with the
@@ -36,12 +39,12 @@ void addTrace(const Image &image, const ImageMeasure &measure,
         "BOUGH_TRACE_EVENTS sets the number",
         image.threads[measure.thread].tid, capacity, dropped));
 
-  std::map<uint32_t, Fields> callsBySlot;
+  std::map<uint32_t, side::Trace> callsBySlot;
   std::vector<abi::TraceEvent> open;
   Value oldest = -1, latest = 0;
   const auto close = [&] {
     const Value start = toValue(open.back().nanos);
-    callsBySlot[open.back().slot] << start << latest - start;
+    callsBySlot[open.back().slot].calls.push_back({start, latest - start});
     open.pop_back();
   };
   for (uint64_t index = dropped; index < ring.written; ++index) {
@@ -69,8 +72,8 @@ void addTrace(const Image &image, const ImageMeasure &measure,
     close();
   for (const auto &[slot, calls] : callsBySlot)
     if (const auto position = image.positionOf(slot))
-      attach(builder, tree.idOf(tree.at(*position, measure.thread)),
-             attachments::Trace, calls);
+      side::attach(builder, tree.idOf(tree.at(*position, measure.thread)),
+                   calls);
 }
 
 } // namespace

@@ -1,5 +1,6 @@
 #include "bough/Names.h"
 #include "recording/Measures.h"
+#include "sidedata/Locks.h"
 
 #include <algorithm>
 #include <fmt/core.h>
@@ -9,8 +10,8 @@ namespace {
 
 using abi::WaitKind;
 
-std::string_view nameOf(uint64_t kind) {
-  constexpr std::string_view Names[] = {
+std::string nameOf(uint64_t kind) {
+  constexpr const char *Names[] = {
       "",        "mutex",     "read lock", "write lock", "condition",
       "barrier", "semaphore", "join",      "I/O",        "sleep"};
   return kind < std::size(Names) ? Names[kind] : "";
@@ -70,24 +71,25 @@ void addState(const Image &image, const ImageMeasure &measure,
   const abi::ThreadRecord &thread = image.threads[measure.thread];
   for (const abi::PastWait &wait : std::span(
            state.past, std::min<uint64_t>(state.pastCount, state.MaxPast)))
-    attach(builder, tree.anyContextOf(measure.thread), attachments::PastWait,
-           Fields() << nameOf(wait.kind) << toValue(wait.startNanos)
-                    << toValue(wait.nanos));
+    side::attach(builder, tree.anyContextOf(measure.thread),
+                 side::PastWait{nameOf(wait.kind), toValue(wait.startNanos),
+                                toValue(wait.nanos)});
 
-  const auto addUse = [&](const std::string &name, const abi::LockUse &use) {
-    attach(builder,
-           tree.idOf(image.positionOf(use.slot).value_or(Position()),
-                     measure.thread),
-           name,
-           Fields() << image.process.header.pid << thread.tid
-                    << nameOf(static_cast<uint64_t>(use.kind))
-                    << names(use.object, use.kind));
+  const auto contextOf = [&](const abi::LockUse &use) {
+    return tree.idOf(image.positionOf(use.slot).value_or(Position()),
+                     measure.thread);
+  };
+  const auto describe = [&](const abi::LockUse &use) {
+    return side::LockUse{image.process.header.pid, thread.tid,
+                         nameOf(static_cast<uint64_t>(use.kind)),
+                         names(use.object, use.kind)};
   };
   for (const abi::LockUse &use : std::span(
            state.held, std::min<uint64_t>(state.heldCount, state.MaxHeld)))
-    addUse(attachments::Holds, use);
+    side::attach(builder, contextOf(use), side::Holding{describe(use)});
   if (state.awaited.kind != WaitKind::None && !thread.endNanos)
-    addUse(attachments::Awaits, state.awaited);
+    side::attach(builder, contextOf(state.awaited),
+                 side::Awaiting{describe(state.awaited)});
 }
 
 } // namespace
@@ -109,24 +111,23 @@ void addWaits(const Image &image, SourceTree &tree, Symbolizer &symbolizer,
         if (!wait.count)
           return;
         const ContextId context = tree.idOf(measure.position, measure.thread);
-        const Fields subject = Fields() << nameOf(wait.header.subject[0])
-                                        << names(wait.header.subject[1]);
+        const side::Awaited subject{nameOf(wait.header.subject[0]),
+                                    names(wait.header.subject[1])};
         builder.add(context, count, toValue(wait.count));
         builder.add(context, time, toValue(wait.nanos));
-        attach(builder, context, attachments::WaitCount, subject,
-               toValue(wait.count));
-        attach(builder, context, attachments::WaitTime, subject,
-               toValue(wait.nanos));
+        side::attach(builder, context, side::WaitCount{subject},
+                     toValue(wait.count));
+        side::attach(builder, context, side::WaitTime{subject},
+                     toValue(wait.nanos));
       });
   forEach<abi::LockOrderRecord>(image, [&](const ImageMeasure &measure,
                                            const abi::LockOrderRecord &order) {
     if (order.count)
-      attach(builder, tree.idOf(measure.position, measure.thread),
-             attachments::LockOrder,
-             Fields() << image.process.header.pid
-                      << names(order.header.subject[0])
-                      << names(order.header.subject[1]) << names(order.gate),
-             toValue(order.count));
+      side::attach(builder, tree.idOf(measure.position, measure.thread),
+                   side::LockOrder{
+                       image.process.header.pid, names(order.header.subject[0]),
+                       names(order.header.subject[1]), names(order.gate)},
+                   toValue(order.count));
   });
   forEach<abi::LockStateRecord>(image, [&](const ImageMeasure &measure,
                                            const abi::LockStateRecord &state) {

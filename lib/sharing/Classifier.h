@@ -4,6 +4,7 @@
 #ifndef BOUGH_SHARING_CLASSIFIER_H
 #define BOUGH_SHARING_CLASSIFIER_H
 
+#include "bough/Parallelism.h"
 #include "sharing/Features.h"
 
 #include <array>
@@ -13,17 +14,9 @@ namespace bough::sharing {
 inline constexpr std::array<std::string_view, 8> Patterns = {
     "structured-grid", "linear-algebra", "spectral",  "n-body",
     "master-worker",   "pipeline",       "reduction", "independent"};
-inline constexpr std::string_view Unknown = "unknown";
 
 /// A feature's weight for each of `Patterns`.
 using Weights = std::array<double, Patterns.size()>;
-
-struct Verdict {
-  std::string_view pattern = Unknown;
-  /// The likeliest, even if it is too unlikely to be named; or else empty.
-  std::string_view closest;
-  double confidence = 0; ///< In `closest`, from 0 to 1.
-};
 
 /// `model` has a row for each feature, and then one of constants.
 Verdict classify(const Traffic &traffic, std::size_t threads,

@@ -3,7 +3,7 @@
 #ifndef BOUGH_SHARING_FEATURES_H
 #define BOUGH_SHARING_FEATURES_H
 
-#include "sharing/Sharing.h"
+#include "sharing/Traffic.h"
 
 namespace bough::sharing {
 

@@ -6,20 +6,6 @@
 
 namespace bough::sharing {
 
-struct LoopPattern {
-  FrameId loop;
-  Value bytes = 0; ///< Inclusive, over all its contexts.
-  Verdict verdict;
-};
-
-struct Findings {
-  Verdict program;
-  std::optional<Pipeline> pipeline;
-  std::optional<MasterWorker> masterWorker;
-  /// Those with a twentieth of the traffic or more, heaviest first.
-  std::vector<LoopPattern> loops;
-};
-
 /// The inclusive traffic of each loop that has any, over all its contexts.
 std::map<FrameId, Traffic> trafficByLoop(const Profile &profile,
                                          const Sharing &sharing);

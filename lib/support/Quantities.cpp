@@ -1,14 +1,15 @@
 #include "support/Quantities.h"
 
-#include "support/Text.h"
-
 #include <cmath>
+#include <ctime>
 #include <fmt/core.h>
 
 namespace bough {
 
-static std::string scaled(Value value, double step,
+static std::string scaled(std::int64_t value, double step,
                           std::initializer_list<const char *> units) {
+  if (value == 0)
+    return "0";
   double number = value;
   const auto *unit = units.begin();
   for (; std::abs(number) >= 999.5 && unit + 1 != units.end(); ++unit)
@@ -18,16 +19,25 @@ static std::string scaled(Value value, double step,
   return fmt::format("{:.{}f} {}", number, decimals, *unit);
 }
 
-std::string formatValue(Value value, const Metric &metric) {
-  if (value != 0 && metric.unit == "nanoseconds")
-    return scaled(value, 1000, {"ns", "us", "ms", "s"});
-  if (value != 0 && metric.unit == "bytes")
-    return scaled(value, 1024, {"B", "KiB", "MiB", "GiB", "TiB"});
-  return grouped(value);
+std::string formatNanos(std::int64_t nanos) {
+  return scaled(nanos, 1000, {"ns", "us", "ms", "s"});
 }
 
-std::string formatShare(Value value, Value total) {
+std::string formatBytes(std::int64_t bytes) {
+  return scaled(bytes, 1024, {"B", "KiB", "MiB", "GiB", "TiB"});
+}
+
+std::string formatShare(std::int64_t value, std::int64_t total) {
   return total == 0 ? "" : fmt::format("{:.1f}%", 100.0 * value / total);
+}
+
+std::string formatDate(std::int64_t nanos) {
+  std::time_t seconds = nanos / 1'000'000'000;
+  std::tm parts{};
+  char text[32];
+  if (nanos == 0 || !gmtime_r(&seconds, &parts))
+    return "";
+  return {text, std::strftime(text, sizeof text, "%F %T UTC", &parts)};
 }
 
 } // namespace bough

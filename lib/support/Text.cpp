@@ -1,6 +1,7 @@
 #include "support/Text.h"
 
 #include <fmt/core.h>
+#include <vector>
 
 namespace bough {
 
@@ -30,6 +31,22 @@ std::string join(std::span<const std::string> pieces,
     joined += piece;
   }
   return joined;
+}
+
+std::string formatCommand(std::span<const std::string> words) {
+  std::vector<std::string> quoted;
+  for (const std::string &word : words) {
+    if (!word.empty() && word.find_first_of(" \t\n'\"\\$`&|;<>()[]{}*?#~!") ==
+                             std::string::npos) {
+      quoted.push_back(word);
+      continue;
+    }
+    std::string &text = quoted.emplace_back("'");
+    for (char c : word)
+      text += c == '\'' ? "'\\''" : std::string(1, c);
+    text += '\'';
+  }
+  return join(quoted, " ");
 }
 
 std::string grouped(std::int64_t number) {

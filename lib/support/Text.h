@@ -44,6 +44,9 @@ std::string_view trailingComponents(std::string_view path, std::size_t count);
 std::string join(std::span<const std::string> pieces,
                  std::string_view separator);
 
+/// The words as a shell would take them.
+std::string formatCommand(std::span<const std::string> words);
+
 /// 1234567 as "1,234,567".
 std::string grouped(std::int64_t number);
 

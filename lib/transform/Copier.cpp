@@ -81,15 +81,8 @@ ContextId Copier::placeholderAt(ContextId context, std::string_view name) {
   return Target.child(above, Target.placeholder(name), thread(context));
 }
 
-Copier::Quantity Copier::quantityOf(MetricId metric) const {
-  if (Source.metrics()[metric] == metrics::Calls)
-    return Quantity::Calls;
-  return Source.metrics()[metric] == metrics::Iterations ? Quantity::Iterations
-                                                         : Quantity::Cost;
-}
-
 /// Where a self value goes. None if it is dropped.
-ContextId Copier::destination(ContextId context, Quantity quantity) {
+ContextId Copier::destination(ContextId context, Subject subject) {
   ContextId to = Targets[context];
   if (Fates[context] == Fate::Kept)
     return to;
@@ -98,21 +91,21 @@ ContextId Copier::destination(ContextId context, Quantity quantity) {
 
   if (Fates[context] == Fate::Hidden) {
     bool pooled = !Counts.empty() && Counts[context];
-    if (quantity == Quantity::Cost || !pooled) {
-      if (quantity == Quantity::Calls)
+    if (subject == Subject::Work || !pooled) {
+      if (subject == Subject::Entries)
         return {};
       if (to == Root)
         return Target.child(Root, Target.placeholder(placeholders::Hidden),
                             thread(context));
       // A function may stand for its loops, but no loop for another.
       bool intoLoop = Target.frames()[Target.frameId(to)].isScope();
-      return quantity == Quantity::Iterations && intoLoop ? ContextId() : to;
+      return subject == Subject::Repetitions && intoLoop ? ContextId() : to;
     }
     to = Counts[context];
   }
 
   // In a placeholder too, the counts of loops stay apart from those of calls.
-  if (quantity == Quantity::Cost || !Source.frame(context).isScope() ||
+  if (subject == Subject::Work || !Source.frame(context).isScope() ||
       !Source.hasContexts())
     return to;
   return Target.child(to,
@@ -143,10 +136,11 @@ void Copier::copyValues(Contents contents) {
                           : Target.metric(Source.metrics()[from]));
     if (!metrics[from])
       continue;
-    Quantity quantity = quantityOf(from);
+    Target.describe(metrics[from], Source.description(from));
+    Subject subject = Source.description(from).subject;
     for (ContextId context : Source.contexts())
       if (Value value = Source.self(from)[context]; value != 0)
-        if (ContextId to = destination(context, quantity))
+        if (ContextId to = destination(context, subject))
           Target.add(to, metrics[from], contents.sign * value);
   }
   copyCrossCalls(metrics, contents.sign);
@@ -154,21 +148,34 @@ void Copier::copyValues(Contents contents) {
   if (contents.locations)
     for (const LocatedValue &row : Source.locatedValues())
       if (metrics[row.metric])
-        if (ContextId to = destination(row.context, quantityOf(row.metric)))
+        if (ContextId to = destination(row.context,
+                                       Source.description(row.metric).subject))
           Target.locate(to, Source.locations()[row.location],
                         metrics[row.metric], contents.sign * row.value);
 
   if (contents.attachments)
-    for (Attachment attachment : Source.attachments()) {
-      if (contents.skipAttachment && contents.skipAttachment(attachment))
+    copyAttachments(contents);
+}
+
+void Copier::copyAttachments(const Contents &contents) {
+  std::set<const side::Kind *> amended;
+  for (Attachment attachment : Source.attachments()) {
+    if (const side::Kind *kind = side::findKind(attachment.name)) {
+      Fate fate = Fates[attachment.context];
+      if ((contents.skipKind && contents.skipKind(*kind)) ||
+          (fate == Fate::Hidden && kind->hidden == side::Kind::Drop) ||
+          (fate == Fate::Pooled && kind->pruned == side::Kind::Drop))
         continue;
-      attachment.context = destination(attachment.context, Quantity::Cost);
-      if (attachment.caller)
-        attachment.caller = target(attachment.caller);
-      attachment.weight *= contents.sign;
-      if (attachment.context)
-        Target.attach(attachment);
+      if (kind->amend && amended.insert(kind).second)
+        kind->amend(Source, Fates, Target);
     }
+    attachment.context = destination(attachment.context, Subject::Work);
+    if (attachment.caller)
+      attachment.caller = target(attachment.caller);
+    attachment.weight *= contents.sign;
+    if (attachment.context)
+      Target.attach(attachment);
+  }
 }
 
 Profile dropEmptyContexts(const Profile &profile) {

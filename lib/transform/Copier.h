@@ -2,12 +2,14 @@
 #define BOUGH_TRANSFORM_COPIER_H
 
 #include "bough/Builder.h"
+#include "sidedata/Kind.h"
 
 namespace bough {
 
 /// Copies a profile into a builder, which is what every transform comes down
 /// to. The transform decides the fate of each context, parents first; then
-/// copyValues() moves all that hangs on them. Without a decision a context is
+/// copyValues() moves all that hangs on them, as the descriptions of the
+/// metrics and the rules of the side data say. Without a decision a context is
 /// dropped.
 class Copier {
 public:
@@ -47,19 +49,20 @@ public:
     Value sign = 1;
     bool locations = true;
     bool attachments = true;
-    bool (*skipAttachment)(const Attachment &) = nullptr;
+    /// Picks the kinds of side data that the transform sees to by itself.
+    bool (*skipKind)(const side::Kind &) = nullptr;
   };
   void copyValues(Contents contents);
   void copyValues() { copyValues({}); }
 
 private:
-  enum class Fate : std::uint8_t { Dropped, Kept, Hidden, Pooled };
-  enum class Quantity : std::uint8_t { Cost, Calls, Iterations };
+  using Fate = side::Fate;
+  using Subject = MetricDescription::Subject;
 
-  Quantity quantityOf(MetricId metric) const;
   ContextId placeholderAt(ContextId context, std::string_view name);
-  ContextId destination(ContextId context, Quantity quantity);
+  ContextId destination(ContextId context, Subject subject);
   void copyCrossCalls(const Column<MetricId, MetricId> &metrics, Value sign);
+  void copyAttachments(const Contents &contents);
 
   const Profile &Source;
   Builder &Target;

@@ -2,6 +2,7 @@
 
 #include "bough/Names.h"
 #include "model/Placeholders.h"
+#include "support/Text.h"
 #include "transform/Copier.h"
 
 #include <algorithm>
@@ -83,16 +84,21 @@ public:
   }
 
 private:
-  FrameSet pick(std::string_view option, const std::string &pattern) {
-    if (pattern.empty())
+  FrameSet pick(std::string_view option, std::string_view patterns) {
+    if (patterns.empty())
       return {};
     Input.requireContexts(option);
-    std::vector<FrameId> found = findFrames(Input, pattern);
-    if (found.empty())
-      warnOfNoMatch(option, pattern);
     FrameSet set(Input.frames().size());
-    for (FrameId frame : found)
-      set[frame] = true;
+    while (!patterns.empty()) {
+      std::string pattern(takeUntil(patterns, '\n'));
+      if (pattern.empty())
+        continue;
+      std::vector<FrameId> found = findFrames(Input, pattern);
+      if (found.empty())
+        warnOfNoMatch(option, pattern);
+      for (FrameId frame : found)
+        set[frame] = true;
+    }
     return set;
   }
 

@@ -64,6 +64,10 @@ void checkEvents(std::initializer_list<const Profile *> profiles) {
                             *events.begin(), *events.rbegin()));
 }
 
+bool isRenewed(const side::Kind &kind) {
+  return kind.merged == side::Kind::Renew;
+}
+
 void requireSameKind(bool hasContexts, const Profile &profile) {
   if (profile.hasContexts() != hasContexts)
     throw Error("a call graph cannot be summed with a profile that has "
@@ -141,7 +145,7 @@ void Sum::flush() {
   Profile profile = std::move(*Last);
   Copier copier(profile, *Partial, KeepThreads);
   copier.keepAll();
-  copier.copyValues({.skipAttachment = RenewsSpreads ? isSpread : nullptr});
+  copier.copyValues({.skipKind = RenewsSpreads ? isRenewed : nullptr});
   Spreads.add(profile, copier);
 }
 

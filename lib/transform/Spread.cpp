@@ -3,8 +3,8 @@
 #include "abi/Launchers.h"
 #include "bough/Costs.h"
 #include "bough/Traversal.h"
-#include "measure/Vocabulary.h"
 #include "model/Checked.h"
+#include "sidedata/Spread.h"
 
 #include <algorithm>
 #include <charconv>
@@ -14,46 +14,37 @@
 namespace bough {
 namespace {
 
-/// On Root: (ranks, runs, the names of the metrics...).
-const std::string RanksAttachment = "bough.ranks";
-/// On each context: (the tag of its frame), and for each of those metrics
-/// (total, min, max, maxRank) of the self value and then of the inclusive one.
-const std::string SpreadAttachment = "bough.spread";
-constexpr std::size_t FirstMetricName = 2, FieldsPerSpread = 4;
+using side::RankCount;
+using side::RankSpread;
 
-/// Tells a context's own attachment from those of frames hidden below it.
 Value tagOf(const Frame &frame) {
   std::string text = frame.name + '\0' + frame.nest;
   return crc32_z(0, reinterpret_cast<const Bytef *>(text.data()), text.size());
 }
 
-/// The fields of the attachment of `context` that `matches`, unless there is
-/// none or sums have brought several together.
-template <typename Matches>
-std::optional<Fields> soleAttachment(const Profile &profile, ContextId context,
-                                     const std::string &name, Matches matches) {
-  std::optional<Fields> sole;
-  for (const Attachment &attachment : profile.attachments(context)) {
-    if (attachment.name != name)
-      continue;
-    if (Fields fields(attachment); matches(fields)) {
-      if (sole || attachment.weight != 1)
+/// The data of `context` that `matches`, unless there is none or sums have
+/// brought several together.
+template <typename Data>
+std::optional<Data> soleRow(const Profile &profile, ContextId context,
+                            auto matches) {
+  std::optional<Data> sole;
+  for (side::Row<Data> &row : side::read<Data>(profile.attachments(context)))
+    if (matches(row.data)) {
+      if (sole || row.weight != 1)
         return std::nullopt;
-      sole = std::move(fields);
+      sole = std::move(row.data);
     }
-  }
   return sole;
 }
 
 /// Empty if there are no spreads, or if other runs have been added since.
-Fields headerOf(const Profile &profile) {
-  Fields header =
-      soleAttachment(profile, Root, RanksAttachment, [](const Fields &) {
-        return true;
-      }).value_or(Fields());
-  bool fits = header.number(0) > 1 &&
-              std::cmp_equal(header.number(1), profile.metadata().runs.size());
-  return fits ? header : Fields();
+RankCount headerOf(const Profile &profile) {
+  RankCount header = soleRow<RankCount>(profile, Root, [](const RankCount &) {
+                       return true;
+                     }).value_or(RankCount());
+  bool fits = header.ranks > 1 &&
+              std::cmp_equal(header.runs, profile.metadata().runs.size());
+  return fits ? header : RankCount();
 }
 
 Value rankIn(const Properties &properties, Value otherwise = Spread::NoRank) {
@@ -84,34 +75,30 @@ void Spread::add(const Spread &other) {
   }
 }
 
-Value countRanks(const Profile &profile) { return headerOf(profile).number(0); }
+Value countRanks(const Profile &profile) { return headerOf(profile).ranks; }
 
 Column<ContextId, ContextSpread> spreadsOf(const Profile &profile,
                                            MetricId metric) {
   Column<ContextId, ContextSpread> spreads(profile.size());
-  Fields header = headerOf(profile);
-  std::size_t name = FirstMetricName;
-  while (name < header.size() &&
-         header.text(name) != profile.metrics()[metric].name)
-    ++name;
-  if (name >= header.size())
+  RankCount header = headerOf(profile);
+  std::size_t column =
+      std::ranges::find(header.metrics, profile.metrics()[metric].name) -
+      header.metrics.begin();
+  if (column == header.metrics.size())
     return spreads;
 
-  std::size_t first = 1 + (name - FirstMetricName) * 2 * FieldsPerSpread;
+  auto spreadOf = [&](const RankSpread::Figures &it) {
+    return Spread{header.ranks, it.total, it.min, it.max, it.maxRank};
+  };
   Column<ContextId, Value> inclusive = profile.inclusive(metric);
   for (ContextId context : spreads.ids()) {
     Value tag = context == Root ? 0 : tagOf(profile.frame(context));
-    auto fields =
-        soleAttachment(profile, context, SpreadAttachment,
-                       [&](const Fields &it) { return it.number(0) == tag; });
-    if (!fields)
+    auto row = soleRow<RankSpread>(
+        profile, context, [&](const RankSpread &it) { return it.tag == tag; });
+    if (!row || column >= row->metrics.size())
       continue;
-    auto decode = [&](std::size_t at) {
-      return Spread{header.number(0), fields->number(at),
-                    fields->number(at + 1), fields->number(at + 2),
-                    fields->number(at + 3)};
-    };
-    ContextSpread stored{decode(first), decode(first + FieldsPerSpread)};
+    ContextSpread stored{spreadOf(row->metrics[column].self),
+                         spreadOf(row->metrics[column].inclusive)};
     if (stored.inclusive.total != inclusive[context])
       continue;
     if (stored.self.total != profile.self(metric)[context])
@@ -119,11 +106,6 @@ Column<ContextId, ContextSpread> spreadsOf(const Profile &profile,
     spreads[context] = stored;
   }
   return spreads;
-}
-
-bool isSpread(const Attachment &attachment) {
-  return attachment.name == SpreadAttachment ||
-         attachment.name == RanksAttachment;
 }
 
 std::vector<SpreadSum::Share> SpreadSum::sharesOf(const Profile &profile) {
@@ -219,27 +201,27 @@ void SpreadSum::add(const Profile &profile, const Copier &copier) {
 void SpreadSum::attachTo(Builder &builder) const {
   if (Count < 2)
     return;
-  Fields header;
-  header << Count << static_cast<Value>(builder.metadata().runs.size());
+  RankCount header{Count, std::ssize(builder.metadata().runs)};
   for (const auto &[name, spreads] : Columns)
-    header << name;
-  builder.attach({Root, {}, RanksAttachment, header.bytes()});
+    header.metrics.push_back(name);
+  side::attach(builder, Root, header);
 
+  auto figuresOf = [&](Spread spread) {
+    spread.add({.ranks = Count - spread.ranks});
+    return RankSpread::Figures{spread.total, spread.min, spread.max,
+                               spread.max > 0 ? spread.maxRank
+                                              : Spread::NoRank};
+  };
   for (ContextId context : IdRange<ContextId>(0, Contexts)) {
-    Fields fields;
-    fields << (context == Root
-                   ? 0
-                   : tagOf(builder.frames()[builder.frameId(context)]));
+    RankSpread row;
+    if (context != Root)
+      row.tag = tagOf(builder.frames()[builder.frameId(context)]);
     for (const auto &[name, spreads] : Columns) {
       ContextSpread both =
           context.index < spreads.size() ? spreads[context] : ContextSpread();
-      for (Spread spread : {both.self, both.inclusive}) {
-        spread.add({.ranks = Count - spread.ranks});
-        fields << spread.total << spread.min << spread.max
-               << (spread.max > 0 ? spread.maxRank : Spread::NoRank);
-      }
+      row.metrics.push_back({figuresOf(both.self), figuresOf(both.inclusive)});
     }
-    builder.attach({context, {}, SpreadAttachment, fields.bytes()});
+    side::attach(builder, context, std::move(row));
   }
 }
 

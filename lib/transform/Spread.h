@@ -1,31 +1,13 @@
-// How the values of each context are spread over the ranks of a sum.
-//
-// Extremes do not add up, so a transform that sums or thins out contexts cannot
-// keep them right. Each context therefore has an attachment that names its
-// frame and repeats its totals, and that is believed only while both still fit.
+// Works out how the values of each context are spread over the ranks of a sum.
+// sidedata/Spread.h says how a profile carries that.
 
 #ifndef BOUGH_TRANSFORM_SPREAD_H
 #define BOUGH_TRANSFORM_SPREAD_H
 
+#include "bough/Spread.h"
 #include "transform/Copier.h"
 
 namespace bough {
-
-/// One value over some ranks. A rank that lacks the context has zero.
-struct Spread {
-  static constexpr Value NoRank = -1;
-
-  Value ranks = 0; ///< How many. Zero if the spread is not known.
-  Value total = 0, min = 0, max = 0;
-  Value maxRank = NoRank; ///< The lowest MPI rank that has `max`.
-
-  double mean() const { return static_cast<double>(total) / ranks; }
-  void add(const Spread &other);
-};
-
-struct ContextSpread {
-  Spread self, inclusive;
-};
 
 /// How many ranks the spreads of `profile` are over. Zero if it has none.
 Value countRanks(const Profile &profile);
@@ -33,9 +15,6 @@ Value countRanks(const Profile &profile);
 /// The spread of each context, and at Root that of the whole.
 Column<ContextId, ContextSpread> spreadsOf(const Profile &profile,
                                            MetricId metric);
-
-/// Whether `attachment` is a part of the spreads.
-bool isSpread(const Attachment &attachment);
 
 /// What counts as a rank.
 enum class Ranks : std::uint8_t {

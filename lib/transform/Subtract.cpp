@@ -1,6 +1,6 @@
 #include "bough/Merge.h"
 #include "bough/Names.h"
-#include "measure/Vocabulary.h"
+#include "model/Interval.h"
 #include "transform/Copier.h"
 
 #include <algorithm>
@@ -9,56 +9,131 @@
 namespace bough {
 namespace {
 
-bool isSameThread(const Thread &a, const Thread &b) {
-  return a.pid == b.pid && a.tid == b.tid && a.startNanos == b.startNanos;
+using Accumulation = MetricDescription::Accumulation;
+
+const Thread *findThread(const Profile &profile, const Thread &wanted) {
+  for (const Thread &thread : profile.threads())
+    if (thread.pid == wanted.pid && thread.tid == wanted.tid &&
+        thread.startNanos == wanted.startNanos)
+      return &thread;
+  return nullptr;
 }
 
-void checkSameRun(const Metadata &later, const Metadata &earlier) {
-  for (const Run &run : earlier.runs)
-    if (std::none_of(later.runs.begin(), later.runs.end(),
-                     [&](const Run &other) {
-                       return other.startNanos == run.startNanos;
-                     }))
-      throw Error("the two profiles are not snapshots of one run; `bough diff` "
-                  "compares different runs");
+/// Since the Unix epoch. Corrupt times may be far apart, so this is wide.
+__int128 endOf(const Run &run) {
+  return __int128{run.startNanos} + intervalStart(run) + run.wallNanos;
+}
+
+/// The run of `later` of which the run `index` of `earlier` is a snapshot. One
+/// that `bough record` stored begins a little before its processes do.
+std::size_t findRun(const Profile &later, const Profile &earlier,
+                    std::size_t index) {
+  const std::vector<Run> &runs = later.metadata().runs;
+  const Run &snapshot = earlier.metadata().runs[index];
+  auto same = std::ranges::find(runs, snapshot.startNanos, &Run::startNanos);
+  if (same != runs.end())
+    return same - runs.begin();
+
+  for (const Thread &thread : earlier.threads())
+    if (thread.run == index && thread.startNanos != 0)
+      if (const Thread *found = findThread(later, thread);
+          found && found->run < runs.size())
+        return found->run;
+
+  same = std::ranges::find_if(runs, [&](const Run &run) {
+    return run.host == snapshot.host && run.command == snapshot.command &&
+           run.startNanos < snapshot.startNanos &&
+           endOf(snapshot) <= endOf(run);
+  });
+  if (same != runs.end() &&
+      (later.threads().empty() || earlier.threads().empty()))
+    return same - runs.begin();
+  throw Error("the two profiles are not snapshots of one run; `bough diff` "
+              "compares different runs");
+}
+
+/// The runs of `later`, each cut to what follows its snapshots.
+std::vector<Run> intervalsOf(const Profile &later, const Profile &earlier) {
+  std::vector<Run> runs = later.metadata().runs;
+  for (std::size_t index = 0; index < earlier.metadata().runs.size(); ++index) {
+    const Run &snapshot = earlier.metadata().runs[index];
+    Run &run = runs[findRun(later, earlier, index)];
+    __int128 start = endOf(snapshot) - run.startNanos,
+             length = endOf(run) - endOf(snapshot);
+    if (start <= intervalStart(run) || length < 0)
+      continue;
+    run.wallNanos = Value(length);
+    run.properties[IntervalStart] = std::to_string(Value(start));
+    run.properties["interval"] =
+        fmt::format("from {:.3f} s after the start", Value(start) / 1e9);
+  }
+  return runs;
+}
+
+/// One snapshot, as it is copied into the difference.
+struct Term {
+  Term(const Profile &profile, Builder &builder, bool keepThreads)
+      : profile(profile), copier(profile, builder, keepThreads) {}
+
+  void copy(Value sign) {
+    for (MetricId metric : profile.metrics().ids())
+      if (profile.description(metric).accumulation == Accumulation::Maximum)
+        copier.mapMetric(metric, {});
+    copier.keepAll();
+    copier.copyValues(
+        {.sign = sign, .skipKind = [](const side::Kind &) { return true; }});
+  }
+
+  const Profile &profile;
+  Copier copier;
+};
+
+void subtractSideData(const Term &later, const Term &earlier,
+                      Builder &builder) {
+  std::map<ContextId, side::Attached> before;
+  for (const Attachment &row : earlier.profile.attachments())
+    before[earlier.copier.target(row.context)] =
+        earlier.profile.attachments(row.context);
+
+  std::set<std::pair<ContextId, const side::Kind *>> present;
+  for (const Attachment &row : later.profile.attachments())
+    if (const side::Kind *kind = side::findKind(row.name))
+      present.emplace(row.context, kind);
+  for (auto [context, kind] : present) {
+    ContextId target = later.copier.target(context);
+    for (Attachment &row : kind->subtract(
+             kind->name, later.profile.attachments(context), before[target]))
+      builder.attach({target, {}, row.name, row.bytes, row.weight});
+  }
 }
 
 /// The plain difference, in which values may be negative.
 Profile difference(const Profile &later, const Profile &earlier) {
   Builder builder;
-  Copier plus(later, builder);
-  plus.keepAll();
-  plus.copyValues();
+  Term plus(later, builder, /*keepThreads=*/true);
+  plus.copy(1);
 
   Metadata metadata = builder.metadata();
-  Copier minus(earlier, builder, /*keepThreads=*/false);
+  Term minus(earlier, builder, /*keepThreads=*/false);
   for (ThreadId id : earlier.threads().ids()) {
     // A thread may have taken another name since.
-    Thread thread = earlier.threads()[id];
-    auto same = std::find_if(
-        later.threads().begin(), later.threads().end(),
-        [&](const Thread &other) { return isSameThread(thread, other); });
-    if (same != later.threads().end())
-      thread.name = same->name;
-    thread.cpuNanos = -std::max<Value>(thread.cpuNanos, 0);
+    const Thread &then = earlier.threads()[id];
+    const Thread *now = findThread(later, then);
+    Thread thread = now ? *now : then;
+    thread.cpuNanos = -std::max<Value>(then.cpuNanos, 0);
     thread.summedThreads = 0;
-    minus.mapThread(id, builder.thread(thread));
+    minus.copier.mapThread(id, builder.thread(thread));
   }
-  minus.keepAll();
-  minus.copyValues({.sign = -1});
+  minus.copy(-1);
+  subtractSideData(plus, minus, builder);
   builder.metadata() = std::move(metadata);
   return std::move(builder).finish();
 }
 
-/// Memory that is held may be given back.
-bool isLevel(const Metric &metric) {
-  return metric == metrics::Leaked || metric == metrics::Peak;
-}
-
-/// A context in which a value fell, or none. A placeholder may fall, as
+/// A context in which a total fell, or none. A placeholder may fall, as
 /// unattributed time does when the next sample claims it.
 ContextId findDecrease(const Profile &profile, MetricId metric) {
-  if (!isLevel(profile.metrics()[metric]))
+  if (profile.description(metric).accumulation == Accumulation::Total)
     for (ContextId context : profile.contexts())
       if (profile.self(metric)[context] < 0 &&
           profile.frame(context).kind != FrameKind::Placeholder)
@@ -71,26 +146,33 @@ Profile withoutNegatives(const Profile &profile) {
   Copier copier(profile, builder);
   copier.keepAll();
   copier.copyValues();
+  auto same = [&](MetricId id) {
+    return builder.metric(profile.metrics()[id]);
+  };
   for (MetricId metric : profile.metrics().ids())
     for (ContextId context : profile.contexts())
       if (Value value = profile.self(metric)[context]; value < 0)
-        builder.add(copier.target(context),
-                    builder.metric(profile.metrics()[metric]), -value);
+        builder.add(copier.target(context), same(metric), -value);
+  for (const auto &[context, location, metric, value] : profile.locatedValues())
+    if (value < 0)
+      builder.locate(copier.target(context), profile.locations()[location],
+                     same(metric), -value);
   return std::move(builder).finish();
 }
 
 } // namespace
 
 Profile subtract(const Profile &later, const Profile &earlier) {
-  checkSameRun(later.metadata(), earlier.metadata());
+  std::vector<Run> runs = intervalsOf(later, earlier);
   if (later.hasContexts() != earlier.hasContexts())
     throw Error("only one of the two snapshots has contexts");
 
   // Threads that ended in between may have been summed into another row.
   Profile interval = difference(later, earlier);
-  for (MetricId metric : interval.metrics().ids())
-    if (findDecrease(interval, metric))
-      interval = sumThreads(interval);
+  if (std::ranges::any_of(interval.metrics().ids(), [&](MetricId metric) {
+        return bool(findDecrease(interval, metric));
+      }))
+    interval = difference(sumThreads(later), sumThreads(earlier));
   // A running thread is counted ahead along its likely path, so single counts
   // may fall a little even in the right order.
   for (MetricId metric : interval.metrics().ids())
@@ -100,18 +182,8 @@ Profile subtract(const Profile &later, const Profile &earlier) {
                               "one: it has more {} in {}",
                               interval.metrics()[metric].name,
                               shortName(interval.frame(context))));
-  interval = dropEmptyContexts(withoutNegatives(interval));
-
-  for (Run &run : interval.metadata().runs)
-    for (const Run &before : earlier.metadata().runs)
-      if (before.startNanos == run.startNanos && before.wallNanos > 0 &&
-          before.wallNanos <= run.wallNanos) {
-        run.wallNanos -= before.wallNanos;
-        run.properties["interval"] = fmt::format(
-            "from {:.3f} s after the start", before.wallNanos / 1e9);
-        break;
-      }
-  return interval;
+  interval.metadata().runs = std::move(runs);
+  return dropEmptyContexts(withoutNegatives(interval));
 }
 
 } // namespace bough

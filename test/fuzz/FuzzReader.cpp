@@ -6,8 +6,8 @@
 #include "bough/Filter.h"
 #include "bough/Names.h"
 #include "bough/Prune.h"
-#include "io/Formats.h"
-#include "io/Sections.h"
+#include "formats/Sections.h"
+#include "formats/Stored.h"
 
 #include <algorithm>
 #include <cstdlib>

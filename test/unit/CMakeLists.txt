@@ -8,6 +8,5 @@ set_target_properties(bough-unit PROPERTIES
 target_compile_options(bough-unit PRIVATE -O0)
 set_source_files_properties(IOTest.cpp PROPERTIES COMPILE_DEFINITIONS
   BOUGH_TEST_INPUTS="${PROJECT_SOURCE_DIR}/test/commands/Inputs")
-target_include_directories(bough-unit PRIVATE ${PROJECT_SOURCE_DIR}/lib)
-target_link_libraries(bough-unit PRIVATE bough_lib GTest::gtest_main rapidcheck)
+target_link_libraries(bough-unit PRIVATE bough_for_tests GTest::gtest_main rapidcheck)
 add_test(NAME unit COMMAND bough-unit --gtest_brief=1)

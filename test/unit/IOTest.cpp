@@ -1,6 +1,6 @@
 #include "bough/IO.h"
 #include "Trees.h"
-#include "io/Sections.h"
+#include "formats/Sections.h"
 #include "support/Text.h"
 
 #include <gtest/gtest.h>

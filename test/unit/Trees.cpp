@@ -2,7 +2,8 @@
 
 #include "bough/Names.h"
 #include "bough/Traversal.h"
-#include "io/Formats.h"
+#include "export/Writers.h"
+#include "formats/Stored.h"
 #include "support/Text.h"
 
 #include <sstream>

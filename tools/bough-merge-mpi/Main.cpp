@@ -9,7 +9,8 @@
 #include "Reading.h"
 #include "Storing.h"
 #include "World.h"
-#include "io/Files.h"
+#include "bough/IO.h"
+#include "bough/RankSum.h"
 #include "support/Text.h"
 
 #include <algorithm>
@@ -62,10 +63,10 @@ void attempt(Outcome &outcome, Step step) {
   }
 }
 
-Reference findReference(std::span<const Files> runs) {
-  for (const Files &files : runs)
+Reference findReference(const Share &runs) {
+  for (const std::vector<std::string> &files : runs)
     try {
-      return {files.front(), readFiles(files)};
+      return {files.front(), load(files)};
     } catch (const Error &) {
       continue; // The process that is dealt this input will say why.
     }
@@ -73,19 +74,16 @@ Reference findReference(std::span<const Files> runs) {
 }
 
 /// Neighbours get neighbouring inputs, which keeps the messages in their order.
-Share shareOf(std::span<const Files> runs, std::size_t rank, std::size_t size) {
-  Share share;
-  for (std::size_t run = runs.size() * rank / size;
-       run < runs.size() * (rank + 1) / size; ++run)
-    share.emplace_back(runs[run].begin(), runs[run].end());
-  return share;
+Share shareOf(const Share &all, std::size_t rank, std::size_t size) {
+  return {all.begin() + all.size() * rank / size,
+          all.begin() + all.size() * (rank + 1) / size};
 }
 
 Profile readInput(const std::vector<std::string> &files,
                   const Reference &reference) {
-  Profile profile = readFiles({files.begin(), files.end()});
+  Profile profile = load(files);
   try {
-    requireSummable(reference.profile, profile);
+    RankSum::requireSummable(reference.profile, profile);
   } catch (const Error &error) {
     throw Error(fmt::format("{}: does not go with {}: {}", files.front(),
                             reference.name, error.what()));
@@ -95,7 +93,7 @@ Profile readInput(const std::vector<std::string> &files,
 
 void sumShare(const Share &share, const Reference &reference, bool stops,
               Outcome &outcome) {
-  Sum sum(/*keepThreads=*/false, Ranks::Runs);
+  RankSum sum;
   for (const std::vector<std::string> &files : share) {
     Profile profile;
     try {
@@ -108,17 +106,16 @@ void sumShare(const Share &share, const Reference &reference, bool stops,
     }
     sum.add(std::move(profile));
   }
-  outcome.sum = std::move(sum).finish();
+  outcome.sum = std::move(sum).pack();
 }
 
 void combine(Outcome &ours, Outcome theirs) {
   ours.failure = theirs.failure;
   std::ranges::move(theirs.rejections, std::back_inserter(ours.rejections));
-  Sum sum(/*keepThreads=*/false, Ranks::Runs);
-  for (Outcome *outcome : {&ours, &theirs})
-    if (outcome->sum)
-      sum.add(std::move(*outcome->sum));
-  ours.sum = std::move(sum).finish();
+  RankSum sum;
+  sum.addPacked(ours.sum);
+  sum.addPacked(theirs.sum);
+  ours.sum = std::move(sum).pack();
 }
 
 /// Leaves the outcome of all processes with rank 0.
@@ -139,31 +136,33 @@ void reduce(const World &world, Outcome &outcome) {
 }
 
 void store(Outcome &outcome, const Request &request) {
-  if (!outcome.rejections.empty() && (request.stops() || !outcome.sum)) {
+  if (!outcome.rejections.empty() && (request.stops() || outcome.sum.empty())) {
     for (const std::string &rejection : outcome.rejections)
       cli::printError(rejection);
     throw Error(request.stops() ? "nothing was stored; --on-error skip goes on "
                                   "without bad inputs"
                                 : "none of the inputs can be read");
   }
-  Profile profile = conclude(std::move(*outcome.sum));
+  RankSum sum;
+  sum.addPacked(outcome.sum);
+  Profile profile = std::move(sum).finish();
   for (const std::string &rejection : outcome.rejections)
     profile.metadata().warnings.insert("skipped " + rejection);
-  cli::printWarnings(profile);
+  cli::printWarnings(profile.metadata());
   request.output.store(profile);
 }
 
 /// Whether all went well, as far as this process knows.
 bool mergeTogether(const World &world, const Request &request) {
   Outcome outcome;
-  std::vector<Files> runs;
+  Share runs;
   std::string first;
   if (world.rank() == 0)
     attempt(outcome, [&] {
       request.output.check();
       if (request.paths.empty() || std::ranges::count(request.paths, "-") > 0)
         throw Error("name the files or folders to merge");
-      runs = findRuns(request.paths);
+      runs = findInputs(request.paths);
       first = encode(findReference(runs));
     });
   first = world.broadcast(first);

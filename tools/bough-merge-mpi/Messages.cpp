@@ -3,12 +3,12 @@
 
 #include "Messages.h"
 
-#include "io/Formats.h"
+#include "bough/IO.h"
 
+#include <algorithm>
 #include <boost/archive/binary_iarchive.hpp>
 #include <boost/archive/binary_oarchive.hpp>
 #include <boost/serialization/library_version_type.hpp>
-#include <boost/serialization/set.hpp>
 #include <boost/serialization/string.hpp>
 #include <boost/serialization/vector.hpp>
 #include <sstream>
@@ -16,22 +16,18 @@
 namespace boost::serialization {
 
 template <typename Archive>
-void serialize(Archive &archive, bough::Metric &metric, unsigned) {
-  archive & metric.name & metric.unit;
-}
-
-template <typename Archive>
 void serialize(Archive &archive, bough::Profile &profile, unsigned) {
   std::string bytes;
   if constexpr (Archive::is_saving::value) {
     std::ostringstream out;
-    bough::writeStored(profile, {}, out);
+    std::ranges::find(bough::builtInWriters(), "bough", &bough::Writer::name)
+        ->write(profile, {}, out);
     bytes = std::move(out).str();
   }
   archive & bytes;
   if constexpr (Archive::is_loading::value) {
-    auto source = bough::Source::fromBytes("a partial sum", bytes);
-    profile = bough::readStored(source);
+    auto source = bough::Source::fromBytes("the first input", bytes);
+    profile = bough::read(source);
   }
 }
 
@@ -42,12 +38,7 @@ void serialize(Archive &archive, bough::mpi::Reference &reference, unsigned) {
 
 template <typename Archive>
 void serialize(Archive &archive, bough::mpi::Outcome &outcome, unsigned) {
-  bool hasSum = outcome.sum.has_value();
-  archive & outcome.rejections & outcome.failure & hasSum;
-  if (!hasSum)
-    return;
-  auto &[profile, survey] = outcome.sum ? *outcome.sum : outcome.sum.emplace();
-  archive & profile & survey.metricSets & survey.mainFiles;
+  archive & outcome.sum & outcome.rejections & outcome.failure;
 }
 
 } // namespace boost::serialization

@@ -3,7 +3,7 @@
 #ifndef BOUGH_TOOLS_MESSAGES_H
 #define BOUGH_TOOLS_MESSAGES_H
 
-#include "transform/Summing.h"
+#include "bough/Profile.h"
 
 namespace bough::mpi {
 
@@ -19,7 +19,7 @@ using Share = std::vector<std::vector<std::string>>;
 
 /// What some processes have made of their shares.
 struct Outcome {
-  std::optional<PartialSum> sum;
+  std::string sum; ///< As RankSum packs it.
   /// For each bad input, a message that names it.
   std::vector<std::string> rejections;
   /// Why there can be no result, whatever becomes of bad inputs.

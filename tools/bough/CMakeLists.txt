@@ -1,12 +1,11 @@
 find_package(CLI11 REQUIRED)
-find_package(fmt REQUIRED)
 
 # What bough-merge-mpi takes too.
 set(shared ManualPage.cpp Options.cpp Reading.cpp Storing.cpp Terminal.cpp)
 add_library(bough_cli STATIC ${shared})
 target_compile_definitions(bough_cli PUBLIC BOUGH_VERSION="${PROJECT_VERSION}")
-target_include_directories(bough_cli PUBLIC . ${PROJECT_SOURCE_DIR}/lib)
-target_link_libraries(bough_cli PUBLIC bough_abi bough_lib fmt::fmt
+target_include_directories(bough_cli PUBLIC .)
+target_link_libraries(bough_cli PUBLIC bough_abi bough_for_tools
                                 PRIVATE CLI11::CLI11)
 # LLVM's archives ask for libraries, such as Z3, that our part of them never calls.
 target_link_options(bough_cli INTERFACE LINKER:--as-needed)

@@ -10,35 +10,28 @@
 namespace bough::cli {
 
 void InputPair::declare(Options &options) {
-  options.argument("OLD", Old,
+  options.argument("OLD", oldPath,
                    "A profile, a recording, a folder of them, or -");
-  options.argument("NEW", New, "The same, after the change");
-  selection.declare(options);
+  options.argument("NEW", newPath, "The same, after the change");
+  Chosen.declare(options);
 }
 
-Diff InputPair::read(
-    const std::function<void(const Profile &)> &inspect) const {
-  if (Old == "-" && New == "-")
+std::pair<Profile, Profile> InputPair::load() const {
+  if (oldPath == "-" && newPath == "-")
     throw Error("only one of OLD and NEW can be standard input");
-  auto readSide = [&](const std::string &path) {
-    Profile part = selection.apply(load(path));
-    try {
-      if (inspect)
-        inspect(part);
-    } catch (const Error &error) {
-      throw Error(fmt::format("{}: {}", path, error.what()));
-    }
-    return part;
-  };
-  auto pending = std::async(std::launch::async, readSide, New);
-  Profile before = readSide(Old), after = pending.get();
-  printWarnings(before, Old + ": ");
-  printWarnings(after, New + ": ");
-  return {before, after};
+  auto after =
+      std::async(std::launch::async, [&] { return bough::load(newPath); });
+  Profile before = bough::load(oldPath);
+  return {before, after.get()};
 }
 
-std::string formatChange(const Delta &delta, const Metric &metric) {
-  return (delta.change() > 0 ? "+" : "") + formatValue(delta.change(), metric);
+void InputPair::printWarnings(const Diff &diff) const {
+  cli::printWarnings(diff.before(), oldPath + ": ");
+  cli::printWarnings(diff.after(), newPath + ": ");
+}
+
+std::string formatChange(const Delta &delta, const MetricDescription &metric) {
+  return (delta.change() > 0 ? "+" : "") + metric.format(delta.change());
 }
 
 std::string formatRelativeChange(const Delta &delta, Presence presence) {
@@ -66,29 +59,6 @@ Style styleOf(const Delta &delta) {
   if (!delta.isSignificant())
     return Style::Plain;
   return delta.change() > 0 ? Style::Red : Style::Green;
-}
-
-void writeDelta(JsonWriter &json, const Delta &delta) {
-  json.field("before", delta.before);
-  json.field("after", delta.after);
-  json.field("change", delta.change());
-  json.field("relative", delta.relativeChange());
-  json.field("significant", delta.isSignificant());
-  if (delta.noise > 0)
-    json.field("noise", std::round(delta.noise));
-}
-
-void writeDelta(JsonWriter &json, std::string_view key, const Delta &delta) {
-  json.key(key).object([&] { writeDelta(json, delta); });
-}
-
-void writeWarnings(JsonWriter &json, const Diff &diff) {
-  std::vector<std::string> warnings;
-  for (const std::string &warning : warningsOf(diff.before()))
-    warnings.push_back("old: " + warning);
-  for (const std::string &warning : warningsOf(diff.after()))
-    warnings.push_back("new: " + warning);
-  json.list("warnings", warnings);
 }
 
 } // namespace bough::cli

@@ -3,7 +3,8 @@
 #ifndef BOUGH_TOOLS_COMPARING_H
 #define BOUGH_TOOLS_COMPARING_H
 
-#include "View.h"
+#include "Presenter.h"
+#include "Reading.h"
 #include "bough/Diff.h"
 
 namespace bough::cli {
@@ -14,19 +15,20 @@ public:
   /// Call this last, as it adds a group of options.
   void declare(Options &options);
 
-  /// Loads and filters both, and prints their warnings. `inspect` may refuse a
-  /// profile by throwing.
-  Diff read(const std::function<void(const Profile &)> &inspect = {}) const;
+  /// Loads both at once.
+  std::pair<Profile, Profile> load() const;
+  views::Selection selection() const { return Chosen.get(); }
+  /// Prints the warnings of both.
+  void printWarnings(const Diff &diff) const;
 
-  /// The counts inside collapsed frames are kept, lest a change there be lost.
-  Selection selection{SystemFrames::CollapseKeepingCounts};
+  std::string oldPath, newPath;
 
 private:
-  std::string Old, New;
+  SelectionOptions Chosen;
 };
 
 /// "+1,200", "-3.50 ms"
-std::string formatChange(const Delta &delta, const Metric &metric);
+std::string formatChange(const Delta &delta, const MetricDescription &metric);
 /// "+20%", or "new" or "removed".
 std::string formatRelativeChange(const Delta &delta,
                                  Presence presence = Presence::Both);
@@ -34,11 +36,6 @@ std::string formatRelativeChange(const Delta &delta,
 std::string formatCounts(const Delta &delta);
 /// Red for growth and green for a fall.
 Style styleOf(const Delta &delta);
-
-void writeDelta(JsonWriter &json, const Delta &delta);
-void writeDelta(JsonWriter &json, std::string_view key, const Delta &delta);
-/// Writes the warnings of both profiles.
-void writeWarnings(JsonWriter &json, const Diff &diff);
 
 } // namespace bough::cli
 

@@ -2,32 +2,21 @@
 
 namespace bough::cli {
 
-ContextTable::ContextTable(const View &view)
-    : Shown(view), Self(view.profile.selfCost(view.metric)),
-      Inclusive(view.profile.inclusive(view.metric)),
+ContextTable::ContextTable(const Presenter &show)
+    : Shown(show),
       Rows({"inclusive", "", "self", "calls", "iterations", "context"}) {}
 
-void ContextTable::add(ContextId context, std::string label) {
-  // A self value that is a count has its own column.
-  bool isCount = Shown.description() == metrics::Calls ||
-                 Shown.description() == metrics::Iterations;
-  Rows.add({Shown.format(Inclusive[context]), Shown.share(Inclusive[context]),
-            isCount || Self[context] == 0 ? "" : Shown.format(Self[context]),
-            formatCount(Shown.calls(context)),
-            formatCount(Shown.iterations(context)), std::move(label)});
+void ContextTable::add(const views::ContextRow &row, std::string label) {
+  Rows.add({Shown.format(row.inclusive), Shown.share(row.inclusive),
+            Shown.showsCount() || row.self == 0 ? "" : Shown.format(row.self),
+            formatCount(row.calls), formatCount(row.iterations),
+            std::move(label)});
 }
 
 void ContextTable::addRest(Value cost, std::string label) {
   Rows.add(
       {Shown.format(cost), Shown.share(cost), "", "", "", std::move(label)},
       Style::Faint);
-}
-
-void ContextTable::write(JsonWriter &json, ContextId context) const {
-  Shown.writeFrame(json, Shown.profile.frameId(context));
-  json.field("self", Self[context]);
-  json.field("inclusive", Inclusive[context]);
-  Shown.writeCounts(json, context);
 }
 
 } // namespace bough::cli

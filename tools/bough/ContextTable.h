@@ -1,29 +1,25 @@
 #ifndef BOUGH_TOOLS_CONTEXTTABLE_H
 #define BOUGH_TOOLS_CONTEXTTABLE_H
 
-#include "View.h"
+#include "Presenter.h"
+#include "Terminal.h"
+#include "bough/views/Tree.h"
 
 namespace bough::cli {
 
 /// Rows of contexts, with their costs and counts.
 class ContextTable {
 public:
-  explicit ContextTable(const View &view);
-
-  Value inclusive(ContextId context) const { return Inclusive[context]; }
+  explicit ContextTable(const Presenter &show);
 
   /// `label` is the name, with whatever indentation.
-  void add(ContextId context, std::string label);
+  void add(const views::ContextRow &row, std::string label);
   /// A row that stands for several contexts.
   void addRest(Value cost, std::string label);
   void print(std::ostream &out) const { Rows.print(out); }
 
-  /// Writes the fields of one context.
-  void write(JsonWriter &json, ContextId context) const;
-
 private:
-  const View &Shown;
-  Column<ContextId, Value> Self, Inclusive;
+  const Presenter &Shown;
   Table Rows;
 };
 

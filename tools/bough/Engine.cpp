@@ -150,8 +150,8 @@ Profile Engine::collect(const std::string &folder, const Run &run) const {
   for (const std::string &file : empty)
     fs::remove(file);
   if (files.empty())
-    throw Error(
-        fmt::format("{} ({}) left no profile", Name, describeEnding(run)));
+    throw Error(fmt::format("{} ({}) left no profile", Name,
+                            views::describeEnding(run)));
 
   Profile profile = load(files);
   // The files are about to go, so a warning names the tool in their place.

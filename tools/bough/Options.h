@@ -1,6 +1,9 @@
 #ifndef BOUGH_TOOLS_OPTIONS_H
 #define BOUGH_TOOLS_OPTIONS_H
 
+#include "support/Numbers.h"
+
+#include <algorithm>
 #include <cstdint>
 #include <functional>
 #include <memory>
@@ -23,6 +26,17 @@ struct Usage {
   std::string operands; ///< What follows the options: " OLD NEW".
   std::vector<Entry> entries;
   bool runsProgram = false;
+};
+
+/// An option that picks an enumerator by name. The first is the default.
+template <typename Enum>
+struct Choice {
+  std::vector<std::string> all;
+  std::string name;
+
+  Enum value() const {
+    return static_cast<Enum>(std::ranges::find(all, name) - all.begin());
+  }
 };
 
 /// The arguments of one command. This keeps CLI11, which takes seconds to
@@ -48,6 +62,14 @@ public:
              const std::string &help);
   void choice(const std::string &names, const std::vector<std::string> &choices,
               std::string &target, const std::string &help);
+  /// The same, where the choices name the enumerators of `Enum` in order.
+  template <typename Enum>
+  void choice(const std::string &names, const std::vector<std::string> &choices,
+              Choice<Enum> &target, const std::string &help) {
+    target.all = choices;
+    target.name = choices.front();
+    choice(names, choices, target.name, help);
+  }
   /// `handle` is called each time the option is given.
   void each(const std::string &names, const std::string &kind,
             const Handler &handle, const std::string &help);
@@ -71,12 +93,6 @@ private:
   std::unique_ptr<State> Self;
 };
 
-/// A whole number that is not negative.
-std::int64_t parseCount(const std::string &text);
-/// A finite number.
-double parseNumber(const std::string &text);
-/// "5%" as 0.05.
-double parsePercentage(const std::string &text);
 /// Splits "NAME=VALUE".
 std::pair<std::string, std::string> parseAssignment(const std::string &text);
 

@@ -1,6 +1,6 @@
 #include "Process.h"
 
-#include "bough/Error.h"
+#include "support/Subprocess.h"
 
 #include <atomic>
 #include <chrono>
@@ -8,7 +8,6 @@
 #include <cstring>
 #include <filesystem>
 #include <fmt/core.h>
-#include <spawn.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -44,22 +43,15 @@ void outliveStopRequests() {
   std::signal(SIGCHLD, SIG_DFL);
 }
 
-std::vector<char *> toPointers(std::span<const std::string> words) {
-  std::vector<char *> pointers;
-  for (const std::string &word : words)
-    pointers.push_back(const_cast<char *>(word.c_str()));
-  pointers.push_back(nullptr);
-  return pointers;
-}
-
-std::vector<std::string> environmentWith(const Properties &additions) {
-  std::vector<std::string> entries;
-  for (char **entry = environ; *entry; ++entry)
-    if (!additions.contains({*entry, std::strcspn(*entry, "=")}))
-      entries.emplace_back(*entry);
-  for (const auto &[name, value] : additions)
-    entries.push_back(fmt::format("{}={}", name, value));
-  return entries;
+Subprocess start(std::span<const std::string> command,
+                 const Properties &environment) try {
+  return {command, {.environment = environment}};
+} catch (const SpawnError &error) {
+  const std::string &program = command.front();
+  std::error_code ignored;
+  bool isHere = program.find('/') == std::string::npos &&
+                fs::is_regular_file(program, ignored);
+  throw Error(error.what() + (isHere ? "; try ./" + program : ""));
 }
 
 template <typename Clock>
@@ -91,29 +83,16 @@ Run runCommand(std::span<const std::string> command,
   run.command.assign(command.begin(), command.end());
   if (char host[256] = ""; gethostname(host, sizeof host - 1) == 0)
     run.host = host;
-  std::vector<std::string> entries = environmentWith(environment);
   outliveStopRequests();
 
   run.startNanos = nowNanos<std::chrono::system_clock>();
-  std::int64_t start = nowNanos<std::chrono::steady_clock>();
-  pid_t child = 0;
-  if (int error = posix_spawnp(&child, command.front().c_str(), nullptr,
-                               nullptr, toPointers(command).data(),
-                               toPointers(entries).data())) {
-    std::error_code ignored;
-    bool isHere = command.front().find('/') == std::string::npos &&
-                  fs::is_regular_file(command.front(), ignored);
-    throw Error(fmt::format("cannot run {}: {}{}", command.front(),
-                            std::strerror(error),
-                            isHere ? "; try ./" + command.front() : ""));
-  }
-  Child = child;
-  int status = 0;
-  while (waitpid(child, &status, 0) < 0 && errno == EINTR)
-    continue;
+  std::int64_t began = nowNanos<std::chrono::steady_clock>();
+  Subprocess child = start(command, environment);
+  Child = child.pid();
+  int status = child.wait();
   Child = 0;
 
-  run.wallNanos = nowNanos<std::chrono::steady_clock>() - start;
+  run.wallNanos = nowNanos<std::chrono::steady_clock>() - began;
   run.ending = WIFSIGNALED(status) ? Ending::Signalled : Ending::Exited;
   run.status = WIFSIGNALED(status) ? WTERMSIG(status) : WEXITSTATUS(status);
   return run;

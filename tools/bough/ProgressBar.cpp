@@ -1,6 +1,6 @@
 // Shows on a terminal how far the reading of a long input has come.
 
-#include "io/Progress.h"
+#include "support/Progress.h"
 #include "support/Quantities.h"
 #include "support/Text.h"
 
@@ -57,7 +57,7 @@ private:
     if (constexpr std::uint64_t glimpse = 1 << 18; done <= glimpse)
       return "";
     if (Size == 0)
-      return formatValue(done, {"", "bytes"}) + "  ";
+      return formatBytes(done) + "  ";
     double share = std::min(1.0, double(done) / Size);
     return fmt::format("[{:<{}}] {:3.0f}%  ", std::string(share * cells, '#'),
                        cells, 100 * share);

@@ -1,79 +1,51 @@
 #include "Reading.h"
 
-#include "io/Files.h"
-#include "measure/Vocabulary.h"
+#include "bough/IO.h"
+#include "bough/Merge.h"
 #include "support/Text.h"
-#include "transform/Summing.h"
 
 #include <algorithm>
-#include <cstring>
-#include <ctime>
 #include <fmt/core.h>
 #include <iostream>
 #include <unistd.h>
 
 namespace bough::cli {
 
-Selection::Selection(SystemFrames system)
-    : System(system == SystemFrames::Show ? "show" : "collapse") {
-  if (system == SystemFrames::CollapseKeepingCounts)
-    Collapsing = system;
-}
-
-void Selection::declare(Options &options) {
-  // Given twice, a pattern means either.
-  auto pattern = [&](const char *name, std::string &target, const char *help) {
+void SelectionOptions::declare(Options &options) {
+  auto pattern = [&](const char *name, std::vector<std::string> &patterns,
+                     const char *help) {
     options.each(
         name, "REGEX",
-        [&target](const std::string &value) {
-          target += (target.empty() ? "" : "|") + value;
-        },
+        [&patterns](const std::string &value) { patterns.push_back(value); },
         help);
   };
-  options.text("-m,--metric", "NAME", MetricName,
+  options.text("-m,--metric", "NAME", Chosen.metric,
                "cpu, calls, iterations, or another that `info` lists");
   options.group("Filters");
-  pattern("--focus", Filters.focus, "Keep only the stacks with such a frame");
-  pattern("--ignore", Filters.ignore, "Drop the stacks with such a frame");
-  pattern("--hide", Filters.hide, "Charge such frames to their callers");
-  pattern("--show-from", Filters.showFrom, "Begin each stack at such a frame");
-  options.text("--thread", "ID|REGEX", Filters.thread,
+  pattern("--focus", Chosen.focus, "Keep only the stacks with such a frame");
+  pattern("--ignore", Chosen.ignore, "Drop the stacks with such a frame");
+  pattern("--hide", Chosen.hide, "Charge such frames to their callers");
+  pattern("--show-from", Chosen.showFrom, "Begin each stack at such a frame");
+  options.text("--thread", "ID|REGEX", Chosen.thread,
                "Keep one thread or process, or threads by name");
   options.flag("--no-loops", NoLoops, "Charge loops to their functions");
-  options.count("--depth", Filters.depth, "Cut stacks after N frames");
+  options.count("--depth", Chosen.depth, "Cut stacks after N frames");
   options.choice("--system", {"collapse", "show", "hide"}, System,
-                 "Frames from system headers");
+                 "Frames from system headers; most views collapse them");
   options.choice("--split", {"thread", "process"}, SplitBy,
                  "Begin each stack with a frame for its");
 }
 
-bool Selection::needsThreads() const {
-  return !Filters.thread.empty() || !SplitBy.empty();
-}
-
-SystemFrames Selection::system() const {
-  if (System == "show")
-    return SystemFrames::Show;
-  return System == "hide" ? SystemFrames::Hide : Collapsing;
-}
-
-Profile Selection::apply(const Profile &profile, SystemFrames system) const {
-  Filter filters = Filters;
-  filters.loops = !NoLoops;
-  filters.system = system;
-  Profile filtered = filter(profile, filters);
-  if (SplitBy.empty())
-    return filtered;
-  return split(filtered,
-               SplitBy == "thread" ? Split::ByThread : Split::ByProcess);
-}
-
-MetricId Selection::metric(const Profile &profile) const {
-  if (!MetricName.empty())
-    return requireMetric(profile, MetricName);
-  if (profile.metrics().empty())
-    throw Error("the profile holds no measurements");
-  return profile.defaultMetric();
+views::Selection SelectionOptions::get() const {
+  views::Selection selection = Chosen;
+  selection.loops = !NoLoops;
+  if (!System.empty())
+    selection.system = System == "show"   ? SystemFrames::Show
+                       : System == "hide" ? SystemFrames::Hide
+                                          : SystemFrames::Collapse;
+  if (!SplitBy.empty())
+    selection.split = SplitBy == "thread" ? Split::ByThread : Split::ByProcess;
+  return selection;
 }
 
 void Inputs::declare(Options &options) {
@@ -82,7 +54,7 @@ void Inputs::declare(Options &options) {
                     "Several are summed. Default: the newest run here");
   options.text("--since", "OLD", Since,
                "Subtract an earlier snapshot of the same process");
-  selection.declare(options);
+  Chosen.declare(options);
 }
 
 std::vector<std::string> Inputs::paths() const {
@@ -100,54 +72,36 @@ std::vector<std::string> Inputs::paths() const {
 
 bool Inputs::isOneRun() const { return countInputs(paths()) == 1; }
 
-Profile Inputs::readUnfiltered(bool keepThreads) const {
-  LoadOptions options{.keepThreads = keepThreads || selection.needsThreads()};
+std::vector<std::string> Inputs::pathsOfRanks() const {
+  if (!Since.empty())
+    throw Error("--since cannot be applied to each rank");
+  return paths();
+}
+
+Profile Inputs::load(bool keepThreads) const {
+  // It is by its threads that a snapshot is known to be of the same process.
+  LoadOptions options{.keepThreads = keepThreads ||
+                                     selection().needsThreads() ||
+                                     !Since.empty()};
   std::vector<std::string> inputs = paths();
   if (Paths.empty() && isatty(STDERR_FILENO))
     std::cerr << styled("reading " + printable(inputs.front()), Style::Faint,
                         std::cerr)
               << '\n';
-  Profile profile = load(inputs, options);
-  if (!Since.empty())
-    profile = subtract(profile, load(Since, options));
-  return profile;
+  Profile profile = bough::load(inputs, options);
+  return Since.empty() ? profile
+                       : subtract(profile, bough::load(Since, options));
 }
 
-Profile Inputs::read(bool keepThreads) const {
-  Profile profile = selection.apply(readUnfiltered(keepThreads));
-  printWarnings(profile);
+Profile Inputs::read(SystemFrames system, bool keepThreads) const {
+  Profile profile = selection().apply(load(keepThreads), system);
+  printWarnings(profile.metadata());
   return keepThreads ? profile : sumThreads(profile);
 }
 
-Profile Inputs::readAsRanks() const {
-  if (!Since.empty())
-    throw Error("--since cannot be applied to each rank");
-  std::vector<Files> runs = findRuns(paths());
-  Profile profile = merge(
-      runs.size(),
-      [&](std::size_t run) { return selection.apply(readFiles(runs[run])); },
-      {}, Ranks::Runs);
-  printWarnings(profile);
-  return profile;
-}
-
-std::vector<std::string> warningsOf(const Metadata &metadata) {
-  std::vector warnings(metadata.warnings.begin(), metadata.warnings.end());
-  std::map<std::string, std::size_t> endings;
-  for (const Run &run : metadata.runs)
-    if (run.ending != Ending::Unknown && run.ending != Ending::Exited)
-      ++endings[describeEnding(run)];
-  for (const auto &[ending, count] : endings)
-    warnings.push_back(fmt::format(
-        "{} did not reach {} end: {}",
-        metadata.runs.size() == 1 ? "the run" : counted(count, "run"),
-        count == 1 ? "its" : "their", ending));
-  return warnings;
-}
-
-void printWarnings(const Profile &profile, std::string_view prefix) {
+void printWarnings(const Metadata &metadata, std::string_view prefix) {
   constexpr std::size_t most = 8;
-  std::vector<std::string> warnings = warningsOf(profile.metadata());
+  std::vector<std::string> warnings = views::warningsOf(metadata);
   if (std::size_t count = warnings.size(); count > most) {
     warnings.resize(most - 1);
     warnings.push_back(fmt::format("{} more warnings; `bough info` lists all",
@@ -156,23 +110,6 @@ void printWarnings(const Profile &profile, std::string_view prefix) {
   for (const std::string &warning : warnings)
     printWarning(warning.starts_with(prefix) ? warning
                                              : std::string(prefix) + warning);
-}
-
-std::string describeEnding(const Run &run) {
-  switch (run.ending) {
-  case Ending::Exited:
-    return fmt::format("exit status {}", run.status);
-  case Ending::Signalled:
-    return fmt::format("killed by signal {} ({})", run.status,
-                       strsignal(run.status));
-  case Ending::CutShort:
-    return "cut short";
-  case Ending::Running:
-    return "still running";
-  case Ending::Unknown:
-    break;
-  }
-  return "";
 }
 
 std::string describeRuns(const Metadata &metadata) {
@@ -190,15 +127,6 @@ std::string describeRuns(const Metadata &metadata) {
   return printable(
       fmt::format("{} of {}{}", text, formatCommand(words),
                   words.size() < runs[0].command.size() ? " …" : ""));
-}
-
-std::string describeTime(std::int64_t nanos) {
-  std::time_t seconds = nanos / 1'000'000'000;
-  std::tm parts{};
-  char text[32];
-  if (nanos == 0 || !gmtime_r(&seconds, &parts))
-    return "";
-  return {text, std::strftime(text, sizeof text, "%F %T UTC", &parts)};
 }
 
 std::string describePlace(const Frame &frame) {

@@ -76,24 +76,8 @@ void printWarning(std::string_view message) {
   printMessage("warning:", Style::Yellow, message);
 }
 
-std::string formatCount(Value value) {
+std::string formatCount(std::int64_t value) {
   return value == 0 ? "" : grouped(value);
-}
-
-std::string formatCommand(std::span<const std::string> words) {
-  std::vector<std::string> quoted;
-  for (const std::string &word : words) {
-    if (!word.empty() && word.find_first_of(" \t\n'\"\\$`&|;<>()[]{}*?#~!") ==
-                             std::string::npos) {
-      quoted.push_back(word);
-      continue;
-    }
-    std::string &text = quoted.emplace_back("'");
-    for (char c : word)
-      text += c == '\'' ? "'\\''" : std::string(1, c);
-    text += '\'';
-  }
-  return join(quoted, " ");
 }
 
 Table::Table(std::vector<std::string> headings, Overflow names) : Names(names) {

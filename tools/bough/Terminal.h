@@ -4,8 +4,10 @@
 #define BOUGH_TOOLS_TERMINAL_H
 
 #include "support/Quantities.h"
+#include "support/Text.h"
 
 #include <iosfwd>
+#include <vector>
 
 namespace bough::cli {
 
@@ -19,9 +21,7 @@ void printError(std::string_view message);
 void printWarning(std::string_view message);
 
 /// A count, or nothing if it is zero.
-std::string formatCount(Value value);
-/// The words as a shell would take them.
-std::string formatCommand(std::span<const std::string> words);
+std::string formatCount(std::int64_t value);
 
 /// What becomes of a name that is too long for a terminal's line.
 enum class Overflow { LoseFront, Wrap };
@@ -63,6 +63,11 @@ struct RowLimit {
   /// How many of `count` rows to show.
   std::size_t of(std::size_t count) const {
     return rows == 0 ? count : std::min(rows, count);
+  }
+  /// Those of `all` to show.
+  template <typename Rows>
+  auto first(const Rows &all) const {
+    return std::span(all).first(of(all.size()));
   }
   /// Says how many `noun`s were not shown, if any.
   void printRest(std::ostream &out, std::size_t count,

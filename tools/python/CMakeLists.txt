@@ -20,8 +20,7 @@ set_target_properties(bough_python PROPERTIES
 target_compile_definitions(bough_python PRIVATE BOUGH_VERSION="${PROJECT_VERSION}")
 target_compile_options(bough_python PRIVATE $<$<NOT:$<CONFIG:Debug>>:-O1>)
 target_include_directories(bough_python SYSTEM PRIVATE ${BOUGH_PYBIND11_DIR})
-target_include_directories(bough_python PRIVATE ${PROJECT_SOURCE_DIR}/lib)
-target_link_libraries(bough_python PRIVATE bough_lib)
+target_link_libraries(bough_python PRIVATE bough_for_tools)
 # The process may hold another LLVM, such as Numba's.
 target_link_options(bough_python PRIVATE LINKER:--exclude-libs,ALL LINKER:--as-needed)
 

@@ -28,8 +28,12 @@ add_custom_command(
   DEPENDS bundle.mjs ${sources} ${CMAKE_CURRENT_BINARY_DIR}/packages.stamp
   COMMENT "Bundling the report page")
 
-add_library(bough_page STATIC ${CMAKE_CURRENT_BINARY_DIR}/Page.cpp)
+# The page, and what works out the data that goes into it.
+find_package(ZLIB REQUIRED)
+file(GLOB data CONFIGURE_DEPENDS data/*.cpp)
+add_library(bough_page STATIC ${CMAKE_CURRENT_BINARY_DIR}/Page.cpp ${data})
 target_include_directories(bough_page PUBLIC .)
+target_link_libraries(bough_page PRIVATE bough_for_tools ZLIB::ZLIB)
 target_link_libraries(bough PRIVATE bough_page)
 
 # The tools of the tests and linters go beside the sources, where tsc and

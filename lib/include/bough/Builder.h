@@ -3,6 +3,7 @@
 
 #include "bough/Profile.h"
 
+#pragma GCC visibility push(default)
 namespace bough {
 
 /// Collects a profile in any order. Asking twice for one metric, frame, thread
@@ -26,6 +27,12 @@ public:
 
   /// Throws if the name is already taken by a metric of another unit.
   MetricId metric(const Metric &metric);
+
+  /// Says what a metric means. Without this, one of Bough's own has its usual
+  /// description, and any other is a measured total of work; or a sampled one,
+  /// if the profile has `samples` and no `calls`. Of several descriptions, the
+  /// result promises only what all of them do.
+  void describe(MetricId metric, const MetricDescription &description);
 
   /// Of several descriptions of one frame, the fullest is kept.
   FrameId frame(const Frame &frame);
@@ -79,5 +86,6 @@ private:
 };
 
 } // namespace bough
+#pragma GCC visibility pop
 
 #endif

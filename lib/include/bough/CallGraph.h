@@ -4,6 +4,7 @@
 #include "bough/Costs.h"
 #include "bough/Traversal.h"
 
+#pragma GCC visibility push(default)
 namespace bough {
 
 /// Who calls whom, for one metric and over all threads. Nodes are the frames of
@@ -55,7 +56,7 @@ public:
   std::size_t size() const { return Costs.size(); }
 
 private:
-  void addCallsOut();
+  [[gnu::visibility("hidden")]] void addCallsOut();
 
   std::vector<FrameId> Functions, Entries;
   FrameId Pruned;
@@ -95,5 +96,6 @@ private:
 };
 
 } // namespace bough
+#pragma GCC visibility pop
 
 #endif

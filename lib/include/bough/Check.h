@@ -3,6 +3,7 @@
 
 #include "bough/Diff.h"
 
+#pragma GCC visibility push(default)
 namespace bough {
 
 /// A count fails if it grows by more than both of these.
@@ -29,8 +30,9 @@ struct Regression {
   Increase effect;
 };
 
-/// Those of calls, iterations and allocations that both profiles have. Unlike
-/// time, they are the same whenever a program does the same work.
+/// The metrics that both profiles describe as checked, such as calls,
+/// iterations and allocations. Unlike time, they are the same whenever a
+/// program does the same work.
 std::vector<std::string> exactMetrics(const Diff &diff);
 
 /// Throws unless a profile can pass or fail a check: it must hold something,
@@ -49,5 +51,6 @@ std::vector<Regression> check(const Diff &diff,
 Profile makeBaseline(const Profile &profile);
 
 } // namespace bough
+#pragma GCC visibility pop
 
 #endif

@@ -5,6 +5,7 @@
 
 #include <functional>
 
+#pragma GCC visibility push(default)
 namespace bough {
 
 /// What some set of frames costs. A stack on which they occur several times
@@ -44,5 +45,6 @@ std::vector<ContextId> heaviestContexts(const Profile &profile, MetricId metric,
 std::vector<ContextId> hotPath(const Profile &profile, MetricId metric);
 
 } // namespace bough
+#pragma GCC visibility pop
 
 #endif

@@ -5,6 +5,7 @@
 
 #include <functional>
 
+#pragma GCC visibility push(default)
 namespace bough {
 
 /// Puts profiles of different builds on one tree, the union of theirs, so that
@@ -100,6 +101,8 @@ public:
 
   // These throw unless both profiles have the metric.
 
+  /// What holds for a metric on both sides.
+  MetricDescription description(std::string_view metric) const;
   Delta total(const Measure &measure) const;
   /// With `followMoves`, what moved is counted at its new place on both sides.
   Contexts contexts(const Measure &measure, bool followMoves = false) const;
@@ -126,9 +129,13 @@ private:
   /// A column of figures from one run.
   using Figures = std::function<std::vector<Value>(const Profile &, MetricId)>;
 
-  std::vector<Delta> compare(const Measure &measure,
-                             const Figures &figures) const;
-  void carryAlong(Column<ContextId, Value> &self) const;
+  /// Throws unless both profiles have the metric.
+  [[gnu::visibility("hidden")]] const Metric &
+  common(std::string_view name) const;
+  [[gnu::visibility("hidden")]] std::vector<Delta>
+  compare(const Measure &measure, const Figures &figures) const;
+  [[gnu::visibility("hidden")]] void
+  carryAlong(Column<ContextId, Value> &self) const;
 
   Side Before, After;
   std::vector<Metric> Common; ///< The default comes first.
@@ -139,5 +146,6 @@ private:
 };
 
 } // namespace bough
+#pragma GCC visibility pop
 
 #endif

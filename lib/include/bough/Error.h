@@ -4,6 +4,7 @@
 #include <cstddef>
 #include <stdexcept>
 
+#pragma GCC visibility push(default)
 namespace bough {
 
 /// What the library throws for bad input or a request that cannot be met. The
@@ -26,5 +27,6 @@ inline constexpr std::size_t DecompressedBytes = std::size_t{1} << 32;
 } // namespace limits
 
 } // namespace bough
+#pragma GCC visibility pop
 
 #endif

@@ -3,6 +3,7 @@
 
 #include "bough/Profile.h"
 
+#pragma GCC visibility push(default)
 namespace bough {
 
 /// What to do with frames from system headers.
@@ -15,7 +16,8 @@ enum class SystemFrames : std::uint8_t {
   Hide,
 };
 
-/// The patterns are those of findFrames(). An empty one is not applied.
+/// The patterns are those of findFrames(). An empty one is not applied. The
+/// first four may hold several, one on each line, of which any may match.
 struct Filter {
   /// Keep only the stacks on which a frame matches.
   std::string focus;
@@ -51,5 +53,6 @@ enum class Split : std::uint8_t { ByThread, ByProcess };
 Profile split(const Profile &profile, Split how);
 
 } // namespace bough
+#pragma GCC visibility pop
 
 #endif

@@ -3,6 +3,7 @@
 
 #include "bough/Profile.h"
 
+#pragma GCC visibility push(default)
 namespace bough {
 
 /// From the slowest growth to the fastest.
@@ -57,5 +58,6 @@ Growth fitGrowth(std::span<const Profile> profiles,
                  std::span<const double> sizes, std::string_view metric = {});
 
 } // namespace bough
+#pragma GCC visibility pop
 
 #endif

@@ -1,32 +1,10 @@
 #ifndef BOUGH_IO_H
 #define BOUGH_IO_H
 
-#include "bough/Profile.h"
-#include "bough/Source.h"
+#include "bough/Format.h"
 
-#include <iosfwd>
-
+#pragma GCC visibility push(default)
 namespace bough {
-
-struct Reader {
-  std::string name;
-  /// Whether an input that begins with `head` is in this format.
-  std::function<bool(std::string_view head)> recognize;
-  /// Throws an Error for bad input. It need not name the file or the line.
-  std::function<Profile(Source &)> read;
-};
-
-struct WriteOptions {
-  /// For formats that hold one metric. None is the profile's default.
-  MetricId metric;
-};
-
-struct Writer {
-  std::string name;
-  std::string extension; ///< With its dot.
-  std::function<void(const Profile &, const WriteOptions &, std::ostream &)>
-      write;
-};
 
 /// The readers of the known formats, in the order in which they are asked. To
 /// add a format, insert its reader into a copy.
@@ -56,6 +34,11 @@ void loadEach(std::span<const std::string> paths,
               const std::function<void(const std::string &, Profile)> &consume,
               const LoadOptions &options = {});
 
+/// The inputs that loadEach() would read, each as the paths to load(): one
+/// file, or the recordings of one run. Throws for a folder that holds none.
+std::vector<std::vector<std::string>>
+findInputs(std::span<const std::string> paths);
+
 /// How many profiles loadEach() would read.
 std::size_t countInputs(std::span<const std::string> paths);
 
@@ -66,11 +49,13 @@ std::vector<std::string> findNewestRun(std::span<const std::string> folders);
 /// Writes Bough's own format, which loses nothing.
 void save(const Profile &profile, const std::string &path);
 
-/// Replaces a file with what `write` produces. If anything fails the earlier
-/// file stays as it was. "-" is standard output.
+/// Replaces a file with what `write` produces. If anything fails, or the
+/// process is told to stop, the earlier file stays as it was and no other is
+/// left behind. "-" is standard output.
 void replaceFile(const std::string &path,
                  const std::function<void(std::ostream &)> &write);
 
 } // namespace bough
+#pragma GCC visibility pop
 
 #endif

@@ -7,6 +7,7 @@
 #include <utility>
 #include <vector>
 
+#pragma GCC visibility push(default)
 namespace bough {
 
 /// The number of a row in one kind of table. A default Id names no row and is
@@ -75,5 +76,6 @@ public:
 };
 
 } // namespace bough
+#pragma GCC visibility pop
 
 #endif

@@ -5,6 +5,7 @@
 
 #include <functional>
 
+#pragma GCC visibility push(default)
 namespace bough {
 
 struct MergeOptions {
@@ -32,10 +33,12 @@ Profile merge(std::size_t count,
 /// One tree for all threads and processes.
 Profile sumThreads(const Profile &profile);
 
-/// What a process did between two snapshots. Throws unless `earlier` can be an
-/// earlier state of `later`.
+/// What a process did between two snapshots. Each metric's description says
+/// what becomes of it. Throws unless `earlier` can be an earlier state of
+/// `later`.
 Profile subtract(const Profile &later, const Profile &earlier);
 
 } // namespace bough
+#pragma GCC visibility pop
 
 #endif

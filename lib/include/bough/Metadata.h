@@ -7,6 +7,7 @@
 #include <string>
 #include <vector>
 
+#pragma GCC visibility push(default)
 namespace bough {
 
 using Properties = std::map<std::string, std::string>;
@@ -73,5 +74,6 @@ struct Metadata {
 };
 
 } // namespace bough
+#pragma GCC visibility pop
 
 #endif

@@ -3,6 +3,7 @@
 
 #include "bough/Profile.h"
 
+#pragma GCC visibility push(default)
 namespace bough {
 
 /// A frame's name with nothing left out: demangled, or `loop@FILE:LINE`.
@@ -22,5 +23,6 @@ Column<FrameId, std::string> displayNames(const Profile &profile);
 Column<FrameId, std::string> exportedNames(const Profile &profile);
 
 } // namespace bough
+#pragma GCC visibility pop
 
 #endif

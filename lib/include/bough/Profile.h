@@ -4,12 +4,14 @@
 #include "bough/Error.h"
 #include "bough/Id.h"
 #include "bough/Metadata.h"
+#include "bough/Metrics.h"
 
 #include <memory>
 #include <span>
 #include <string>
 #include <string_view>
 
+#pragma GCC visibility push(default)
 namespace bough {
 
 using ContextId = Id<struct ContextTag>;
@@ -59,25 +61,6 @@ struct Frame {
   bool operator==(const Frame &) const = default;
 };
 
-struct Metric {
-  std::string name;
-  std::string unit; ///< "count", "nanoseconds", "bytes", or the source's own.
-
-  friend auto operator<=>(const Metric &, const Metric &) = default;
-};
-
-/// The metrics that mean something to the library.
-namespace metrics {
-/// How often a function was called, or a loop or region was reached.
-inline const Metric Calls{"calls", "count"};
-/// How often the body of a loop began.
-inline const Metric Iterations{"iterations", "count"};
-inline const Metric Cpu{"cpu", "nanoseconds"};
-inline const Metric Wall{"wall", "nanoseconds"};
-/// How many samples were taken. It tells how certain Cpu is.
-inline const Metric Samples{"samples", "count"};
-} // namespace metrics
-
 /// A place in the code. What is not known is empty or zero.
 struct Location {
   std::string file;
@@ -117,6 +100,8 @@ struct CrossCall {
 /// contexts are summed so are their bags: equal bytes add their weights, and
 /// others stay side by side. A histogram, whose bytes name a bucket, thus keeps
 /// its size, and no tool has to understand the data in order to carry it.
+/// Names that begin with "bough." or "sharing." are the library's own, and have
+/// rules of their own.
 struct Attachment {
   ContextId context;
   ContextId caller; ///< None for data on the context itself.
@@ -145,6 +130,8 @@ struct Tables {
   std::vector<LocatedValue> locatedValues;
   std::vector<Attachment> attachments;
   bool hasContexts = true;
+  /// If this is left empty, the metrics get their usual descriptions.
+  Column<MetricId, MetricDescription> descriptions;
 
   bool operator==(const Tables &) const = default;
 };
@@ -205,8 +192,12 @@ public:
 
   /// None if there is no such metric.
   MetricId findMetric(std::string_view name) const;
-  /// Throws if there is no such metric, and names those that there are.
+  /// Throws if there is no such metric, and says which there are and how to
+  /// measure this one.
   MetricId metric(std::string_view name) const;
+  const MetricDescription &description(MetricId metric) const {
+    return Data->descriptions[metric];
+  }
   /// The metric to show if the user names none. None if there are no metrics.
   MetricId defaultMetric() const;
 
@@ -237,5 +228,6 @@ private:
 };
 
 } // namespace bough
+#pragma GCC visibility pop
 
 #endif

@@ -5,6 +5,7 @@
 
 #include <functional>
 
+#pragma GCC visibility push(default)
 namespace bough {
 
 /// What to prune. Whatever fails any of the limits goes; zero is no limit.
@@ -32,5 +33,6 @@ Profile prune(const Profile &profile, const Pruning &pruning);
 Profile pruneFunctions(const Profile &profile, const Pruning &pruning);
 
 } // namespace bough
+#pragma GCC visibility pop
 
 #endif

@@ -6,6 +6,7 @@
 #include <string>
 #include <string_view>
 
+#pragma GCC visibility push(default)
 namespace bough {
 
 /// One input, as a stream. A reader sees it without gzip or zstd compression,
@@ -43,9 +44,9 @@ public:
   std::string skippedLines() const;
 
 private:
-  std::string_view pending() const;
-  bool fill();
-  void decode(Pull (*decoder)(Pull));
+  [[gnu::visibility("hidden")]] std::string_view pending() const;
+  [[gnu::visibility("hidden")]] bool fill();
+  [[gnu::visibility("hidden")]] void decode(Pull (*decoder)(Pull));
 
   std::string Name;
   Pull Next;
@@ -57,5 +58,6 @@ private:
 };
 
 } // namespace bough
+#pragma GCC visibility pop
 
 #endif

@@ -5,6 +5,7 @@
 
 #include <functional>
 
+#pragma GCC visibility push(default)
 namespace bough {
 
 /// Decides the shape of a profile: which context it leads to when `frame` is
@@ -55,7 +56,7 @@ public:
   std::size_t depth() const { return Stack.size() - 1; }
 
 private:
-  void advanceTo(Value time);
+  [[gnu::visibility("hidden")]] void advanceTo(Value time);
 
   Builder *Target;
   Options Settings;
@@ -65,5 +66,6 @@ private:
 };
 
 } // namespace bough
+#pragma GCC visibility pop
 
 #endif

@@ -13,6 +13,7 @@
 
 #include <iterator>
 
+#pragma GCC visibility push(default)
 namespace bough {
 namespace detail {
 
@@ -163,5 +164,6 @@ private:
 };
 
 } // namespace bough
+#pragma GCC visibility pop
 
 #endif

@@ -1,9 +1,7 @@
 # Only fitting needs LIBLINEAR. To apply the model is a few dot products.
 find_library(BOUGH_LIBLINEAR linear REQUIRED)
 add_executable(bough-fit Fit.cpp)
-target_include_directories(bough-fit PRIVATE ${PROJECT_SOURCE_DIR}/lib)
-find_package(fmt REQUIRED)
-target_link_libraries(bough-fit PRIVATE bough_lib fmt::fmt ${BOUGH_LIBLINEAR})
+target_link_libraries(bough-fit PRIVATE bough_for_tests ${BOUGH_LIBLINEAR})
 target_compile_options(bough-fit PRIVATE -O0)
 set_target_properties(bough-fit PROPERTIES
   RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/training)

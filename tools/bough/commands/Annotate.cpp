@@ -1,13 +1,10 @@
-#include "View.h"
+#include "bough/views/Annotate.h"
+#include "ViewCommand.h"
 #include "bough/Names.h"
-#include "measure/Disassembly.h"
-#include "measure/Lines.h"
-#include "measure/Vocabulary.h"
-#include "support/Text.h"
+#include "support/SourceFile.h"
 
 #include <algorithm>
 #include <fmt/core.h>
-#include <ostream>
 
 namespace bough::cli {
 namespace {
@@ -20,63 +17,21 @@ std::string withoutTabs(std::string_view text) {
   return result;
 }
 
-class Annotate : public ViewCommand {
+class Annotate : public ViewCommand<views::Annotation> {
   /// Longer listings keep only what lies near the heaviest rows.
   static constexpr std::size_t LongestWhole = 24, HeaviestRows = 8;
 
   void declareOwn(Options &options) override {
-    options.text("--function", "REGEX", Pattern, "Show these functions, whole");
-    options.flag("--asm", Assembly, "Show instructions, by machine function");
+    options.text("--function", "REGEX", Wanted.function,
+                 "Show these functions, whole");
+    options.flag("--asm", Wanted.assembly,
+                 "Show instructions, by machine function");
     Limit.declare(options);
   }
-  SystemFrames systemFrames() const override { return SystemFrames::Show; }
 
-  void prepare(const View &view) override {
-    const Profile &profile = view.profile;
-    // Calls and wall time have no lines, so the default is what has.
-    Shown = view.metric;
-    const auto hasLines = [&](MetricId metric) {
-      return std::ranges::count(profile.locatedValues(), metric,
-                                &LocatedValue::metric) > 0;
-    };
-    for (const Metric *metric : {&metrics::Executions, &metrics::Cpu})
-      if (const MetricId id = profile.findMetric(metric->name);
-          !view.metricWasNamed && !hasLines(Shown) && id && hasLines(id))
-        Shown = id;
-    if (!hasLines(Shown))
-      throw Error(fmt::format(
-          "the profile has no {} by line; record a longer run, or {}",
-          profile.metrics()[Shown].name,
-          howToMeasure(metrics::Executions.name)));
-    Total = profile.total(Shown);
-
-    std::set<std::string> chosen;
-    if (!Pattern.empty())
-      for (FrameId frame : findFrames(profile, Pattern))
-        chosen.insert(profile.frames()[frame].name);
-    const auto isLeftOut = [&](const std::string &name) {
-      return !Pattern.empty() && !chosen.contains(name);
-    };
-    if (Assembly) {
-      Symbols = sampledSymbols(profile, Shown);
-      std::erase_if(Symbols, [&](const SampledSymbol &symbol) {
-        return isLeftOut(symbol.symbol);
-      });
-      for (const SampledSymbol &symbol :
-           std::span(Symbols).first(Limit.of(Symbols.size())))
-        Listings.push_back(disassemble(profile, symbol));
-    } else {
-      Functions = annotate(profile, Shown);
-      std::erase_if(Functions, [&](const AnnotatedFunction &function) {
-        return isLeftOut(profile.frames()[function.function].name);
-      });
-    }
-    if (Symbols.empty() && Functions.empty())
-      throw Error(
-          Assembly && Pattern.empty()
-              ? "no sample lies in a machine function"
-              : fmt::format("no function with samples or counts matches \"{}\"",
-                            Pattern));
+  views::Annotation read(const Inputs &inputs) override {
+    Wanted.listings = Limit.rows;
+    return views::annotate(inputs.load(), inputs.selection(), Wanted);
   }
 
   struct Row {
@@ -84,23 +39,23 @@ class Annotate : public ViewCommand {
     std::vector<std::string> cells;
   };
 
-  void printListing(const View &view, const std::string &title, Value value,
-                    std::vector<std::string> headings,
+  void printListing(const Presenter &show, const std::string &title,
+                    Value value, std::vector<std::string> headings,
                     const std::vector<Row> &rows, std::ostream &out) const {
-    const Metric &metric = view.profile.metrics()[Shown];
+    // Executions have a column of their own.
+    const bool showValues = show.metricName() != metrics::Executions.name;
     out << styled(printable(title), Style::Bold, out) << "  "
-        << formatValue(value, metric) << ", " << formatShare(value, Total)
-        << '\n';
+        << show.format(value) << ", " << show.share(value) << '\n';
     std::vector<Value> heaviest;
     for (const Row &row : rows)
       heaviest.push_back(row.value);
     std::ranges::sort(heaviest, std::greater());
-    const bool whole = !Pattern.empty() || rows.size() <= LongestWhole;
+    const bool whole = !Wanted.function.empty() || rows.size() <= LongestWhole;
     const Value least =
         whole ? 0 : std::max<Value>(heaviest[HeaviestRows - 1], 1);
 
     headings.insert(headings.begin(),
-                    {metric == metrics::Executions ? "" : metric.name, ""});
+                    {showValues ? show.metricName() : "", ""});
     Table table(headings);
     bool skipping = false;
     for (std::size_t index = 0; index < rows.size(); ++index) {
@@ -119,10 +74,8 @@ class Annotate : public ViewCommand {
       } else {
         const Row &row = rows[index];
         std::ranges::copy(row.cells, cells.begin() + 2);
-        cells[0] = row.value && metric != metrics::Executions
-                       ? formatValue(row.value, metric)
-                       : "";
-        cells[1] = row.value ? formatShare(row.value, Total) : "";
+        cells[0] = row.value && showValues ? show.format(row.value) : "";
+        cells[1] = row.value ? show.share(row.value) : "";
       }
       if (!skipping || !wasSkipping)
         table.add(cells, skipping ? Style::Faint : Style::Plain);
@@ -131,16 +84,18 @@ class Annotate : public ViewCommand {
     out << '\n';
   }
 
-  void printSource(const View &view, const AnnotatedFunction &function,
+  void printSource(const Presenter &show,
+                   const views::Annotation::Function &function,
                    std::ostream &out) const {
     const std::vector<std::string> source = readSourceLines(function.file);
-    const Frame &frame = view.profile.frames()[function.function];
+    const Frame &frame = show.profile.frames()[function.function];
     std::uint32_t first = function.lines.begin()->first,
                   last = function.lines.rbegin()->first;
     if (frame.file == function.file && frame.line)
       first = std::min(first, frame.line);
     std::vector<Row> rows;
-    const auto add = [&](std::uint32_t number, const LineCost &cost) {
+    const auto add = [&](std::uint32_t number,
+                         const views::Annotation::Line &cost) {
       rows.push_back(
           {cost.value,
            {cost.executions ? grouped(*cost.executions) : "",
@@ -153,87 +108,47 @@ class Annotate : public ViewCommand {
         add(number, cost);
     } else {
       for (std::uint32_t number = first; number <= last; ++number)
-        add(number, function.lines.contains(number) ? function.lines.at(number)
-                                                    : LineCost());
+        add(number, function.lines.contains(number)
+                        ? function.lines.at(number)
+                        : views::Annotation::Line());
     }
-    printListing(view,
-                 view.name(function.function) + " in " +
+    printListing(show,
+                 show.name(function.function) + " in " +
                      std::string(baseName(function.file)),
                  function.value, {"executions", "line", "source"}, rows, out);
   }
 
-  void printAssembly(const View &view, std::size_t index,
+  void printAssembly(const Presenter &show,
+                     const views::Annotation::Symbol &symbol,
                      std::ostream &out) const {
-    const SampledSymbol &symbol = Symbols[index];
     std::vector<Row> rows;
-    for (const MachineInstruction &instruction : Listings[index])
-      rows.push_back(
-          {valueAt(symbol, instruction),
-           {instruction.line ? fmt::format("{}:{}", baseName(instruction.file),
-                                           instruction.line)
-                             : "",
-            fmt::format("{:x}", instruction.address), instruction.text}});
-    printListing(view,
-                 shortName({.name = symbol.symbol}) + " in " +
-                     std::string(baseName(symbol.module)),
+    for (const auto &[address, text, file, line, value] : symbol.instructions)
+      rows.push_back({value,
+                      {line ? fmt::format("{}:{}", baseName(file), line) : "",
+                       fmt::format("{:x}", address), text}});
+    const Frame function{.name = symbol.name};
+    printListing(show,
+                 (Appearance.fullNames ? fullName : shortName)(function) +
+                     " in " + std::string(baseName(symbol.module)),
                  symbol.value, {"line", "address", "instruction"}, rows, out);
   }
 
-  static Value valueAt(const SampledSymbol &symbol,
-                       const MachineInstruction &instruction) {
-    const auto found = symbol.byAddress.find(instruction.address);
-    return found == symbol.byAddress.end() ? 0 : found->second;
+  void print(const views::Annotation &found, const Presenter &,
+             std::ostream &out) override {
+    const Presenter show(
+        found.profile, found.profile.metrics()[found.byLine].name, Appearance);
+    show.printHeader(out);
+    for (const views::Annotation::Symbol &symbol : found.symbols)
+      printAssembly(show, symbol, out);
+    for (const views::Annotation::Function &function :
+         Limit.first(found.functions))
+      printSource(show, function, out);
+    Limit.printRest(out, found.functions.size() + found.symbolCount,
+                    "function");
   }
 
-  void print(const View &view, std::ostream &out) override {
-    View(view.profile, Shown, {}).printHeader(out);
-    for (std::size_t index = 0; index < Listings.size(); ++index)
-      printAssembly(view, index, out);
-    for (const AnnotatedFunction &function :
-         std::span(Functions).first(Limit.of(Functions.size())))
-      printSource(view, function, out);
-    Limit.printRest(out, Functions.size() + Symbols.size(), "function");
-  }
-
-  void write(const View &view, JsonWriter &json) override {
-    json.field("by_line", view.profile.metrics()[Shown].name);
-    json.objects("functions", Functions,
-                 [&](const AnnotatedFunction &function) {
-                   json.field("name", view.name(function.function));
-                   json.field("file", function.file);
-                   json.field("self", function.value);
-                   json.objects("lines", function.lines, [&](const auto &line) {
-                     json.field("line", line.first);
-                     json.field("self", line.second.value);
-                     if (line.second.executions)
-                       json.field("executions", *line.second.executions);
-                   });
-                 });
-    json.objects(
-        "symbols", Listings,
-        [&](const std::vector<MachineInstruction> &listing) {
-          const SampledSymbol &symbol = Symbols[&listing - Listings.data()];
-          json.field("name", symbol.symbol);
-          json.field("self", symbol.value);
-          json.objects("instructions", listing,
-                       [&](const MachineInstruction &instruction) {
-                         json.field("address", instruction.address);
-                         json.field("text", instruction.text);
-                         json.field("file", instruction.file);
-                         json.field("line", instruction.line);
-                         json.field("self", valueAt(symbol, instruction));
-                       });
-        });
-  }
-
-  std::string Pattern;
-  bool Assembly = false;
+  views::AnnotateOptions Wanted;
   RowLimit Limit{2};
-  MetricId Shown;
-  Value Total = 0;
-  std::vector<AnnotatedFunction> Functions;
-  std::vector<SampledSymbol> Symbols;
-  std::vector<std::vector<MachineInstruction>> Listings;
 };
 
 const Register<Annotate> Entry(

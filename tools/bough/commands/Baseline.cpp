@@ -13,14 +13,14 @@ class Baseline : public Command {
 
   int run() override {
     Output.check();
-    Profile profile = Sources.read();
+    Profile profile = Sources.read(SystemFrames::CollapseKeepingCounts);
     requireComplete(profile);
     Output.store(makeBaseline(profile));
     return Done;
   }
 
   Destination Output;
-  Inputs Sources{SystemFrames::CollapseKeepingCounts};
+  Inputs Sources;
 };
 
 const Register<Baseline> Entry(

@@ -1,62 +1,29 @@
-#include "View.h"
-#include "bough/CallGraph.h"
-#include "bough/Names.h"
-#include "support/Text.h"
+#include "bough/views/Callers.h"
+#include "ViewCommand.h"
 
-#include <algorithm>
 #include <fmt/core.h>
-#include <optional>
-#include <ostream>
 
 namespace bough::cli {
 namespace {
 
 using Edge = CallGraph::Edge;
 
-std::vector<Edge> heaviestFirst(std::span<const Edge> edges) {
-  std::vector sorted(edges.begin(), edges.end());
-  std::ranges::stable_sort(sorted, std::greater(), [](const Edge &edge) {
-    return std::pair(edge.cost, edge.calls);
-  });
-  return sorted;
-}
-
-class Callers : public ViewCommand {
+class Callers : public ViewCommand<views::Callers> {
   void declareOwn(Options &options) override {
     options.argument("NAME", Name, "A function, or a pattern for several");
     Limit.declare(options);
   }
 
-  void prepare(const View &view) override {
-    const Profile &profile = view.profile;
-    std::vector<FrameId> exact;
-    for (FrameId frame : findFrames(profile, Name)) {
-      if (profile.frames()[frame].owner)
-        continue;
-      Functions.push_back(frame);
-      std::string name = shortName(profile.frames()[frame]);
-      if (name == Name || name.ends_with("::" + Name))
-        exact.push_back(frame);
-    }
-    if (!exact.empty())
-      Functions = exact;
-    if (Functions.empty())
-      throw Error(fmt::format("no function matches \"{}\"; if it is inside a "
-                              "system header, add --system show",
-                              Name));
-    Graph.emplace(profile, view.metric);
-    std::ranges::stable_sort(Functions, std::greater(), [&](FrameId function) {
-      return Graph->cost(function).inclusive;
-    });
+  views::Callers read(const Inputs &inputs) override {
+    return views::callers(inputs.load(), Name, inputs.selection());
   }
 
-  void printEdges(const View &view, std::ostream &out, const char *noun,
+  void printEdges(const Presenter &show, std::ostream &out, const char *noun,
                   std::span<const Edge> edges, FrameId Edge::*end) const {
-    std::vector<Edge> sorted = heaviestFirst(edges);
     Table table({"inclusive", "", "calls", noun});
-    for (const Edge &edge : std::span(sorted).first(Limit.of(sorted.size())))
-      table.add({view.format(edge.cost), view.share(edge.cost),
-                 formatCount(edge.calls), view.name(edge.*end)});
+    for (const Edge &edge : Limit.first(edges))
+      table.add({show.format(edge.cost), show.share(edge.cost),
+                 formatCount(edge.calls), show.name(edge.*end)});
     out << '\n';
     table.print(out);
     if (edges.empty())
@@ -64,51 +31,30 @@ class Callers : public ViewCommand {
     Limit.printRest(out, edges.size(), noun);
   }
 
-  void print(const View &view, std::ostream &out) override {
-    view.printHeader(out);
+  void print(const views::Callers &found, const Presenter &show,
+             std::ostream &out) override {
+    show.printHeader(out, collapses());
     RowLimit functions{Limit.rows == 0 ? 0U : 3U};
-    for (FrameId function :
-         std::span(Functions).first(functions.of(Functions.size()))) {
-      if (function != Functions.front())
+    for (const auto &[function, cost, calls, callers, callees] :
+         functions.first(found.rows)) {
+      if (function != found.rows.front().function)
         out << '\n';
-      const Cost &cost = Graph->cost(function);
-      std::string place = describePlace(view.profile.frames()[function]);
-      out << styled(printable(view.name(function)), Style::Bold, out)
+      std::string place = describePlace(show.profile.frames()[function]);
+      out << styled(printable(show.name(function)), Style::Bold, out)
           << (place.empty() ? "" : "  " + printable(place))
-          << fmt::format("\ninclusive {}, self {}", view.format(cost.inclusive),
-                         view.format(cost.self));
-      if (Value calls = Graph->calls(function))
+          << fmt::format("\ninclusive {}, self {}", show.format(cost.inclusive),
+                         show.format(cost.self));
+      if (calls != 0)
         out << ", " << counted(calls, "call");
       out << '\n';
-      printEdges(view, out, "caller", Graph->callers(function), &Edge::caller);
-      printEdges(view, out, "callee", Graph->callees(function), &Edge::callee);
+      printEdges(show, out, "caller", callers, &Edge::caller);
+      printEdges(show, out, "callee", callees, &Edge::callee);
     }
-    functions.printRest(out, Functions.size(), "matching function");
-  }
-
-  void write(const View &view, JsonWriter &json) override {
-    auto writeEdges = [&](const char *key, std::span<const Edge> edges,
-                          FrameId Edge::*end) {
-      json.objects(key, heaviestFirst(edges), [&](const Edge &edge) {
-        view.writeFrame(json, edge.*end);
-        json.field("calls", edge.calls);
-        json.field("inclusive", edge.cost);
-      });
-    };
-    json.objects("functions", Functions, [&](FrameId function) {
-      view.writeFrame(json, function);
-      json.field("self", Graph->cost(function).self);
-      json.field("inclusive", Graph->cost(function).inclusive);
-      json.field("calls", Graph->calls(function));
-      writeEdges("callers", Graph->callers(function), &Edge::caller);
-      writeEdges("callees", Graph->callees(function), &Edge::callee);
-    });
+    functions.printRest(out, found.rows.size(), "matching function");
   }
 
   std::string Name;
   RowLimit Limit{10};
-  std::vector<FrameId> Functions;
-  std::optional<CallGraph> Graph;
 };
 
 const Register<Callers> Entry(

@@ -1,4 +1,4 @@
-#include "bough/Check.h"
+#include "bough/views/Check.h"
 #include "Comparing.h"
 #include "support/Text.h"
 
@@ -28,67 +28,59 @@ class Check : public Command {
     Sources.declare(options);
   }
 
-  std::vector<std::string> metricsOf(const Diff &diff) const {
-    if (!Sources.selection.metricName().empty())
-      return {Sources.selection.metricName()};
-    if (std::vector<std::string> exact = exactMetrics(diff); !exact.empty())
-      return exact;
-    printWarning(fmt::format("the profiles have no exact counts, so {} is "
-                             "checked, which may vary from run to run",
-                             diff.defaultMetric().name));
-    return {diff.defaultMetric().name};
-  }
-
-  std::string verdict(std::size_t count) const {
+  static std::string verdict(const views::Judgement &judged) {
     return fmt::format(
         "{} in {} beyond +{:g}% and +{}",
-        count == 0 ? "No regression" : counted(count, "regression"),
-        join(Metrics, " or "), 100 * Allowed.threshold, grouped(Allowed.floor));
+        judged.passed() ? "No regression"
+                        : counted(judged.regressions.size(), "regression"),
+        join(judged.metrics, " or "), 100 * judged.tolerance.threshold,
+        grouped(judged.tolerance.floor));
   }
 
-  static std::string where(const View &view, const Increase &increase) {
+  static std::string where(const Presenter &show, const Increase &increase) {
     if (increase.context == Root)
       return "the whole program";
-    return view.path(increase.context, 60) +
+    return show.path(increase.context, 60) +
            (increase.inclusive ? ", with its callees" : "");
   }
 
   static std::vector<std::string> figures(const Diff &diff,
                                           const Increase &increase) {
-    const Profile &tree = diff.tree();
-    const Metric &metric = tree.metrics()[tree.metric(increase.metric)];
+    const MetricDescription metric = diff.description(increase.metric);
     return {
-        metric.name, formatValue(increase.delta.before, metric),
-        formatValue(increase.delta.after, metric),
+        increase.metric, metric.format(increase.delta.before),
+        metric.format(increase.delta.after),
         formatRelativeChange(increase.delta, diff.presence(increase.context))};
   }
 
-  void print(const Diff &diff, const View &view,
-             std::span<const Regression> found) const {
+  void print(const views::Judgement &judged) const {
+    const Diff &diff = judged.diff;
+    const Presenter show(diff.tree(), judged.metrics.front(), Appearance);
+    std::span<const Regression> found = judged.regressions;
     Table table({"metric", "before", "after", "", "context"}, Overflow::Wrap);
-    for (const auto &[cause, effect] : found.first(Limit.of(found.size()))) {
+    for (const auto &[cause, effect] : Limit.first(found)) {
       std::vector<std::string> cells = figures(diff, cause);
-      cells.push_back(where(view, cause));
-      if (cause.context != Root && !view.profile.frame(cause.context).isScope())
+      cells.push_back(where(show, cause));
+      if (cause.context != Root && !show.profile.frame(cause.context).isScope())
         if (std::string place =
-                describePlace(view.profile.frame(cause.context));
+                describePlace(show.profile.frame(cause.context));
             !place.empty())
           cells.back() += fmt::format("  ({})", place);
       table.add(std::move(cells), Style::Red);
       if (effect.context) {
         cells = figures(diff, effect);
         cells.push_back("  and so: " +
-                        view.path(effect.context, 60, cause.context));
+                        show.path(effect.context, 60, cause.context));
         table.add(std::move(cells), Style::Faint);
       }
     }
 
-    std::string summary = printable(verdict(found.size()));
+    std::string summary = printable(verdict(judged));
     if (Markdown || Format == "markdown") {
       std::cout << "**" << escapeMarkdown(summary) << "**\n\n";
       table.printMarkdown(std::cout);
       std::cout << (table.empty() ? "" : "\n");
-      for (const std::string &warning : warningsOf(diff.after()))
+      for (const std::string &warning : views::warningsOf(diff.after()))
         std::cout << "> " << escapeMarkdown(printable(warning)) << "\n\n";
     } else {
       std::cout << styled(summary, Style::Bold, std::cout)
@@ -98,46 +90,24 @@ class Check : public Command {
     Limit.printRest(std::cout, found.size(), "regression");
   }
 
-  void write(const Diff &diff, const View &view,
-             std::span<const Regression> found) const {
-    JsonWriter json(std::cout);
-    auto writeIncrease = [&](const Increase &increase) {
-      if (increase.context != Root)
-        view.writeFrame(json, view.profile.frameId(increase.context));
-      view.writePath(json, increase.context);
-      json.field("metric", increase.metric);
-      json.field("inclusive", increase.inclusive);
-      writeDelta(json, increase.delta);
-    };
-    json.object([&] {
-      json.field("passed", found.empty());
-      json.list("metrics", Metrics);
-      json.field("threshold", Allowed.threshold);
-      json.field("floor", Allowed.floor);
-      json.objects("regressions", found, [&](const Regression &it) {
-        writeIncrease(it.cause);
-        if (it.effect.context)
-          json.key("effect").object([&] { writeIncrease(it.effect); });
-      });
-      writeWarnings(json, diff);
-    });
-  }
-
   int run() override {
     Appearance.json |= Format == "json";
-    Diff diff = Sources.read(requireComplete);
-    Metrics = metricsOf(diff);
-    std::vector<Regression> found = check(diff, Metrics, Allowed);
-    View view(diff.tree(), diff.tree().defaultMetric(), Appearance);
+    Allowed.beforeName = Sources.oldPath;
+    Allowed.afterName = Sources.newPath;
+    auto [before, after] = Sources.load();
+    const views::Judgement judged =
+        views::check(before, after, Sources.selection(), Allowed);
+    Sources.printWarnings(judged.diff);
+    for (const std::string &warning : judged.warnings)
+      printWarning(warning);
     if (Appearance.json)
-      write(diff, view, found);
+      writeJson(std::cout, judged, Appearance.spelling());
     else
-      print(diff, view, found);
-    return found.empty() ? Done : Regressed;
+      print(judged);
+    return judged.passed() ? Done : Regressed;
   }
 
-  Tolerance Allowed;
-  std::vector<std::string> Metrics;
+  views::CheckOptions Allowed;
   std::string Format = "text";
   bool Markdown = false;
   RowLimit Limit;

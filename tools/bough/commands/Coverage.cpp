@@ -1,8 +1,7 @@
+#include "bough/views/Coverage.h"
 #include "Reading.h"
 #include "bough/IO.h"
 #include "bough/Names.h"
-#include "measure/Lines.h"
-#include "support/JsonWriter.h"
 #include "support/Text.h"
 
 #include <algorithm>
@@ -12,20 +11,10 @@
 namespace bough::cli {
 namespace {
 
-using Files = std::map<std::string, FileCoverage>;
-
-std::size_t linesRun(const FileCoverage &file) {
-  return std::ranges::count_if(
-      file.lines, [](const auto &line) { return line.second > 0; });
-}
-
-std::size_t functionsRun(const FileCoverage &file) {
-  return std::ranges::count_if(
-      file.functions, [](const auto &function) { return function.calls > 0; });
-}
+using File = views::Coverage::File;
 
 /// "3-5, 9": a range spans the lines without code in it.
-std::string missedRanges(const FileCoverage &file) {
+std::string missedRanges(const File &file) {
   std::vector<std::string> ranges;
   for (auto line = file.lines.begin(); line != file.lines.end();) {
     const auto end = std::find_if(line, file.lines.end(), [](const auto &next) {
@@ -41,42 +30,6 @@ std::string missedRanges(const FileCoverage &file) {
   return join(ranges, ", ");
 }
 
-void writeLcov(const Files &files, std::ostream &out) {
-  for (const auto &[path, file] : files) {
-    out << "SF:" << printable(path) << '\n';
-    for (const FileCoverage::Function &function : file.functions)
-      out << "FN:" << function.line << ',' << printable(function.name) << '\n';
-    for (const FileCoverage::Function &function : file.functions)
-      out << "FNDA:" << function.calls << ',' << printable(function.name)
-          << '\n';
-    out << "FNF:" << file.functions.size() << "\nFNH:" << functionsRun(file)
-        << '\n';
-    for (const auto &[line, count] : file.lines)
-      out << "DA:" << line << ',' << count << '\n';
-    out << "LF:" << file.lines.size() << "\nLH:" << linesRun(file)
-        << "\nend_of_record\n";
-  }
-}
-
-void writeJson(const Files &files, std::ostream &out) {
-  JsonWriter json(out);
-  json.object([&] {
-    json.objects("files", files, [&](const auto &entry) {
-      json.field("file", entry.first);
-      json.objects("functions", entry.second.functions,
-                   [&](const FileCoverage::Function &function) {
-                     json.field("name", fullName({.name = function.name}));
-                     json.field("line", function.line);
-                     json.field("calls", function.calls);
-                   });
-      json.objects("lines", entry.second.lines, [&](const auto &line) {
-        json.field("line", line.first);
-        json.field("executions", line.second);
-      });
-    });
-  });
-}
-
 class Coverage : public Command {
   void declare(Options &options) override {
     options.choice("-f,--format", {"text", "lcov", "json"}, Format, "Write");
@@ -89,37 +42,39 @@ class Coverage : public Command {
   }
 
   int run() override {
-    const Files files = coverage(Sources.read(), SystemHeaders);
+    const views::Coverage found =
+        views::coverage(Sources.load(), Sources.selection(), SystemHeaders);
+    printWarnings(found.profile.metadata());
     replaceFile(Output, [&](std::ostream &out) {
       if (Json || Format == "json")
-        writeJson(files, out);
+        writeJson(out, found);
       else if (Format == "lcov")
-        writeLcov(files, out);
+        writeLcov(out, found);
       else
-        print(files, out);
+        print(found.files, out);
     });
     return Done;
   }
 
-  void print(const Files &files, std::ostream &out) const {
+  void print(std::span<const File> files, std::ostream &out) const {
     std::size_t lines = 0, run = 0, missedFunctions = 0, shown = 0;
     Table summary(
         {"lines", "ran", "functions", "ran", "file: lines that never ran"});
     Table unused({"place", "function that never ran"});
-    for (const auto &[path, file] : files) {
+    for (const File &file : files) {
       lines += file.lines.size();
-      run += linesRun(file);
+      run += file.linesRun();
       const std::string missed = missedRanges(file);
       if (shown++ < Limit.of(SIZE_MAX))
         summary.add({grouped(file.lines.size()),
-                     formatShare(linesRun(file), file.lines.size()),
+                     formatShare(file.linesRun(), file.lines.size()),
                      grouped(file.functions.size()),
-                     formatShare(functionsRun(file), file.functions.size()),
-                     std::string(baseName(path)) +
+                     formatShare(file.functionsRun(), file.functions.size()),
+                     std::string(baseName(file.path)) +
                          (missed.empty() ? "" : ": " + missed)});
-      for (const FileCoverage::Function &function : file.functions)
+      for (const views::Coverage::Function &function : file.functions)
         if (function.calls == 0 && missedFunctions++ < Limit.of(SIZE_MAX))
-          unused.add({fmt::format("{}:{}", baseName(path), function.line),
+          unused.add({fmt::format("{}:{}", baseName(file.path), function.line),
                       shortName({.name = function.name})});
     }
     out << styled(
@@ -137,7 +92,7 @@ class Coverage : public Command {
   std::string Format = "text", Output = "-";
   bool Json = false, SystemHeaders = false;
   RowLimit Limit{15};
-  Inputs Sources{SystemFrames::Show};
+  Inputs Sources;
 };
 
 const Register<Coverage> Entry(

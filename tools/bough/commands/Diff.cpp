@@ -1,5 +1,5 @@
+#include "bough/views/Diff.h"
 #include "Comparing.h"
-#include "analysis/Repeats.h"
 #include "bough/Check.h"
 #include "support/Text.h"
 
@@ -10,10 +10,7 @@
 namespace bough::cli {
 namespace {
 
-const char *nameOf(Presence presence) {
-  constexpr const char *spellings[] = {"both", "new", "removed"};
-  return spellings[static_cast<int>(presence)];
-}
+using By = views::DiffOptions::By;
 
 /// A line of any of the tables.
 struct Row {
@@ -35,27 +32,24 @@ void sortByChange(std::vector<Item> &items, DeltaOf deltaOf) {
 /// One metric of a diff.
 class Section {
 public:
-  Section(const Diff &diff, Diff::Measure measure, const Presentation &style,
-          RowLimit limit)
-      : Difference(diff), Measure(std::move(measure)),
-        Total(diff.total(Measure)),
-        Shown(diff.tree(), diff.tree().metric(Measure.metric), style),
+  Section(views::Difference found, const Presentation &style, RowLimit limit)
+      : Found(std::move(found)), Shown(Found.diff.tree(), Found.metric, style),
         Limit(limit) {}
 
-  void print(std::string_view by) const {
+  void print() const {
     printTotal();
-    if (by == "cause")
+    if (Found.options.by == By::Cause)
       printCauses();
-    else if (by == "context")
+    else if (Found.options.by == By::Context)
       printContexts();
-    else if (by == "function")
+    else if (Found.options.by == By::Function)
       printFunctions();
     else
       printEdges();
   }
 
   void printMoves() const {
-    std::vector moves(Difference.moves().begin(), Difference.moves().end());
+    std::vector moves(Found.diff.moves().begin(), Found.diff.moves().end());
     if (moves.empty())
       return;
     Column<ContextId, Value> weight = Shown.profile.inclusive(Shown.metric);
@@ -63,43 +57,23 @@ public:
                              [&](const Move &move) { return weight[move.to]; });
     RowLimit limit{Limit.rows == 0 ? 0U : 4U};
     std::cout << '\n';
-    for (const Move &move : std::span(moves).first(limit.of(moves.size())))
+    for (const Move &move : limit.first(moves))
       std::cout << (move.renamed ? "renamed  " : "moved    ")
                 << printable(Shown.path(move.from)) << "\n     to  "
                 << printable(Shown.path(move.to)) << '\n';
     limit.printRest(std::cout, moves.size(), "move");
   }
 
-  void write(JsonWriter &json, std::string_view by) const {
-    json.field("metric", Measure.metric);
-    json.field("unit", Shown.description().unit);
-    json.field("normalized", Measure.normalize);
-    writeDelta(json, "total", Total);
-    if (by == "cause")
-      writeCauses(json);
-    else if (by == "context")
-      writeContexts(json);
-    if (by == "cause" || by == "function")
-      writeFunctions(json);
-    else if (by == "edge")
-      writeEdges(json);
-    json.objects("moves", Difference.moves(), [&](const Move &move) {
-      json.field("kind", move.renamed ? "renamed" : "moved");
-      Shown.writePath(json, move.from, "from");
-      Shown.writePath(json, move.to, "to");
-    });
-  }
-
 private:
   void printTotal() const {
-    std::string text =
-        fmt::format("{}: {} -> {}", printable(Measure.metric),
-                    Shown.format(Total.before), Shown.format(Total.after));
+    std::string text = fmt::format("{}: {} -> {}", printable(Found.metric),
+                                   Shown.format(Found.total.before),
+                                   Shown.format(Found.total.after));
     std::cout << styled(text, Style::Bold, std::cout);
-    if (Total.change() != 0)
-      std::cout << fmt::format(" ({}{})", formatRelativeChange(Total),
-                               Total.isSignificant() ? ""
-                                                     : ", within the noise");
+    if (Found.total.change() != 0)
+      std::cout << fmt::format(
+          " ({}{})", formatRelativeChange(Found.total),
+          Found.total.isSignificant() ? "" : ", within the noise");
     std::cout << '\n';
   }
 
@@ -110,78 +84,63 @@ private:
     headings.insert(headings.begin(), {"before", "after", "change", ""});
     Table table(std::move(headings), Overflow::Wrap);
     for (const auto &[delta, presence, extra, name] : rows) {
-      std::vector<std::string> cells{Shown.format(delta.before),
-                                     Shown.format(delta.after),
-                                     formatChange(delta, Shown.description()),
-                                     formatRelativeChange(delta, presence)};
+      std::vector<std::string> cells{
+          Shown.format(delta.before), Shown.format(delta.after),
+          formatChangeOf(delta), formatRelativeChange(delta, presence)};
       cells.insert(cells.end(), extra.begin(), extra.end());
       cells.push_back(name);
       table.add(std::move(cells), styleOf(delta));
     }
     table.print(std::cout);
     if (count == 0)
-      std::cout << (Total.noise > 0 ? "No difference beyond the noise.\n"
-                                    : "No difference.\n");
+      std::cout << (Found.total.noise > 0 ? "No difference beyond the noise.\n"
+                                          : "No difference.\n");
     Limit.printRest(std::cout, count, noun);
   }
 
   void printCauses() const {
-    auto [causes, count] =
-        Difference.causes(Measure, Limit.rows == 0 ? SIZE_MAX : Limit.rows);
-    Column<ContextId, Delta> calls, iterations;
-    if (Difference.hasMetric(metrics::Calls.name)) {
-      calls = Difference.counts(metrics::Calls);
-      iterations = Difference.counts(metrics::Iterations);
-    }
     std::vector<Row> rows;
-    for (const auto &[context, kind, delta] : causes) {
+    for (const views::Difference::CauseRow &cause : Found.causes) {
+      const auto &[context, kind, delta] = static_cast<const Cause &>(cause);
       bool isLoop = Shown.profile.frame(context).kind == FrameKind::Loop;
       std::string note;
       if (kind == Cause::Kind::Executed) {
-        const Delta &times = (isLoop ? iterations : calls)[context];
-        if (times.before != delta.before)
+        if (cause.times.before != delta.before)
           note = fmt::format("  ({} {})", isLoop ? "iterations" : "calls",
-                             formatCounts(times));
+                             formatCounts(cause.times));
       } else if (kind == Cause::Kind::Spread) {
         note = "  (inclusive, spread over its callees)";
       }
       rows.push_back({delta,
-                      Difference.presence(context),
+                      Found.diff.presence(context),
                       {},
                       Shown.path(context, 70) + note});
     }
-    printRows(rows, count, {"cause"});
-  }
-
-  std::vector<ContextId> changedContexts(const Diff::Contexts &deltas) const {
-    std::vector<ContextId> changed;
-    for (ContextId context : Shown.profile.contexts())
-      if (deltas.inclusive[context].isSignificant() ||
-          deltas.self[context].isSignificant())
-        changed.push_back(context);
-    sortByChange(changed, [&](ContextId it) { return deltas.inclusive[it]; });
-    return changed;
+    printRows(rows, Found.causeCount, {"cause"});
   }
 
   std::string formatIfSignificant(const Delta &delta) const {
-    return delta.isSignificant() ? formatChange(delta, Shown.description())
-                                 : "";
+    return delta.isSignificant() ? formatChangeOf(delta) : "";
   }
 
   void printContexts() const {
-    Diff::Contexts deltas = Difference.contexts(Measure);
-    std::vector<ContextId> changed = changedContexts(deltas);
+    using Context = views::Difference::ContextRow;
+    std::vector<const Context *> changed;
+    for (const Context &it : Found.contexts)
+      if (it.inclusive.isSignificant() || it.self.isSignificant())
+        changed.push_back(&it);
+    sortByChange(changed, [](const Context *it) { return it->inclusive; });
     std::vector<Row> rows;
-    for (ContextId context : std::span(changed).first(Limit.of(changed.size())))
-      rows.push_back({deltas.inclusive[context],
-                      Difference.presence(context),
-                      {formatIfSignificant(deltas.self[context])},
-                      Shown.path(context, 70)});
+    for (const Context *it : Limit.first(changed))
+      rows.push_back({it->inclusive,
+                      Found.diff.presence(it->context),
+                      {formatIfSignificant(it->self)},
+                      Shown.path(it->context, 70)});
     printRows(rows, changed.size(), {"self", "context"});
   }
 
   void printFunctions() const {
-    std::vector<Diff::Function> changed = Difference.functions(Measure);
+    std::vector<Diff::Function> changed = Found.functions;
     std::erase_if(changed, [](const Diff::Function &it) {
       return !it.self.isSignificant() && !it.inclusive.isSignificant();
     });
@@ -192,7 +151,7 @@ private:
       return it.self.isSignificant() ? it.self : Delta();
     });
     std::vector<Row> rows;
-    for (const auto &it : std::span(changed).first(Limit.of(changed.size())))
+    for (const auto &it : Limit.first(changed))
       rows.push_back({it.inclusive,
                       it.presence,
                       {formatIfSignificant(it.self), formatCounts(it.calls)},
@@ -202,17 +161,18 @@ private:
 
   void printEdges() const {
     // The calls along an edge say more than the calls beneath it.
-    bool byCalls = Shown.description() == metrics::Calls && !Measure.normalize;
+    bool byCalls =
+        Found.metric == metrics::Calls.name && !Found.options.normalize;
     auto deltaOf = [&](const Diff::Edge &it) {
       return byCalls ? it.calls : it.cost;
     };
-    std::vector<Diff::Edge> changed = Difference.edges(Measure);
+    std::vector<Diff::Edge> changed = Found.edges;
     std::erase_if(changed, [&](const Diff::Edge &it) {
       return !deltaOf(it).isSignificant();
     });
     sortByChange(changed, deltaOf);
     std::vector<Row> rows;
-    for (const auto &it : std::span(changed).first(Limit.of(changed.size())))
+    for (const auto &it : Limit.first(changed))
       rows.push_back({deltaOf(it),
                       it.presence,
                       {byCalls ? "" : formatCounts(it.calls)},
@@ -220,66 +180,18 @@ private:
     printRows(rows, changed.size(), {"calls", "edge"});
   }
 
-  void writeCauses(JsonWriter &json) const {
-    constexpr const char *kindNames[] = {"self", "executed", "spread", "new",
-                                         "removed"};
-    json.objects("causes", Difference.causes(Measure).greatest,
-                 [&](const Cause &cause) {
-                   Shown.writeFrame(json, Shown.profile.frameId(cause.context));
-                   Shown.writePath(json, cause.context);
-                   json.field("cause", kindNames[static_cast<int>(cause.kind)]);
-                   writeDelta(json, cause.delta);
-                 });
+  std::string formatChangeOf(const Delta &delta) const {
+    return formatChange(delta, Shown.profile.description(Shown.metric));
   }
 
-  void writeContexts(JsonWriter &json) const {
-    Diff::Contexts deltas = Difference.contexts(Measure);
-    json.objects("contexts", Shown.profile.contexts(), [&](ContextId context) {
-      json.field("id", context.index);
-      json.field("parent", Shown.profile.parent(context).index);
-      Shown.writeFrame(json, Shown.profile.frameId(context));
-      json.field("presence", nameOf(Difference.presence(context)));
-      writeDelta(json, "self", deltas.self[context]);
-      writeDelta(json, "inclusive", deltas.inclusive[context]);
-    });
-  }
-
-  void writeFunctions(JsonWriter &json) const {
-    std::vector<Diff::Function> functions = Difference.functions(Measure);
-    sortByChange(functions, [](const Diff::Function &it) { return it.self; });
-    json.objects("functions", functions, [&](const Diff::Function &function) {
-      Shown.writeFrame(json, function.frame);
-      json.field("presence", nameOf(function.presence));
-      writeDelta(json, "self", function.self);
-      writeDelta(json, "inclusive", function.inclusive);
-      if (Difference.hasMetric(metrics::Calls.name))
-        writeDelta(json, "calls", function.calls);
-    });
-  }
-
-  void writeEdges(JsonWriter &json) const {
-    std::vector<Diff::Edge> edges = Difference.edges(Measure);
-    sortByChange(edges, [](const Diff::Edge &it) { return it.cost; });
-    json.objects("edges", edges, [&](const Diff::Edge &edge) {
-      json.field("caller", Shown.name(edge.caller));
-      json.field("callee", Shown.name(edge.callee));
-      json.field("presence", nameOf(edge.presence));
-      writeDelta(json, "inclusive", edge.cost);
-      if (Difference.hasMetric(metrics::Calls.name))
-        writeDelta(json, "calls", edge.calls);
-    });
-  }
-
-  const Diff &Difference;
-  Diff::Measure Measure;
-  Delta Total;
-  View Shown;
+  views::Difference Found;
+  Presenter Shown;
   RowLimit Limit;
 };
 
 class DiffCommand : public Command {
   void declare(Options &options) override {
-    options.choice("--by", {"cause", "context", "function", "edge"}, By,
+    options.choice("--by", {"cause", "context", "function", "edge"}, Rows,
                    "What a row is");
     options.flag("--normalize", Normalize,
                  "Scale OLD to the total of NEW, to compare shares");
@@ -288,51 +200,54 @@ class DiffCommand : public Command {
     Sources.declare(options);
   }
 
-  static void printRuns(const Diff &diff) {
-    if (diff.before().runs.size() == 1 && diff.after().runs.size() == 1)
+  static void printRuns(const views::Difference &found) {
+    const Metadata &before = found.diff.before(), &after = found.diff.after();
+    if (before.runs.size() == 1 && after.runs.size() == 1)
       return;
-    auto describe = [](const Metadata &side) {
-      return (countRepeats(side) > 1 ? "the mean of " : "") +
-             describeRuns(side);
+    auto describe = [](const Metadata &side, std::size_t repeats) {
+      return (repeats > 1 ? "the mean of " : "") + describeRuns(side);
     };
-    std::cout << fmt::format("old: {}\nnew: {}\n\n", describe(diff.before()),
-                             describe(diff.after()));
+    std::cout << fmt::format("old: {}\nnew: {}\n\n",
+                             describe(before, found.beforeRepeats),
+                             describe(after, found.afterRepeats));
+  }
+
+  Diff read() const {
+    auto [before, after] = Sources.load();
+    Diff diff = views::compare(before, after, Sources.selection());
+    Sources.printWarnings(diff);
+    return diff;
   }
 
   int run() override {
-    Diff diff = Sources.read();
-    std::string metric = Sources.selection.metricName();
-    std::vector<std::string> others;
-    if (metric.empty()) {
-      metric = diff.defaultMetric().name;
-      // A count shows a change that is too small for the samples.
-      if (By == "cause")
-        others = exactMetrics(diff);
-      std::erase(others, metric);
-    }
-    Section main(diff, {metric, Normalize}, Appearance, Limit);
-
+    const Diff diff = read();
+    const std::string named = Sources.selection().metric;
+    auto ask = [&](const std::string &metric, RowLimit limit) {
+      return views::diff(diff, metric, {Rows.value(), Normalize, limit.rows});
+    };
     if (Appearance.json) {
-      JsonWriter json(std::cout);
-      json.object([&] {
-        main.write(json, By);
-        writeWarnings(json, diff);
-      });
+      writeJson(std::cout, ask(named, {0}), Appearance.spelling());
       return Done;
     }
-    printRuns(diff);
-    main.print(By);
-    for (const std::string &other : others) {
-      std::cout << '\n';
-      Section(diff, {other, Normalize}, Appearance, {(Limit.rows + 1) / 2})
-          .print(By);
-    }
-    if (By == "cause")
-      main.printMoves();
+
+    views::Difference found = ask(named, Limit);
+    printRuns(found);
+    const Section main(std::move(found), Appearance, Limit);
+    main.print();
+    if (Rows.value() != By::Cause)
+      return Done;
+    // A count shows a change that is too small for the samples.
+    const RowLimit half{(Limit.rows + 1) / 2};
+    for (const std::string &other : exactMetrics(diff))
+      if (named.empty() && other != diff.defaultMetric().name) {
+        std::cout << '\n';
+        Section(ask(other, half), Appearance, half).print();
+      }
+    main.printMoves();
     return Done;
   }
 
-  std::string By = "cause";
+  Choice<By> Rows;
   bool Normalize = false;
   RowLimit Limit{10};
   Presentation Appearance;

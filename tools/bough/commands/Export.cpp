@@ -1,6 +1,6 @@
-#include "Git.h"
 #include "Reading.h"
 #include "bough/IO.h"
+#include "support/Git.h"
 
 #include <algorithm>
 #include <unistd.h>
@@ -33,14 +33,14 @@ class Export : public Command {
     if ((chosen.name == "bough" || chosen.name == "pprof") && Output == "-" &&
         isatty(STDOUT_FILENO))
       throw Error("this format is binary; name a file with -o");
-    Profile profile = Sources.read(/*keepThreads=*/true);
+    Profile profile = Sources.read(SystemFrames::Show, /*keepThreads=*/true);
     // Perun refuses a profile that names no commit.
     for (Run &run : profile.metadata().runs)
       if (chosen.name == "perun" && run.commit.empty())
         run.commit = currentCommit();
     WriteOptions options;
-    if (!Sources.selection.metricName().empty())
-      options.metric = Sources.selection.metric(profile);
+    if (!Sources.selection().metric.empty())
+      options.metric = Sources.selection().metricIn(profile);
     replaceFile(Output, [&](std::ostream &out) {
       chosen.write(profile, options, out);
     });
@@ -48,7 +48,7 @@ class Export : public Command {
   }
 
   std::string Format, Output = "-";
-  Inputs Sources{SystemFrames::Show};
+  Inputs Sources;
 };
 
 const Register<Export> Entry({Topic::Converting, "export",

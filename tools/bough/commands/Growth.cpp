@@ -1,5 +1,6 @@
-#include "bough/Growth.h"
-#include "View.h"
+#include "bough/views/Growth.h"
+#include "Presenter.h"
+#include "Reading.h"
 #include "bough/IO.h"
 #include "support/Text.h"
 
@@ -19,9 +20,9 @@ class GrowthCommand : public Command {
         "--param", "NAME[=N,...]",
         [&](const std::string &text) {
           std::string_view rest = text;
-          Parameter = takeUntil(rest, '=');
+          Wanted.parameter = takeUntil(rest, '=');
           while (!rest.empty())
-            GivenSizes.push_back(
+            Wanted.sizes.push_back(
                 parseNumber(std::string(takeUntil(rest, ','))));
         },
         "The parameter that `record` noted, or its\nvalue for each input");
@@ -30,80 +31,54 @@ class GrowthCommand : public Command {
     Chosen.declare(options);
   }
 
-  double sizeOf(const std::string &path, const Profile &profile) {
-    std::set<std::string> values;
-    for (const Run &run : profile.metadata().runs) {
-      if (Parameter.empty() && run.parameters.size() == 1)
-        Parameter = run.parameters.begin()->first;
-      if (Parameter.empty())
-        throw Error("name the size of the input with --param");
-      auto value = run.parameters.find(Parameter);
-      if (value == run.parameters.end())
-        throw Error(fmt::format("{0}: the run has no parameter {1}; record it "
-                                "with --param {1}=VALUE",
-                                path, Parameter));
-      values.insert(value->second);
-    }
-    if (values.size() != 1)
-      throw Error(fmt::format("{}: its runs differ in {}; give each size as an "
-                              "input of its own",
-                              path, Parameter));
-    try {
-      return parseNumber(*values.begin());
-    } catch (const Error &error) {
-      throw Error(
-          fmt::format("{}: parameter {}: {}", path, Parameter, error.what()));
-    }
-  }
-
   int run() override {
     if (Paths.empty())
       throw Error("name the profiles of runs at three sizes or more");
+    const views::Selection selection = Chosen.get();
     std::vector<Profile> profiles;
-    std::vector<double> sizes = GivenSizes;
     loadEach(Paths,
              [&](const std::string &path, const Profile &profile) {
-               if (GivenSizes.empty())
-                 sizes.push_back(sizeOf(path, profile));
-               printWarnings(profiles.emplace_back(Chosen.apply(profile)),
-                             path + ": ");
+               Wanted.names.push_back(path);
+               profiles.push_back(profile);
              },
-             {.keepThreads = Chosen.needsThreads()});
-    Growth growth = fitGrowth(profiles, sizes, Chosen.metricName());
-    View view(growth.tree, Chosen.metric(growth.tree), Appearance);
+             {.keepThreads = selection.needsThreads()});
+    const views::Scaling found = views::growth(profiles, selection, Wanted);
+    for (const std::string &warning : found.warnings)
+      printWarning(warning);
     if (Appearance.json)
-      write(growth, view);
+      writeJson(std::cout, found, Appearance.spelling());
     else
-      print(growth, view);
+      print(found.growth, found.parameter);
     return Done;
   }
 
-  void print(const Growth &growth, const View &view) const {
+  void print(const Growth &growth, const std::string &parameter) const {
+    const views::Names names(growth.tree, Appearance.spelling());
     std::size_t growing =
         std::ranges::count_if(growth.curves, [](const Growth::Curve &curve) {
           return curve.fit.complexity != Complexity::Constant;
         });
     std::cout << styled(fmt::format("{} of {} grow with {}", grouped(growing),
                                     counted(growth.curves.size(), "context"),
-                                    printable(Parameter)),
+                                    printable(parameter)),
                         Style::Bold, std::cout)
               << ", at " << growth.sizes.size() << " sizes\n";
 
     auto at = [&](double size) {
-      return fmt::format("{}={}", Parameter, size);
+      return fmt::format("{}={}", parameter, size);
     };
     Table table({"growth", "fit", "metric", at(growth.sizes.front()),
                  at(growth.sizes.back()), "context"},
                 Overflow::Wrap);
     for (const Growth::Curve &curve :
          std::span(growth.curves).first(Limit.of(growing))) {
-      const Metric &metric =
-          growth.tree.metrics()[growth.tree.metric(curve.metric)];
+      const MetricDescription &metric =
+          growth.tree.description(growth.tree.metric(curve.metric));
       table.add({std::string(nameOf(curve.fit.complexity)),
-                 fmt::format("{:.3f}", curve.fit.quality), metric.name,
-                 formatValue(std::llround(curve.values.front()), metric),
-                 formatValue(std::llround(curve.values.back()), metric),
-                 view.path(curve.context, 70)},
+                 fmt::format("{:.3f}", curve.fit.quality), curve.metric,
+                 metric.format(std::llround(curve.values.front())),
+                 metric.format(std::llround(curve.values.back())),
+                 joinPath(names.path(curve.context), 70)},
                 curve.begins ? Style::Plain : Style::Faint);
     }
     std::cout << (table.empty() ? "" : "\n");
@@ -111,29 +86,11 @@ class GrowthCommand : public Command {
     Limit.printRest(std::cout, growing, "context");
   }
 
-  void write(const Growth &growth, const View &view) const {
-    JsonWriter json(std::cout);
-    json.object([&] {
-      json.field("parameter", Parameter);
-      json.list("sizes", growth.sizes);
-      json.objects("contexts", growth.curves, [&](const Growth::Curve &curve) {
-        view.writeFrame(json, growth.tree.frameId(curve.context));
-        view.writePath(json, curve.context);
-        json.field("growth", nameOf(curve.fit.complexity));
-        json.field("quality", curve.fit.quality);
-        json.field("begins", curve.begins);
-        json.field("metric", curve.metric);
-        json.list("values", curve.values);
-      });
-    });
-  }
-
   std::vector<std::string> Paths;
-  std::string Parameter;
-  std::vector<double> GivenSizes;
+  views::GrowthOptions Wanted;
   RowLimit Limit;
   Presentation Appearance;
-  Selection Chosen{SystemFrames::CollapseKeepingCounts};
+  SelectionOptions Chosen;
 };
 
 const Register<GrowthCommand> Entry(

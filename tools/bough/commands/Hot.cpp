@@ -1,52 +1,46 @@
 #include "ContextTable.h"
-#include "bough/Costs.h"
+#include "ViewCommand.h"
 
 #include <fmt/core.h>
-#include <ostream>
 
 namespace bough::cli {
 namespace {
 
-class Hot : public ViewCommand {
+class Hot : public ViewCommand<views::Hot> {
   void declareOwn(Options &options) override { Limit.declare(options); }
 
-  void prepare(const View &view) override {
-    view.profile.requireContexts("a hot path");
-    Path = hotPath(view.profile, view.metric);
+  views::Hot read(const Inputs &inputs) override {
+    return views::hot(inputs.load(), inputs.selection());
   }
 
-  void print(const View &view, std::ostream &out) override {
-    ContextTable table(view);
+  void print(const views::Hot &hot, const Presenter &show,
+             std::ostream &out) override {
+    const std::vector<views::ContextRow> &path = hot.rows;
+    ContextTable table(show);
     // A path that is too long loses its middle, as its end is the answer.
-    std::size_t shown = Limit.of(Path.size()), omitted = Path.size() - shown;
-    for (std::size_t step = 0; step < Path.size(); ++step) {
+    std::size_t shown = Limit.of(path.size()), omitted = path.size() - shown;
+    for (std::size_t step = 0; step < path.size(); ++step) {
       if (omitted > 0 && step == shown / 3) {
-        table.addRest(table.inclusive(Path[step]),
+        table.addRest(path[step].inclusive,
                       fmt::format("({} more; --limit 0 shows all)", omitted));
         step += omitted;
       }
-      const Frame &frame = view.profile.frame(Path[step]);
-      std::string label = view.name(Path[step]), place = describePlace(frame);
+      const Frame &frame = show.profile.frame(path[step].context);
+      std::string label = show.name(path[step].context),
+                  place = describePlace(frame);
       if (frame.isScope())
         label.insert(0, "  ");
       else if (!place.empty())
         label += "  " + place;
-      table.add(Path[step], std::move(label));
+      table.add(path[step], std::move(label));
     }
-    view.printHeader(out);
+    show.printHeader(out, collapses());
     table.print(out);
-    if (Path.empty())
+    if (path.empty())
       out << "No context has any cost.\n";
   }
 
-  void write(const View &view, JsonWriter &json) override {
-    ContextTable table(view);
-    json.objects("path", Path,
-                 [&](ContextId context) { table.write(json, context); });
-  }
-
   RowLimit Limit{30};
-  std::vector<ContextId> Path;
 };
 
 const Register<Hot> Entry(

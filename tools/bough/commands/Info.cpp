@@ -1,6 +1,6 @@
-#include "View.h"
+#include "bough/views/Info.h"
+#include "Reading.h"
 #include "abi/Launchers.h"
-#include "bough/Merge.h"
 #include "support/Text.h"
 
 #include <algorithm>
@@ -17,44 +17,18 @@ void printField(std::string_view name, std::string_view value) {
               << printable(value) << '\n';
 }
 
-std::size_t countFrames(const Profile &profile, FrameKind kind) {
-  return std::ranges::count(profile.frames(), kind, &Frame::kind);
-}
-
 void printRun(const Run &run) {
   printField("command", formatCommand(run.command));
-  printField("started", describeTime(run.startNanos));
+  printField("started", formatDate(run.startNanos));
   printField("host", run.host);
   if (run.wallNanos != 0)
-    printField("took", formatValue(run.wallNanos, metrics::Wall));
-  printField("ending", describeEnding(run));
+    printField("took", formatNanos(run.wallNanos));
+  printField("ending", views::describeEnding(run));
   printField("commit", run.commit);
   for (const auto &[name, value] : run.parameters)
     printField("parameter", fmt::format("{}={}", name, value));
   for (const auto &[name, value] : run.properties)
     printField(name, value);
-}
-
-void writeProperties(JsonWriter &json, std::string_view key,
-                     const Properties &properties) {
-  json.key(key).object([&] {
-    for (const auto &[name, value] : properties)
-      json.field(name, value);
-  });
-}
-
-void writeRun(JsonWriter &json, const Run &run) {
-  constexpr const char *endings[] = {"unknown", "exited", "signalled",
-                                     "cut short", "running"};
-  json.list("command", run.command);
-  json.field("host", run.host);
-  json.field("start", run.startNanos);
-  json.field("wall", run.wallNanos);
-  json.field("ending", endings[static_cast<int>(run.ending)]);
-  json.field("status", run.status);
-  json.field("commit", run.commit);
-  writeProperties(json, "parameters", run.parameters);
-  writeProperties(json, "properties", run.properties);
 }
 
 class Info : public Command {
@@ -65,11 +39,13 @@ class Info : public Command {
   }
 
   int run() override {
-    Profile profile = Sources.read(/*keepThreads=*/true);
+    const views::Info info =
+        views::info(Sources.load(/*keepThreads=*/true), Sources.selection());
+    printWarnings(info.profile.metadata());
     if (Json)
-      write(profile);
+      writeJson(std::cout, info);
     else
-      print(profile);
+      print(info);
     return Done;
   }
 
@@ -85,9 +61,8 @@ class Info : public Command {
           rank != run.properties.end())
         command += fmt::format("  (rank {} on {})", rank->second, run.host);
       if (run != Run())
-        table.add({describeTime(run.startNanos),
-                   formatValue(run.wallNanos, metrics::Wall),
-                   describeEnding(run), command});
+        table.add({formatDate(run.startNanos), formatNanos(run.wallNanos),
+                   views::describeEnding(run), command});
     }
     table.print(std::cout);
     if (!table.empty())
@@ -95,7 +70,8 @@ class Info : public Command {
     printField("runs", grouped(runs.size()));
   }
 
-  static void printSize(const Profile &profile) {
+  static void printSize(const views::Info &info) {
+    const Profile &profile = info.profile;
     std::set<std::pair<std::uint32_t, Value>> processes;
     double threads = 0;
     for (const Thread &thread : profile.threads()) {
@@ -107,10 +83,10 @@ class Info : public Command {
                                         processes.size(),
                                         processes.size() == 1 ? "" : "es"));
     printField("contexts", profile.hasContexts()
-                               ? grouped(sumThreads(profile).size() - 1)
+                               ? grouped(info.contexts)
                                : "none: this is a call graph");
-    printField("functions", grouped(countFrames(profile, FrameKind::Function)));
-    printField("loops", formatCount(countFrames(profile, FrameKind::Loop)));
+    printField("functions", grouped(info.functions));
+    printField("loops", formatCount(info.loops));
   }
 
   void printModules(const std::set<Module> &modules) const {
@@ -127,17 +103,18 @@ class Info : public Command {
     Limit.printRest(std::cout, modules.size(), "module");
   }
 
-  void print(const Profile &profile) const {
+  void print(const views::Info &info) const {
+    const Profile &profile = info.profile;
     printRuns(profile.metadata().runs);
-    printSize(profile);
-    for (const std::string &warning : warningsOf(profile.metadata()))
+    printSize(info);
+    for (const std::string &warning : views::warningsOf(profile.metadata()))
       printField("missing", warning);
 
     Table totals({"total", "metric"});
     for (MetricId id : profile.metrics().ids()) {
       const Metric &metric = profile.metrics()[id];
       totals.add(
-          {formatValue(profile.total(id), metric),
+          {profile.description(id).format(info.totals[id]),
            metric.name + (id == profile.defaultMetric() ? " (default)" : "")});
     }
     std::cout << '\n';
@@ -145,44 +122,9 @@ class Info : public Command {
     printModules(profile.metadata().modules);
   }
 
-  static void write(const Profile &profile) {
-    const Metadata &metadata = profile.metadata();
-    JsonWriter json(std::cout);
-    json.object([&] {
-      json.objects("runs", metadata.runs,
-                   [&](const Run &run) { writeRun(json, run); });
-      json.objects("metrics", profile.metrics().ids(), [&](MetricId metric) {
-        json.field("name", profile.metrics()[metric].name);
-        json.field("unit", profile.metrics()[metric].unit);
-        json.field("total", profile.total(metric));
-      });
-      json.field("has_contexts", profile.hasContexts());
-      json.field("contexts", sumThreads(profile).size() - 1);
-      json.field("functions", countFrames(profile, FrameKind::Function));
-      json.field("loops", countFrames(profile, FrameKind::Loop));
-      json.objects("threads", profile.threads(), [&](const Thread &thread) {
-        json.field("run", thread.run);
-        json.field("pid", thread.pid);
-        json.field("tid", thread.tid);
-        json.field("name", thread.name);
-        json.field("start", thread.startNanos);
-        json.field("end", thread.endNanos);
-        json.field("cpu", thread.cpuNanos);
-        json.field("summed", thread.summedThreads);
-        writeProperties(json, "properties", thread.properties);
-      });
-      json.objects("modules", metadata.modules, [&](const Module &module) {
-        json.field("path", module.path);
-        json.field("build_id", module.buildId);
-        json.field("instrumented", module.instrumented);
-      });
-      json.list("warnings", warningsOf(profile.metadata()));
-    });
-  }
-
   bool Json = false;
   RowLimit Limit{10};
-  Inputs Sources{SystemFrames::Show};
+  Inputs Sources;
 };
 
 const Register<Info> Entry(

@@ -1,58 +1,46 @@
-#include "measure/Leaks.h"
-#include "View.h"
-#include "measure/Vocabulary.h"
-#include "support/Text.h"
-
-#include <ostream>
+#include "bough/views/Leaks.h"
+#include "ViewCommand.h"
 
 namespace bough::cli {
 namespace {
 
-class ShowLeaks : public ViewCommand {
+class ShowLeaks : public ViewCommand<views::Leaks> {
+  using Held = views::Leaks::Row;
+
   void declareOwn(Options &options) override {
     options.flag("--runtime", Runtime,
                  "List the C and C++ runtimes' own blocks instead");
     Limit.declare(options);
   }
-  const Metric *subject() const override { return &metrics::Leaked; }
 
-  void prepare(const View &view) override { Found = findLeaks(view.profile); }
+  views::Leaks read(const Inputs &inputs) override {
+    return views::leaks(inputs.load(), inputs.selection());
+  }
 
-  void print(const View &view, std::ostream &out) override {
-    view.printHeader(out);
-    const std::vector<Held> &rows = Runtime ? Found.runtime : Found.program;
+  void print(const views::Leaks &leaks, const Presenter &show,
+             std::ostream &out) override {
+    show.printHeader(out);
+    const std::vector<Held> &rows = Runtime ? leaks.runtime : leaks.program;
     Table table({"held", "blocks", "allocated in"});
-    for (const Held &row : std::span(rows).first(Limit.of(rows.size())))
-      table.add({formatValue(row.bytes, metrics::Leaked), grouped(row.blocks),
-                 view.path(row.context)});
+    for (const Held &row : Limit.first(rows))
+      table.add({formatBytes(row.bytes), grouped(row.blocks),
+                 show.path(row.context)});
     table.print(out);
     if (rows.empty())
       out << "Nothing is held.\n";
     Limit.printRest(out, rows.size(), "context");
 
     Held own;
-    for (const Held &row : Found.runtime)
+    for (const Held &row : leaks.runtime)
       own.bytes += row.bytes, own.blocks += row.blocks;
     if (own.blocks > 0 && !Runtime)
-      out << "\nThe C and C++ runtimes keep "
-          << formatValue(own.bytes, metrics::Leaked) << " in "
-          << counted(own.blocks, "block")
+      out << "\nThe C and C++ runtimes keep " << formatBytes(own.bytes)
+          << " in " << counted(own.blocks, "block")
           << " for themselves; --runtime lists them.\n";
-  }
-
-  void write(const View &view, JsonWriter &json) override {
-    const auto describe = [&](const Held &row) {
-      view.writePath(json, row.context);
-      json.field("bytes", row.bytes);
-      json.field("blocks", row.blocks);
-    };
-    json.objects("leaks", Found.program, describe);
-    json.objects("runtime", Found.runtime, describe);
   }
 
   bool Runtime = false;
   RowLimit Limit;
-  Leaks Found;
 };
 
 const Register<ShowLeaks> Entry(

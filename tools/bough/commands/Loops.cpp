@@ -1,21 +1,13 @@
-#include "View.h"
-#include "bough/Costs.h"
-#include "support/Text.h"
+#include "bough/views/Loops.h"
+#include "ViewCommand.h"
 
-#include <algorithm>
-#include <cmath>
 #include <fmt/core.h>
-#include <ostream>
 
 namespace bough::cli {
 namespace {
 
-class Loops : public ViewCommand {
-  struct Row {
-    FrameId loop;
-    Cost cost;
-    Value reached = 0, iterations = 0;
-  };
+class Loops : public ViewCommand<views::Loops> {
+  using Row = views::Loops::Row;
 
   void declareOwn(Options &options) override {
     options.choice("--sort", {"inclusive", "self", "iterations"}, Order,
@@ -23,22 +15,8 @@ class Loops : public ViewCommand {
     Limit.declare(options);
   }
 
-  void prepare(const View &view) override {
-    const Profile &profile = view.profile;
-    Column<FrameId, Cost> costs = frameCosts(profile, view.metric);
-    Column<FrameId, Row> rows(costs.size());
-    for (ContextId context : profile.contexts()) {
-      rows[profile.frameId(context)].reached += view.calls(context);
-      rows[profile.frameId(context)].iterations += view.iterations(context);
-    }
-    for (FrameId id : rows.ids())
-      if (profile.frames()[id].kind == FrameKind::Loop)
-        Rows.push_back({id, costs[id], rows[id].reached, rows[id].iterations});
-    std::ranges::stable_sort(Rows, std::greater(), [&](const Row &row) {
-      return std::tuple(Order == "self" ? row.cost.self : 0,
-                        Order == "iterations" ? 0 : row.cost.inclusive,
-                        row.iterations);
-    });
+  views::Loops read(const Inputs &inputs) override {
+    return views::loops(inputs.load(), inputs.selection(), Order.value());
   }
 
   static std::string meanIterations(const Row &row) {
@@ -49,42 +27,26 @@ class Loops : public ViewCommand {
                       : grouped(row.iterations / row.reached);
   }
 
-  void print(const View &view, std::ostream &out) override {
-    view.printHeader(out);
-    bool isCount = view.description() == metrics::Calls ||
-                   view.description() == metrics::Iterations;
+  void print(const views::Loops &loops, const Presenter &show,
+             std::ostream &out) override {
+    show.printHeader(out, collapses());
     Table table(
         {"inclusive", "", "self", "reached", "iterations", "each", "loop"},
         Overflow::Wrap);
-    for (const Row &row : std::span(Rows).first(Limit.of(Rows.size()))) {
-      FrameId owner = view.profile.frames()[row.loop].owner;
-      table.add(
-          {view.format(row.cost.inclusive), view.share(row.cost.inclusive),
-           isCount ? "" : view.format(row.cost.self), formatCount(row.reached),
-           formatCount(row.iterations), meanIterations(row),
-           view.name(row.loop) + (owner ? " in " + view.name(owner) : "")});
-    }
+    for (const Row &row : Limit.first(loops.rows))
+      table.add({show.format(row.cost.inclusive),
+                 show.share(row.cost.inclusive),
+                 show.showsCount() ? "" : show.format(row.cost.self),
+                 formatCount(row.reached), formatCount(row.iterations),
+                 meanIterations(row), show.loopName(row.loop)});
     table.print(out);
-    if (Rows.empty())
+    if (loops.rows.empty())
       out << "The profile holds no loop.\n";
-    Limit.printRest(out, Rows.size(), "loop");
+    Limit.printRest(out, loops.rows.size(), "loop");
   }
 
-  void write(const View &view, JsonWriter &json) override {
-    json.objects("loops", Rows, [&](const Row &row) {
-      view.writeFrame(json, row.loop);
-      if (FrameId owner = view.profile.frames()[row.loop].owner)
-        json.field("function", view.name(owner));
-      json.field("self", row.cost.self);
-      json.field("inclusive", row.cost.inclusive);
-      json.field("calls", row.reached);
-      json.field("iterations", row.iterations);
-    });
-  }
-
-  std::string Order = "inclusive";
+  Choice<views::Loops::Order> Order;
   RowLimit Limit;
-  std::vector<Row> Rows;
 };
 
 const Register<Loops> Entry(

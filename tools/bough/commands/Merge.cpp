@@ -1,5 +1,6 @@
 #include "Reading.h"
 #include "Storing.h"
+#include "bough/views/Ranks.h"
 
 namespace bough::cli {
 namespace {
@@ -19,19 +20,25 @@ class Merge : public Command {
     return Threads.empty() ? Sources.isOneRun() : Threads == "keep";
   }
 
+  Profile readRanks() const {
+    Profile sum = views::sumRanks(Sources.pathsOfRanks(), Sources.selection());
+    printWarnings(sum.metadata());
+    return sum;
+  }
+
   int run() override {
     Output.check();
     if (AsRanks && Threads == "keep")
       throw Error("--ranks sums threads, and so excludes --threads keep");
-    Output.store(AsRanks ? Sources.readAsRanks()
-                         : Sources.read(keepsThreads()));
+    Output.store(AsRanks ? readRanks()
+                         : Sources.read(SystemFrames::Show, keepsThreads()));
     return Done;
   }
 
   Destination Output;
   std::string Threads;
   bool AsRanks = false;
-  Inputs Sources{SystemFrames::Show};
+  Inputs Sources;
 };
 
 const Register<Merge> Entry(

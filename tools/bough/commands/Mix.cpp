@@ -1,51 +1,24 @@
-#include "View.h"
-#include "bough/Costs.h"
-#include "measure/Vocabulary.h"
-#include "support/Text.h"
-
-#include <algorithm>
-#include <array>
-#include <ostream>
+#include "bough/views/Mix.h"
+#include "ViewCommand.h"
 
 namespace bough::cli {
 namespace {
 
-class Mix : public ViewCommand {
-  struct Row {
-    FrameId function;
-    std::array<Value, std::size(metrics::Operations)> counts{};
-    Value total = 0;
-  };
+class Mix : public ViewCommand<views::Mix> {
+  using Row = views::Mix::Row;
 
   void declareOwn(Options &options) override { Limit.declare(options); }
-  const Metric *subject() const override { return &metrics::Executions; }
 
-  void prepare(const View &view) override {
-    Column<FrameId, Row> rows(view.profile.frames().size());
-    for (std::size_t kind = 0; kind < All.counts.size(); ++kind) {
-      const MetricId metric = view.profile.findMetric(
-          std::string("ops-") + metrics::Operations[kind]);
-      if (!metric)
-        continue;
-      const Column<FrameId, Cost> costs = functionCosts(view.profile, metric);
-      for (FrameId id : costs.ids()) {
-        rows[id].function = id;
-        for (Row *row : {&rows[id], &All}) {
-          row->counts[kind] += costs[id].self;
-          row->total += costs[id].self;
-        }
-      }
-    }
-    std::ranges::copy_if(rows, std::back_inserter(Rows), &Row::total);
-    std::ranges::stable_sort(Rows, std::greater(), &Row::total);
+  views::Mix read(const Inputs &inputs) override {
+    return views::mix(inputs.load(), inputs.selection());
   }
 
-  void print(const View &view, std::ostream &out) override {
-    out << styled(counted(All.total, "operation"), Style::Bold, out) << " in "
-        << describeRuns(view.profile.metadata()) << "\n\n";
+  void print(const views::Mix &mix, const Presenter &show,
+             std::ostream &out) override {
+    out << styled(counted(mix.all.total, "operation"), Style::Bold, out)
+        << " in " << describeRuns(show.profile.metadata()) << "\n\n";
     std::vector<std::string> headings{"operations"};
-    headings.insert(headings.end(), std::begin(metrics::Operations),
-                    std::end(metrics::Operations));
+    headings.insert(headings.end(), mix.classes.begin(), mix.classes.end());
     headings.emplace_back("function");
     Table table(headings);
     const auto add = [&](const Row &row, const std::string &name, Style style) {
@@ -55,30 +28,14 @@ class Mix : public ViewCommand {
       cells.push_back(name);
       table.add(cells, style);
     };
-    add(All, "(all)", Style::Bold);
-    for (const Row &row : std::span(Rows).first(Limit.of(Rows.size())))
-      add(row, view.name(row.function), Style::Plain);
+    add(mix.all, "(all)", Style::Bold);
+    for (const Row &row : Limit.first(mix.rows))
+      add(row, show.name(row.function), Style::Plain);
     table.print(out);
-    Limit.printRest(out, Rows.size(), "function");
-  }
-
-  void write(const View &view, JsonWriter &json) override {
-    const auto counts = [&](const Row &row) {
-      json.key("operations").object([&] {
-        for (std::size_t kind = 0; kind < row.counts.size(); ++kind)
-          json.field(metrics::Operations[kind], row.counts[kind]);
-      });
-    };
-    counts(All);
-    json.objects("functions", Rows, [&](const Row &row) {
-      view.writeFrame(json, row.function);
-      counts(row);
-    });
+    Limit.printRest(out, mix.rows.size(), "function");
   }
 
   RowLimit Limit{15};
-  Row All;
-  std::vector<Row> Rows;
 };
 
 const Register<Mix> Entry(

@@ -1,9 +1,5 @@
-#include "sharing/Patterns.h"
-#include "SharingView.h"
-#include "support/Text.h"
-
-#include <fmt/core.h>
-#include <ostream>
+#include "bough/views/Patterns.h"
+#include "SharingCommand.h"
 
 namespace bough::cli {
 namespace {
@@ -14,51 +10,17 @@ std::string percent(double share) {
   return fmt::format("{:.0f}%", 100 * share);
 }
 
-void writeVerdict(JsonWriter &json, const Verdict &verdict) {
-  json.field("pattern", verdict.pattern);
-  json.field("confidence", verdict.confidence);
-  if (verdict.pattern == Unknown && !verdict.closest.empty())
-    json.field("closest", verdict.closest);
-}
-
-void writePipeline(JsonWriter &json, const Pipeline &pipeline) {
-  json.objects("stages", pipeline.stages, [&](const Stage &stage) {
-    json.list("threads", stage.threads);
-    json.field("bytes_to_next", stage.bytesToNext);
-    json.field("cpu", stage.cpuNanos);
-  });
-  json.field("forward_share", pipeline.forwardShare);
-  if (pipeline.bottleneck) {
-    json.field("bottleneck", *pipeline.bottleneck);
-    json.field("balance", pipeline.balance);
-    json.field("speedup", pipeline.speedUp());
-  }
-}
-
-void writeMasterWorker(JsonWriter &json, const MasterWorker &found) {
-  json.field("master", found.master);
-  json.objects("workers", found.workers, [&](const Worker &worker) {
-    json.field("thread", worker.thread);
-    json.field("bytes_out", worker.bytesOut);
-    json.field("bytes_back", worker.bytesBack);
-  });
-  json.field("bytes_out", found.bytesOut);
-  json.field("bytes_back", found.bytesBack);
-  json.field("balance", found.balance);
-}
-
-class PatternsCommand : public SharingView {
+class PatternsCommand
+    : public SharingCommand<views::Patterns, views::patterns> {
   void declareOwn(Options &options) override { Limit.declare(options); }
 
-  void prepare(const View &view) override {
-    Found = findPatterns(view.profile, Shared);
-  }
-
-  void print(const View &view, std::ostream &out) override {
-    printHeader(view, out);
-    if (!Shared.limitation().empty())
+  void print(const views::Patterns &patterns, const Presenter &show,
+             std::ostream &out) override {
+    const Findings &found = patterns.found;
+    printHeader(patterns, out);
+    if (!patterns.limitation.empty())
       return;
-    const auto &[pattern, closest, confidence] = Found.program;
+    const auto &[pattern, closest, confidence] = found.program;
     out << "Pattern: " << styled(pattern, Style::Bold, out);
     if (closest.empty())
       out << " (it takes four threads that work together to tell)\n";
@@ -68,30 +30,30 @@ class PatternsCommand : public SharingView {
     else
       out << fmt::format(" (confidence {})\n", percent(confidence));
 
-    printLoops(view, out);
-    if (Found.pipeline)
-      printPipeline(*Found.pipeline, out);
-    else if (Found.masterWorker)
-      printMasterWorker(*Found.masterWorker, out);
+    printLoops(patterns, show, out);
+    if (found.pipeline)
+      printPipeline(*found.pipeline, out);
+    else if (found.masterWorker)
+      printMasterWorker(*found.masterWorker, out);
     else
       out << "\nThe threads form no pipeline and have no master.\n";
   }
 
-  void printLoops(const View &view, std::ostream &out) const {
-    if (Found.loops.empty())
+  void printLoops(const views::Patterns &patterns, const Presenter &show,
+                  std::ostream &out) const {
+    const Findings &found = patterns.found;
+    if (found.loops.empty())
       return;
     Table table({"bytes", "", "pattern", "confidence", "loop"});
-    for (const auto &[loop, bytes, verdict] :
-         std::span(Found.loops).first(Limit.of(Found.loops.size()))) {
-      const FrameId owner = view.profile.frames()[loop].owner;
-      table.add({formatBytes(bytes), formatShare(bytes, Shared.program.bytes),
+    for (const auto &[loop, bytes, verdict] : Limit.first(found.loops)) {
+      table.add({formatBytes(bytes), formatShare(bytes, patterns.bytes),
                  std::string(verdict.pattern),
                  verdict.pattern == Unknown ? "" : percent(verdict.confidence),
-                 view.name(loop) + (owner ? " in " + view.name(owner) : "")});
+                 show.loopName(loop)});
     }
     out << '\n';
     table.print(out);
-    Limit.printRest(out, Found.loops.size(), "loop");
+    Limit.printRest(out, found.loops.size(), "loop");
   }
 
   static void printPipeline(const Pipeline &pipeline, std::ostream &out) {
@@ -103,9 +65,7 @@ class PatternsCommand : public SharingView {
       const Stage &stage = pipeline.stages[index];
       table.add({std::to_string(index),
                  stage.bytesToNext ? formatBytes(stage.bytesToNext) : "",
-                 stage.cpuNanos
-                     ? formatValue(stage.nanosPerThread(), metrics::Cpu)
-                     : "",
+                 stage.cpuNanos ? formatNanos(stage.nanosPerThread()) : "",
                  describeThreads(stage.threads)},
                 index == pipeline.bottleneck ? Style::Bold : Style::Plain);
     }
@@ -124,37 +84,14 @@ class PatternsCommand : public SharingView {
         formatBytes(found.bytesOut), formatBytes(found.bytesBack),
         percent(found.balance));
     Table table({"out", "back", "worker"});
-    for (const Worker &worker :
-         std::span(found.workers).first(Limit.of(found.workers.size())))
+    for (const Worker &worker : Limit.first(found.workers))
       table.add({formatBytes(worker.bytesOut), formatBytes(worker.bytesBack),
                  std::to_string(worker.thread)});
     table.print(out);
     Limit.printRest(out, found.workers.size(), "worker");
   }
 
-  void write(const View &view, JsonWriter &json) override {
-    writeHeader(json);
-    writeVerdict(json, Found.program);
-    json.objects("loops", Found.loops, [&](const LoopPattern &loop) {
-      view.writeFrame(json, loop.loop);
-      if (const FrameId owner = view.profile.frames()[loop.loop].owner)
-        json.field("function", view.name(owner));
-      json.field("bytes", loop.bytes);
-      writeVerdict(json, loop.verdict);
-    });
-    const auto writeIfFound = [&](const char *key, const auto &found,
-                                  auto writeFields) {
-      if (found)
-        json.key(key).object([&] { writeFields(json, *found); });
-      else
-        json.key(key).null();
-    };
-    writeIfFound("pipeline", Found.pipeline, writePipeline);
-    writeIfFound("master_worker", Found.masterWorker, writeMasterWorker);
-  }
-
   RowLimit Limit;
-  Findings Found;
 };
 
 const Register<PatternsCommand> Entry(

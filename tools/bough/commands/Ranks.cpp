@@ -1,6 +1,5 @@
-#include "View.h"
-#include "support/Text.h"
-#include "transform/Spread.h"
+#include "bough/views/Ranks.h"
+#include "ViewCommand.h"
 
 #include <algorithm>
 #include <cmath>
@@ -9,71 +8,42 @@
 namespace bough::cli {
 namespace {
 
-std::string formatMean(const View &view, const Spread &spread) {
+std::string formatMean(const Presenter &show, const Spread &spread) {
   constexpr double fewDigits = 100;
-  if (view.description().unit == "count" &&
+  if (show.profile.description(show.metric).notation ==
+          MetricDescription::Notation::Count &&
       std::abs(spread.mean()) < fewDigits && spread.total % spread.ranks != 0)
     return fmt::format("{:.3g}", spread.mean());
-  return view.format(std::llround(spread.mean()));
+  return show.format(std::llround(spread.mean()));
 }
 
-void writeSpread(JsonWriter &json, std::string_view key, const Spread &spread) {
-  if (spread.ranks == 0)
-    return json.key(key).null();
-  json.key(key).object([&] {
-    json.field("total", spread.total);
-    json.field("min", spread.min);
-    json.field("mean", spread.mean());
-    json.field("max", spread.max);
-    if (spread.maxRank != Spread::NoRank)
-      json.field("max_rank", spread.maxRank);
-  });
-}
-
-class RanksCommand : public ViewCommand {
-  /// Collapsing would sum contexts, whose extremes cannot be summed.
-  SystemFrames systemFrames() const override { return SystemFrames::Show; }
-
+class RanksCommand : public ViewCommand<views::Ranks> {
   void declareOwn(Options &options) override {
     options.flag("--inclusive", Inclusive,
                  "Show inclusive values, and not self values");
     Limit.declare(options);
   }
 
-  Profile read(const Inputs &inputs) override { return inputs.readAsRanks(); }
-
-  void prepare(const View &view) override {
-    if (countRanks(view.profile) == 0)
-      throw Error("there is only one rank to show; name those of all ranks, "
-                  "or their sum by bough-merge-mpi or `bough merge --ranks`");
-    Spreads = spreadsOf(view.profile, view.metric);
-    std::size_t unknown =
-        std::ranges::count_if(view.profile.contexts(), [&](ContextId context) {
-          return shown(context).ranks == 0;
-        });
-    if (unknown > 0)
-      printWarning(fmt::format(
-          "the spread of {} is not known, as pruning or a filter has changed "
-          "their sum; apply it to the ranks' own profiles",
-          counted(unknown, "context")));
+  views::Ranks read(const Inputs &inputs) override {
+    return views::ranks(inputs.pathsOfRanks(), inputs.selection());
   }
 
-  const Spread &shown(ContextId context) const {
-    return Inclusive ? Spreads[context].inclusive : Spreads[context].self;
-  }
-
-  void print(const View &view, std::ostream &out) override {
-    out << styled(printable(view.description().name) + ": " +
-                      view.format(view.total),
+  void print(const views::Ranks &ranks, const Presenter &show,
+             std::ostream &out) override {
+    auto shown = [&](ContextId context) -> const Spread & {
+      const ContextSpread &both = ranks.spreads[context];
+      return Inclusive ? both.inclusive : both.self;
+    };
+    out << styled(printable(show.metricName()) + ": " + show.format(show.total),
                   Style::Bold, out)
-        << " over " << counted(countRanks(view.profile), "rank");
-    if (const Spread &whole = Spreads[Root].inclusive; whole.ranks > 0)
-      out << fmt::format(" (min {}, mean {}, max {})", view.format(whole.min),
-                         formatMean(view, whole), view.format(whole.max));
+        << " over " << counted(ranks.ranks, "rank");
+    if (const Spread &whole = ranks.spreads[Root].inclusive; whole.ranks > 0)
+      out << fmt::format(" (min {}, mean {}, max {})", show.format(whole.min),
+                         formatMean(show, whole), show.format(whole.max));
     out << "\n\n";
 
     std::vector<ContextId> rows;
-    for (ContextId context : view.profile.contexts())
+    for (ContextId context : show.profile.contexts())
       if (shown(context).min != 0 || shown(context).max != 0)
         rows.push_back(context);
     std::ranges::stable_sort(rows, std::greater(), [&](ContextId context) {
@@ -83,39 +53,26 @@ class RanksCommand : public ViewCommand {
 
     Table table({"min", "mean", "max", "max/mean", "max at", "context"},
                 Overflow::Wrap);
-    for (ContextId context : std::span(rows).first(Limit.of(rows.size()))) {
+    for (ContextId context : Limit.first(rows)) {
       const Spread &spread = shown(context);
       bool isEven = spread.min == spread.max;
-      table.add({view.format(spread.min), formatMean(view, spread),
-                 view.format(spread.max),
+      table.add({show.format(spread.min), formatMean(show, spread),
+                 show.format(spread.max),
                  spread.total > 0
                      ? fmt::format("{:.2f}", spread.max / spread.mean())
                      : "",
                  isEven || spread.maxRank == Spread::NoRank
                      ? ""
                      : fmt::format("rank {}", spread.maxRank),
-                 view.path(context, 70)},
+                 show.path(context, 70)},
                 isEven ? Style::Faint : Style::Plain);
     }
     table.print(out);
     Limit.printRest(out, rows.size(), "context");
   }
 
-  void write(const View &view, JsonWriter &json) override {
-    json.field("ranks", countRanks(view.profile));
-    writeSpread(json, "whole", Spreads[Root].inclusive);
-    json.objects("contexts", view.profile.contexts(), [&](ContextId context) {
-      json.field("id", context.index);
-      json.field("parent", view.profile.parent(context).index);
-      view.writeFrame(json, view.profile.frameId(context));
-      writeSpread(json, "self", Spreads[context].self);
-      writeSpread(json, "inclusive", Spreads[context].inclusive);
-    });
-  }
-
   bool Inclusive = false;
   RowLimit Limit;
-  Column<ContextId, ContextSpread> Spreads;
 };
 
 const Register<RanksCommand> Entry(

@@ -1,15 +1,14 @@
 #include "Engine.h"
-#include "Git.h"
 #include "Measuring.h"
+#include "Presenter.h"
 #include "Process.h"
-#include "View.h"
+#include "Reading.h"
 #include "abi/Launchers.h"
-#include "bough/Builder.h"
-#include "bough/Costs.h"
 #include "bough/IO.h"
 #include "bough/Merge.h"
+#include "bough/views/Top.h"
+#include "support/Git.h"
 #include "support/Text.h"
-#include "transform/Copier.h"
 
 #include <algorithm>
 #include <cstring>
@@ -61,8 +60,13 @@ std::string outputOf(const Placement &placement, std::string output) {
 
 /// Makes one run, as we saw it, of all that a command recorded. A script that
 /// starts several programs leaves several.
-Profile asOneRun(const Profile &recorded, Run run) {
-  for (const Run &part : recorded.metadata().runs) {
+Profile asOneRun(std::vector<Profile> recorded, Run run) {
+  std::vector<Run> parts;
+  // Without runs of their own, the threads of all parts belong to the first.
+  for (Profile &profile : recorded)
+    for (Run &part : std::exchange(profile.metadata().runs, {}))
+      parts.push_back(std::move(part));
+  for (const Run &part : parts) {
     // A launcher has no rank, though each of the threads under it does.
     for (const auto &property : part.properties)
       if (property.first != abi::RankProperty)
@@ -73,37 +77,29 @@ Profile asOneRun(const Profile &recorded, Run run) {
         part.command != run.command)
       run.ending = Ending::CutShort;
   }
-  Builder builder;
-  Copier copier(recorded, builder, /*keepThreads=*/false);
-  for (ThreadId id : recorded.threads().ids()) {
-    Thread thread = recorded.threads()[id];
-    thread.run = 0;
-    copier.mapThread(id, builder.thread(thread));
-  }
-  copier.keepAll();
-  copier.copyValues();
 
-  Metadata &metadata = builder.metadata();
-  if (std::ranges::count(metadata.runs, Ending::Running, &Run::ending) > 0)
+  Profile profile = merge(recorded, {.keepThreads = true});
+  Metadata &metadata = profile.metadata();
+  if (std::ranges::count(parts, Ending::Running, &Run::ending) > 0)
     metadata.warnings.insert("a process was still running when the command "
                              "ended, and was recorded only up to then");
   metadata.runs = {std::move(run)};
-  return std::move(builder).finish();
+  return profile;
 }
 
 void printSummary(const Profile &whole, const std::string &path) {
   Profile profile =
       filter(sumThreads(whole), {.system = SystemFrames::Collapse});
-  printWarnings(profile);
+  printWarnings(profile.metadata());
   std::vector<std::string> totals;
   for (const Metric *metric :
        {&metrics::Cpu, &metrics::Calls, &metrics::Iterations})
     if (MetricId id = whole.findMetric(metric->name))
-      totals.push_back(formatValue(whole.total(id), *metric) + ' ' +
+      totals.push_back(whole.description(id).format(whole.total(id)) + ' ' +
                        metric->name);
   if (MetricId id = whole.defaultMetric(); id && !whole.hasContexts())
     totals.insert(totals.begin(),
-                  formatValue(whole.total(id), whole.metrics()[id]) + ' ' +
+                  whole.description(id).format(whole.total(id)) + ' ' +
                       printable(whole.metrics()[id].name));
   std::cerr << '\n'
             << styled(printable(path), Style::Bold, std::cerr) << ": "
@@ -112,16 +108,12 @@ void printSummary(const Profile &whole, const std::string &path) {
   if (profile.metrics().empty())
     return;
 
-  View view(profile, profile.defaultMetric(), {});
-  Column<FrameId, Cost> costs = functionCosts(profile, view.metric);
-  std::vector<FrameId> heaviest(costs.ids().begin(), costs.ids().end());
-  std::ranges::stable_sort(heaviest, std::greater(),
-                           [&](FrameId frame) { return costs[frame].self; });
-  heaviest.resize(std::min<std::size_t>(heaviest.size(), 5));
-  Table table({view.description().name, "", "heaviest functions"});
-  for (FrameId function : heaviest)
-    if (Value self = costs[function].self; self > 0)
-      table.add({view.format(self), view.share(self), view.name(function)});
+  const views::Top top = views::top(profile);
+  const Presenter show(top, {});
+  Table table({show.metricName(), "", "heaviest functions"});
+  for (const views::Top::Row &row : RowLimit{5}.first(top.rows))
+    if (Value self = row.cost.self; self > 0)
+      table.add({show.format(self), show.share(self), show.name(row.frame)});
   table.print(std::cerr);
   std::cerr << printable(fmt::format("Next: bough {} {}",
                                      profile.hasContexts() ? "hot" : "top",
@@ -174,13 +166,17 @@ class Record : public Command {
     Last.properties.insert(Circumstances.begin(), Circumstances.end());
     Last.parameters = Parameters;
     if (Measurer.isExternal())
-      return asOneRun(Measurer.collect(folder.path(), Last), Last);
+      return asOneRun({Measurer.collect(folder.path(), Last)}, Last);
     if (folder.isEmpty())
       throw Error(fmt::format(
           "{} ({}) left no recording; compile and link it with bough-cc or "
           "bough-c++ in place of the compiler, or use --engine perf",
-          Program.front(), describeEnding(Last)));
-    return asOneRun(load(folder.path()), Last);
+          Program.front(), views::describeEnding(Last)));
+    std::vector<Profile> recorded;
+    loadEach({&folder.path(), 1}, [&](const std::string &, Profile profile) {
+      recorded.push_back(std::move(profile));
+    });
+    return asOneRun(std::move(recorded), Last);
   }
 
   int run() override {
@@ -216,7 +212,7 @@ class Record : public Command {
     if (placement.leads())
       printSummary(profile, Output);
     else
-      printWarnings(profile, Output + ": ");
+      printWarnings(profile.metadata(), Output + ": ");
     return shellStatus(Last);
   }
 

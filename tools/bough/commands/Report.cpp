@@ -1,7 +1,8 @@
-#include "report/Report.h"
+#include "data/Report.h"
 #include "Page.h"
 #include "Reading.h"
 #include "bough/IO.h"
+#include "bough/views/Growth.h"
 #include "support/Quantities.h"
 #include "support/Text.h"
 
@@ -24,9 +25,9 @@ void addFacts(report::Subject &subject) {
   };
   add("command", [](const Run &run) { return formatCommand(run.command); });
   add("took", [](const Run &run) {
-    return run.wallNanos ? formatValue(run.wallNanos, metrics::Wall) : "";
+    return run.wallNanos ? formatNanos(run.wallNanos) : "";
   });
-  add("ending", describeEnding);
+  add("ending", views::describeEnding);
   add("commit", [](const Run &run) { return run.commit.substr(0, 12); });
   add("parameters", [](const Run &run) {
     std::vector<std::string> parameters;
@@ -66,9 +67,9 @@ class Report : public Command {
   report::Subject describe(const Profile &profile, const Profile &selected,
                            std::string_view prefix) const {
     report::Subject subject{profile, describeRuns(profile.metadata())};
-    subject.warnings = warningsOf(selected.metadata());
+    subject.warnings = views::warningsOf(selected.metadata());
     addFacts(subject);
-    printWarnings(selected, prefix);
+    printWarnings(selected.metadata(), prefix);
     return subject;
   }
 
@@ -79,23 +80,15 @@ class Report : public Command {
     if (name.empty() || Sources.isOneRun())
       return;
     std::vector<Profile> profiles;
-    std::vector<double> sizes;
+    views::GrowthOptions options{name};
     try {
-      loadEach(
-          Sources.paths(), [&](const std::string &path, const Profile &it) {
-            const std::vector<Run> &runs = it.metadata().runs;
-            const std::string &size = runs.at(0).parameters.at(name);
-            for (const Run &run : runs)
-              if (run.parameters.at(name) != size)
-                throw Error(fmt::format("the runs of {} differ in it", path));
-            sizes.push_back(parseNumber(size));
-            profiles.push_back(
-                request.select(it, request.system == SystemFrames::Collapse
-                                       ? SystemFrames::CollapseKeepingCounts
-                                       : request.system));
-          });
+      loadEach(Sources.paths(),
+               [&](const std::string &path, const Profile &it) {
+                 options.names.push_back(path);
+                 profiles.push_back(it);
+               });
       request.growth =
-          fitGrowth(profiles, sizes, Sources.selection.metricName());
+          views::growth(profiles, request.selection, options).growth;
     } catch (const Error &error) {
       printWarning(request.subject.warnings.emplace_back(
           fmt::format("no growth curves over {}: {}", name, error.what())));
@@ -103,19 +96,20 @@ class Report : public Command {
   }
 
   int run() override {
-    const Selection &selection = Sources.selection;
-    Profile profile = Sources.readUnfiltered(/*keepThreads=*/true);
-    Profile selected = selection.apply(profile);
+    const views::Selection selection = Sources.selection();
+    auto partOf = [&](const Profile &whole) {
+      return selection.apply(whole, SystemFrames::Collapse);
+    };
+    Profile profile = Sources.load(/*keepThreads=*/true);
+    Profile selected = partOf(profile);
     report::Request request{
         .subject = describe(profile, selected, ""),
-        .select = [&](const Profile &whole,
-                      SystemFrames how) { return selection.apply(whole, how); },
-        .metric = selected.metrics()[selection.metric(selected)].name,
-        .system = selection.system(),
+        .selection = selection,
+        .metric = selected.metrics()[selection.metricIn(selected)].name,
         .source = !NoSource};
     if (!Base.empty()) {
       Profile base = load(Base);
-      request.base = describe(base, selection.apply(base), Base + ": ");
+      request.base = describe(base, partOf(base), Base + ": ");
     }
     addGrowth(request);
 

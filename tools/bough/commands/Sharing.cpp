@@ -1,38 +1,19 @@
-#include "sharing/Sharing.h"
-#include "SharingView.h"
-#include "support/Text.h"
+#include "SharingCommand.h"
 
 #include <algorithm>
-#include <array>
-#include <fmt/core.h>
-#include <ostream>
 #include <ranges>
 
 namespace bough::cli {
 namespace {
 
-using namespace sharing;
+using views::Sharing;
+using Matrix = std::vector<std::vector<Value>>;
 
-std::string describe(const SourceLine &source) {
+std::string describe(const Sharing::Line &source) {
   if (source.file.empty())
     return "[unknown]";
   std::string file(baseName(source.file));
   return source.line ? fmt::format("{}:{}", file, source.line) : file;
-}
-
-void writeLine(JsonWriter &json, const SourceLine &source) {
-  json.field("file", source.file);
-  json.field("line", source.line);
-}
-
-void writeMatrix(JsonWriter &json, std::string_view key, const Matrix &matrix) {
-  json.key(key).array([&] {
-    for (const auto &row : matrix)
-      json.array([&] {
-        for (Value bytes : row)
-          json.value(bytes);
-      });
-  });
 }
 
 /// A spreadsheet must not take a name for a formula.
@@ -80,77 +61,67 @@ void printHeatMap(const Matrix &matrix, std::ostream &out) {
         << '\n';
 }
 
-class SharingCommand : public SharingView {
+class ShowSharing : public SharingCommand<Sharing, views::sharing> {
   void declareOwn(Options &options) override {
     options.flag("--csv", Csv, "Write the matrices of all contexts as CSV");
     Limit.rows = 12;
     Limit.declare(options);
   }
 
-  void print(const View &view, std::ostream &out) override {
+  void print(const Sharing &shared, const Presenter &show,
+             std::ostream &out) override {
     if (Csv)
-      return printCsv(view, out);
-    printHeader(view, out);
-    if (Shared.threads < 2)
+      return printCsv(shared, show, out);
+    printHeader(shared, out);
+    if (shared.threads < 2)
       return;
-    if (Shared.program.bytes == 0) {
+    if (const Sharing::Traffic &all = shared.program; all.bytes == 0) {
       out << "No thread read what another had written.\n";
     } else {
-      const Matrix matrix = Shared.program.matrix(Shared.threads);
-      printHeatMap(matrix, out);
-      printImbalance(matrix, out);
-      printContexts(view, out);
-      printLines(Shared.producers, "produced at", out);
-      printLines(Shared.consumers, "consumed at", out);
+      printHeatMap(all.matrix(shared.threads), out);
+      out << fmt::format("\nImbalance {:.0f}%: thread {} moves the most, {}.\n",
+                         100 * all.imbalance, all.busiest,
+                         formatBytes(all.busiestLoad));
+      printContexts(shared, show, out);
+      printLines(shared.producers, all.bytes, "produced at", out);
+      printLines(shared.consumers, all.bytes, "consumed at", out);
     }
-    printFalseSharing(out);
-  }
-
-  static void printImbalance(const Matrix &matrix, std::ostream &out) {
-    const std::vector<unsigned> active = matrix.activeThreads();
-    const unsigned busiest = std::ranges::max(
-        active, {}, [&](unsigned thread) { return matrix.load(thread); });
-    out << fmt::format("\nImbalance {:.0f}%: thread {} moves the most, {}.\n",
-                       100 * matrix.imbalance(), busiest,
-                       formatBytes(matrix.load(busiest)));
+    printFalseSharing(shared.falseSharing, out);
   }
 
   /// The heaviest contexts, each under its parent.
-  void printContexts(const View &view, std::ostream &out) const {
-    const auto bytes = [&](ContextId context) {
-      return Shared.contexts.at(context).inclusive.bytes;
-    };
-    std::vector<ContextId> heaviest;
-    heaviest.reserve(Shared.contexts.size());
-    for (const auto &[context, traffic] : Shared.contexts)
-      heaviest.push_back(context);
-    std::ranges::stable_sort(heaviest, std::greater(), bytes);
-    heaviest.resize(Limit.of(heaviest.size()));
-    std::map<ContextId, std::vector<ContextId>> children;
-    for (ContextId context : heaviest)
-      children[view.profile.parent(context)].push_back(context);
+  void printContexts(const Sharing &shared, const Presenter &show,
+                     std::ostream &out) const {
+    using Row = const Sharing::Context *;
+    std::vector<Row> heaviest;
+    for (const Sharing::Context &row : shared.contexts)
+      heaviest.push_back(&row);
+    std::ranges::stable_sort(heaviest, std::greater(),
+                             [](Row row) { return row->inclusive.bytes; });
+    std::map<ContextId, std::vector<Row>> children;
+    for (Row row : Limit.first(heaviest))
+      children[show.profile.parent(row->context)].push_back(row);
 
+    std::vector<std::pair<Row, std::size_t>> pending;
+    const auto queueChildren = [&](ContextId parent, std::size_t depth) {
+      for (Row child : std::views::reverse(children[parent]))
+        pending.emplace_back(child, depth);
+    };
     Table table({"inclusive", "", "self", "imbalance", "read in"});
-    std::vector<std::pair<ContextId, std::size_t>> pending{{Root, 0}};
-    while (!pending.empty()) {
-      const auto [context, depth] = pending.back();
+    for (queueChildren(Root, 0); !pending.empty();) {
+      const auto [row, depth] = pending.back();
       pending.pop_back();
-      for (const ContextId child : std::views::reverse(children[context]))
-        pending.emplace_back(child, depth + 1);
-      if (context == Root)
-        continue;
-      const auto &[self, inclusive] = Shared.contexts.at(context);
-      table.add(
-          {formatBytes(inclusive.bytes),
-           formatShare(inclusive.bytes, Shared.program.bytes),
-           self.bytes ? formatBytes(self.bytes) : "",
-           fmt::format("{:.0f}%",
-                       100 * inclusive.matrix(Shared.threads).imbalance()),
-           std::string(2 * (depth - 1), ' ') + view.name(context)});
+      const auto &[context, self, inclusive] = *row;
+      queueChildren(context, depth + 1);
+      table.add({formatBytes(inclusive.bytes),
+                 formatShare(inclusive.bytes, shared.bytes),
+                 self.bytes ? formatBytes(self.bytes) : "",
+                 fmt::format("{:.0f}%", 100 * inclusive.imbalance),
+                 std::string(2 * depth, ' ') + show.name(context)});
     }
     out << '\n';
     table.print(out);
-    Limit.printRest(out, Shared.contexts.size(), "context");
+    Limit.printRest(out, shared.contexts.size(), "context");
   }
 
   /// These lists get a third of the rows each.
@@ -158,18 +129,18 @@ class SharingCommand : public SharingView {
     return RowLimit{(Limit.rows + 2) / 3}.of(count);
   }
 
-  void printLines(std::span<const LineTraffic> lines, const char *heading,
-                  std::ostream &out) const {
+  void printLines(std::span<const std::pair<Sharing::Line, Value>> lines,
+                  Value total, const char *heading, std::ostream &out) const {
     Table table({"bytes", "", heading});
     for (const auto &[line, bytes] : lines.first(shortLimit(lines.size())))
-      table.add({formatBytes(bytes), formatShare(bytes, Shared.program.bytes),
-                 describe(line)});
+      table.add(
+          {formatBytes(bytes), formatShare(bytes, total), describe(line)});
     out << '\n';
     table.print(out);
   }
 
-  void printFalseSharing(std::ostream &out) const {
-    const std::span pairs(Shared.falseSharing);
+  void printFalseSharing(std::span<const Sharing::FalseSharing> pairs,
+                         std::ostream &out) const {
     if (pairs.empty()) {
       out << "\nNo false sharing was found.\n";
       return;
@@ -179,10 +150,9 @@ class SharingCommand : public SharingView {
         << ": threads work on different bytes of one cache line.\n";
     const std::size_t shown = shortLimit(pairs.size());
     Table table({"accesses", "threads", "at"});
-    for (const FalseSharing &pair : pairs.first(shown))
+    for (const Sharing::FalseSharing &pair : pairs.first(shown))
       table.add(
-          {grouped(pair.accesses),
-           describeThreads({pair.threads.begin(), pair.threads.end()}),
+          {grouped(pair.accesses), describeThreads(pair.threads),
            describe(pair.first) + (pair.first == pair.second
                                        ? ""
                                        : " and " + describe(pair.second))});
@@ -191,11 +161,13 @@ class SharingCommand : public SharingView {
       out << fmt::format("and {} more\n", pairs.size() - shown);
   }
 
-  void printCsv(const View &view, std::ostream &out) const {
-    const auto printRows = [&](const std::string &path, const Traffic &self,
-                               const Traffic &inclusive) {
-      const Matrix own = self.matrix(Shared.threads);
-      const Matrix all = inclusive.matrix(Shared.threads);
+  static void printCsv(const Sharing &shared, const Presenter &show,
+                       std::ostream &out) {
+    const auto printRows = [&](const std::string &path,
+                               const Sharing::Traffic &self,
+                               const Sharing::Traffic &inclusive) {
+      const Matrix own = self.matrix(shared.threads);
+      const Matrix all = inclusive.matrix(shared.threads);
       for (unsigned writer = 0; writer < all.size(); ++writer)
         for (unsigned reader = 0; reader < all.size(); ++reader)
           if (all[writer][reader])
@@ -203,48 +175,16 @@ class SharingCommand : public SharingView {
                                all[writer][reader], own[writer][reader]);
     };
     out << "context,writer,reader,inclusive,self\n";
-    printRows("", {}, Shared.program);
-    for (const auto &[context, traffic] : Shared.contexts)
-      printRows(csvField(view.path(context, SIZE_MAX)), traffic.self,
-                traffic.inclusive);
-  }
-
-  void write(const View &view, JsonWriter &json) override {
-    writeHeader(json);
-    const Matrix matrix = Shared.program.matrix(Shared.threads);
-    writeMatrix(json, "matrix", matrix);
-    json.field("imbalance", matrix.imbalance());
-    json.objects("contexts", Shared.contexts, [&](const auto &entry) {
-      const auto &[self, inclusive] = entry.second;
-      const Matrix all = inclusive.matrix(Shared.threads);
-      view.writeFrame(json, view.profile.frameId(entry.first));
-      view.writePath(json, entry.first);
-      json.field("self", self.bytes);
-      json.field("inclusive", inclusive.bytes);
-      json.field("imbalance", all.imbalance());
-      writeMatrix(json, "matrix", all);
-      writeMatrix(json, "self_matrix", self.matrix(Shared.threads));
-    });
-    const auto writeTraffic = [&](const LineTraffic &traffic) {
-      writeLine(json, traffic.line);
-      json.field("bytes", traffic.bytes);
-    };
-    json.objects("producers", Shared.producers, writeTraffic);
-    json.objects("consumers", Shared.consumers, writeTraffic);
-    json.objects("false_sharing", Shared.falseSharing,
-                 [&](const FalseSharing &pair) {
-                   json.objects("lines", std::array{pair.first, pair.second},
-                                [&](auto &line) { writeLine(json, line); });
-                   json.list("threads", pair.threads);
-                   json.field("accesses", pair.accesses);
-                 });
+    printRows("", {}, shared.program);
+    for (const auto &[context, self, inclusive] : shared.contexts)
+      printRows(csvField(show.path(context, SIZE_MAX)), self, inclusive);
   }
 
   bool Csv = false;
   RowLimit Limit;
 };
 
-const Register<SharingCommand> Entry(
+const Register<ShowSharing> Entry(
     {Topic::Viewing, "sharing", "Which threads pass data to which, and where",
      R"(Needs a program built with --bough-mode=sharing. A byte counts when a thread
 first reads what another has written, and is charged to the context that reads.

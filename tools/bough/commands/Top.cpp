@@ -1,24 +1,27 @@
-#include "View.h"
-#include "bough/Costs.h"
-#include "bough/Names.h"
-#include "bough/Traversal.h"
-#include "support/Text.h"
-
-#include <algorithm>
-#include <fmt/core.h>
-#include <ostream>
+#include "bough/views/Top.h"
+#include "ViewCommand.h"
+#include "bough/Builder.h"
 
 namespace bough::cli {
 namespace {
 
-class Top : public ViewCommand {
-  struct Row {
-    std::string name;
-    Cost cost;
-    Value calls = 0;
-    FrameId frame; ///< None if the row is no single frame.
-  };
+using Rows = views::TopOptions::By;
 
+/// Symbols are shortened as the names of functions are.
+std::map<std::string, std::string> nameSymbols(const views::Top &top,
+                                               views::Spelling spelling) {
+  Builder builder;
+  for (const views::Top::Row &row : top.rows)
+    builder.child(Root, builder.function(row.name));
+  Profile symbols = std::move(builder).finish();
+  views::Names names(symbols, spelling);
+  std::map<std::string, std::string> bySymbol;
+  for (FrameId id : symbols.frames().ids())
+    bySymbol[symbols.frames()[id].name] = names[id];
+  return bySymbol;
+}
+
+class Top : public ViewCommand<views::Top> {
   void declareOwn(Options &options) override {
     options.choice(
         "--by",
@@ -28,142 +31,45 @@ class Top : public ViewCommand {
     Limit.declare(options);
   }
 
-  Profile read(const Inputs &inputs) override {
-    if (By == "thread")
-      return split(inputs.read(/*keepThreads=*/true), Split::ByThread);
-    return inputs.read();
+  views::Top read(const Inputs &inputs) override {
+    return views::top(inputs.load(/*keepThreads=*/By.value() == Rows::Thread),
+                      inputs.selection(), {By.value(), Order.value()});
   }
 
-  void prepare(const View &view) override {
-    if (By == "function" || By == "region")
-      addFrames(view);
-    else if (By == "file" || By == "module")
-      addGroups(view, By == "file" ? &Frame::file : &Frame::module);
-    else if (By == "thread")
-      addThreads(view);
-    else
-      addLocations(view);
-
-    // A placeholder matters only for the metrics that it holds.
-    std::erase_if(Rows, [](const Row &row) {
-      return row.cost == Cost() && row.name.starts_with('[');
-    });
-    auto rank = [byCalls = Order == "calls",
-                 byInclusive = Order == "inclusive"](const Row &row) {
-      return std::tuple(byCalls ? row.calls : 0,
-                        byInclusive ? row.cost.inclusive : 0, row.cost.self,
-                        row.cost.inclusive, row.calls);
+  void print(const views::Top &top, const Presenter &show,
+             std::ostream &out) override {
+    std::map<std::string, std::string> symbols;
+    if (top.by == Rows::Symbol)
+      symbols = nameSymbols(top, Appearance.spelling());
+    auto label = [&](const views::Top::Row &row) -> std::string {
+      if (row.frame)
+        return show.name(row.frame);
+      if (top.by == Rows::Symbol)
+        return symbols[row.name];
+      return top.by == Rows::Thread
+                 ? row.name
+                 : std::string(trailingComponents(row.name, 3));
     };
-    std::ranges::stable_sort(Rows, std::greater(), rank);
-  }
 
-  void addFrames(const View &view) {
-    const Profile &profile = view.profile;
-    bool regions = By == "region";
-    auto costsOf = regions ? frameCosts : functionCosts;
-    Column<FrameId, Cost> costs = costsOf(profile, view.metric), calls;
-    if (MetricId metric = profile.findMetric(metrics::Calls.name))
-      calls = costsOf(profile, metric);
-    for (FrameId id : profile.frames().ids())
-      if (const Frame &frame = profile.frames()[id];
-          regions ? frame.kind == FrameKind::Region : !frame.owner)
-        Rows.push_back(
-            {view.name(id), costs[id], calls.empty() ? 0 : calls[id].self, id});
-  }
-
-  void addGroups(const View &view, std::string Frame::*field) {
-    auto groupOf = [&](const Frame &frame) -> std::string {
-      if (!(frame.*field).empty())
-        return frame.*field;
-      return frame.kind == FrameKind::Function ? "[unknown]" : fullName(frame);
-    };
-    std::map<std::string, Cost> calls;
-    if (MetricId metric = view.profile.findMetric(metrics::Calls.name))
-      calls = groupCosts(view.profile, metric, groupOf);
-    for (const auto &[name, cost] :
-         groupCosts(view.profile, view.metric, groupOf))
-      Rows.push_back({name, cost, calls[name].self});
-  }
-
-  void addThreads(const View &view) {
-    Column<ContextId, Value> cost = view.profile.inclusive(view.metric),
-                             calls(cost.size());
-    if (MetricId metric = view.profile.findMetric(metrics::Calls.name))
-      calls = view.profile.inclusive(metric);
-    for (ContextId thread : Children(view.profile, Root))
-      Rows.push_back(
-          {view.name(thread), {cost[thread], cost[thread]}, calls[thread]});
-  }
-
-  std::string nameOf(const Location &location) const {
-    if (By == "line" && !location.file.empty())
-      return location.line == 0
-                 ? location.file
-                 : fmt::format("{}:{}", location.file, location.line);
-    if (By == "symbol" && !location.symbol.empty())
-      return location.symbol;
-    return location.module.empty()
-               ? "[unknown]"
-               : fmt::format("[{}]", baseName(location.module));
-  }
-
-  void addLocations(const View &view) {
-    std::map<std::string, Value> sums;
-    Value unknown = view.total;
-    for (const LocatedValue &row : view.profile.locatedValues())
-      if (row.metric == view.metric) {
-        sums[nameOf(view.profile.locations()[row.location])] += row.value;
-        unknown -= row.value;
-      }
-    if (sums.empty() && view.total != 0)
-      throw Error(fmt::format("the profile does not say at which {} its {} "
-                              "arose; sampled metrics such as cpu do",
-                              By, view.description().name));
-    if (unknown != 0)
-      sums["[unknown]"] += unknown;
-    for (const auto &[name, sum] : sums)
-      Rows.push_back({name, {sum, sum}});
-  }
-
-  std::string label(const Row &row) const {
-    if (By == "symbol")
-      return shortName({.name = row.name});
-    bool isPath = By == "line" || By == "file" || By == "module";
-    return isPath ? std::string(trailingComponents(row.name, 3)) : row.name;
-  }
-
-  void print(const View &view, std::ostream &out) override {
-    view.printHeader(out);
-    bool nests = By != "line" && By != "symbol" && By != "thread";
-    bool showCalls = view.description() != metrics::Calls;
-    Table table({"self", "", "inclusive", "", "calls", By});
-    for (const Row &row : std::span(Rows).first(Limit.of(Rows.size())))
-      table.add({view.format(row.cost.self), view.share(row.cost.self),
-                 nests ? view.format(row.cost.inclusive) : "",
-                 nests ? view.share(row.cost.inclusive) : "",
+    show.printHeader(out, collapses());
+    bool nests = top.by != Rows::Line && top.by != Rows::Symbol &&
+                 top.by != Rows::Thread;
+    bool showCalls = show.metricName() != metrics::Calls.name;
+    Table table({"self", "", "inclusive", "", "calls", By.name});
+    for (const views::Top::Row &row : Limit.first(top.rows))
+      table.add({show.format(row.cost.self), show.share(row.cost.self),
+                 nests ? show.format(row.cost.inclusive) : "",
+                 nests ? show.share(row.cost.inclusive) : "",
                  showCalls ? formatCount(row.calls) : "", label(row)});
     table.print(out);
-    if (Rows.empty())
-      out << "The profile holds no " << By << ".\n";
-    Limit.printRest(out, Rows.size(), By);
+    if (top.rows.empty())
+      out << "The profile holds no " << By.name << ".\n";
+    Limit.printRest(out, top.rows.size(), By.name);
   }
 
-  void write(const View &view, JsonWriter &json) override {
-    json.objects(By + 's', Rows, [&](const Row &row) {
-      if (row.frame)
-        view.writeFrame(json, row.frame);
-      else
-        json.field("name", row.name);
-      json.field("self", row.cost.self);
-      json.field("inclusive", row.cost.inclusive);
-      if (row.calls != 0)
-        json.field("calls", row.calls);
-    });
-  }
-
-  std::string By = "function", Order = "self";
+  Choice<views::TopOptions::By> By;
+  Choice<views::TopOptions::Order> Order;
   RowLimit Limit;
-  std::vector<Row> Rows;
 };
 
 const Register<Top> Entry(

@@ -1,7 +1,7 @@
 #include "ContextTable.h"
+#include "ViewCommand.h"
 #include "bough/Costs.h"
 #include "bough/Traversal.h"
-#include "support/Text.h"
 
 #include <algorithm>
 #include <fmt/core.h>
@@ -17,22 +17,26 @@ std::string indent(std::size_t depth) {
   return fmt::format("{:>{}} ", fmt::format("[{}]", depth), 2 * deepest + 1);
 }
 
-class Tree : public ViewCommand {
+class Tree : public ViewCommand<views::Tree> {
   void declareOwn(Options &options) override { Limit.declare(options); }
 
-  void prepare(const View &view) override {
-    view.profile.requireContexts("a tree");
+  views::Tree read(const Inputs &inputs) override {
+    return views::tree(inputs.load(), inputs.selection());
   }
 
-  void print(const View &view, std::ostream &out) override {
-    const Profile &profile = view.profile;
+  void print(const views::Tree &tree, const Presenter &show,
+             std::ostream &out) override {
+    auto rowOf = [&](ContextId context) {
+      return tree.rows[context.index - 1];
+    };
+    const Profile &profile = show.profile;
     std::size_t count = profile.size() - 1;
     Column<ContextId, char> shown(profile.size());
     for (ContextId context :
-         heaviestContexts(profile, view.metric, Limit.of(count)))
+         heaviestContexts(profile, show.metric, Limit.of(count)))
       shown[context] = true;
 
-    ContextTable table(view);
+    ContextTable table(show);
     std::vector<std::pair<ContextId, std::size_t>> pending;
     // Queues the children that are shown, and counts those that are not.
     auto expand = [&](ContextId parent, std::size_t depth) {
@@ -44,7 +48,7 @@ class Tree : public ViewCommand {
           omitted += profile.subtreeEnd(child).index - child.index;
       std::ranges::sort(
           pending.begin() + first, pending.end(), {}, [&](const auto &entry) {
-            return std::pair(table.inclusive(entry.first), ~entry.first.index);
+            return std::pair(rowOf(entry.first).inclusive, ~entry.first.index);
           });
       return omitted;
     };
@@ -54,22 +58,13 @@ class Tree : public ViewCommand {
       pending.pop_back();
       std::size_t omitted = expand(context, depth + 1);
       table.add(
-          context,
-          indent(depth) + view.name(context) +
+          rowOf(context),
+          indent(depth) + show.name(context) +
               (omitted > 0 ? fmt::format("  (+{})", grouped(omitted)) : ""));
     }
-    view.printHeader(out);
+    show.printHeader(out, collapses());
     table.print(out);
     Limit.printRest(out, count, "context");
-  }
-
-  void write(const View &view, JsonWriter &json) override {
-    ContextTable table(view);
-    json.objects("contexts", view.profile.contexts(), [&](ContextId context) {
-      json.field("id", context.index);
-      json.field("parent", view.profile.parent(context).index);
-      table.write(json, context);
-    });
   }
 
   RowLimit Limit{30};

@@ -1,0 +1,53 @@
+// The numbers of the fields that Bough uses in pprof's messages:
+// https://github.com/google/pprof/blob/main/proto/profile.proto
+
+#ifndef BOUGH_FORMATS_PPROFFIELDS_H
+#define BOUGH_FORMATS_PPROFFIELDS_H
+
+#include <cstdint>
+
+namespace bough::pprof {
+
+enum class ProfileField : std::uint32_t {
+  SampleType = 1,
+  Sample,
+  Mapping,
+  Location,
+  Function,
+  String,
+  DropFrames,
+  KeepFrames,
+  TimeNanos,
+  DurationNanos,
+  PeriodType,
+  Period,
+  Comment,
+  DefaultSampleType,
+};
+
+enum class TypeField : std::uint32_t { Name = 1, Unit };
+enum class SampleField : std::uint32_t { Location = 1, Value };
+enum class LocationField : std::uint32_t { Id = 1, Mapping, Address, Line };
+enum class LineField : std::uint32_t { Function = 1, Line };
+
+enum class MappingField : std::uint32_t {
+  Id = 1,
+  Start,
+  Limit,
+  Offset,
+  File,
+  BuildId,
+  HasFunctions,
+};
+
+enum class FunctionField : std::uint32_t {
+  Id = 1,
+  Name,
+  SystemName,
+  File,
+  StartLine,
+};
+
+} // namespace bough::pprof
+
+#endif

@@ -1,0 +1,16 @@
+// Bough's own format, which docs/stored-format.md defines.
+
+#ifndef BOUGH_FORMATS_STORED_H
+#define BOUGH_FORMATS_STORED_H
+
+#include "bough/Format.h"
+
+namespace bough {
+
+bool isStored(std::string_view head);
+Profile readStored(Source &source);
+void writeStored(const Profile &, const WriteOptions &, std::ostream &);
+
+} // namespace bough
+
+#endif

@@ -1,0 +1,69 @@
+#ifndef BOUGH_VIEWS_ANNOTATE_H
+#define BOUGH_VIEWS_ANNOTATE_H
+
+#include "bough/views/View.h"
+
+#pragma GCC visibility push(default)
+namespace bough::views {
+
+struct AnnotateOptions {
+  /// A pattern of findFrames() for the functions. Empty is all.
+  std::string function;
+  /// Gives the instructions of machine functions, rather than source lines.
+  bool assembly = false;
+  /// How many of the heaviest machine functions to disassemble. Zero is all.
+  std::size_t listings = 2;
+};
+
+struct Annotation : View {
+  struct Line {
+    Value value = 0;
+    /// None if lines were not counted, or if this one has no code.
+    std::optional<Value> executions;
+  };
+
+  /// The lines of one function in one file, summed over its contexts. They
+  /// include those of the frames that a filter has hidden in it.
+  struct Function {
+    FrameId function;
+    std::string file;
+    Value value = 0;
+    std::map<std::uint32_t, Line> lines;
+  };
+
+  struct Instruction {
+    std::uint64_t address = 0;
+    std::string text, file;
+    std::uint32_t line = 0;
+    Value value = 0;
+  };
+
+  /// A machine function.
+  struct Symbol {
+    std::string name, module;
+    Value value = 0;
+    std::vector<Instruction> instructions;
+  };
+
+  /// What the values are in. It is `metric`, unless none was named and the
+  /// default is not known by line.
+  MetricId byLine;
+  /// The greatest value first.
+  std::vector<Function> functions;
+  std::vector<Symbol> symbols;
+  /// How many machine functions have a value, with those beyond the listings.
+  std::size_t symbolCount = 0;
+};
+
+/// What does each line or instruction cost? System frames are shown by default.
+/// For instructions, it throws if a module is gone or has been rebuilt.
+Annotation annotate(const Profile &profile, const Selection &selection = {},
+                    const AnnotateOptions &options = {});
+
+void writeJson(std::ostream &out, const Annotation &view,
+               Spelling spelling = Spelling::Exported);
+
+} // namespace bough::views
+#pragma GCC visibility pop
+
+#endif

@@ -1,0 +1,34 @@
+#ifndef BOUGH_VIEWS_CALLERS_H
+#define BOUGH_VIEWS_CALLERS_H
+
+#include "bough/CallGraph.h"
+#include "bough/views/View.h"
+
+#pragma GCC visibility push(default)
+namespace bough::views {
+
+struct Callers : View {
+  struct Row {
+    FrameId function;
+    Cost cost;
+    Value calls = 0;
+    /// The heaviest first.
+    std::vector<CallGraph::Edge> callers, callees;
+  };
+
+  /// The heaviest first.
+  std::vector<Row> rows;
+};
+
+/// Who calls a function, and what does it call? `name` picks the functions that
+/// have it, or else is a pattern of findFrames(). Throws if it picks none.
+Callers callers(const Profile &profile, const std::string &name,
+                const Selection &selection = {});
+
+void writeJson(std::ostream &out, const Callers &view,
+               Spelling spelling = Spelling::Exported);
+
+} // namespace bough::views
+#pragma GCC visibility pop
+
+#endif

@@ -1,0 +1,69 @@
+#ifndef BOUGH_VIEWS_DIFF_H
+#define BOUGH_VIEWS_DIFF_H
+
+#include "bough/Diff.h"
+#include "bough/views/View.h"
+
+#pragma GCC visibility push(default)
+namespace bough::views {
+
+/// Selects the same part of both profiles, and compares them. By default system
+/// frames are collapsed and keep their counts, so that no change in them is
+/// lost.
+Diff compare(const Profile &before, const Profile &after,
+             const Selection &selection = {});
+
+struct DiffOptions {
+  /// What a row is.
+  enum class By : std::uint8_t { Cause, Context, Function, Edge };
+
+  By by = By::Cause;
+  /// Scales the earlier profile to the total of the later one.
+  bool normalize = false;
+  /// Gives only so many causes. Zero gives all, and the functions with them.
+  std::size_t causes = 0;
+};
+
+struct Difference {
+  struct CauseRow : Cause {
+    /// How often the context was called or, if it is a loop, iterated.
+    Delta times;
+  };
+
+  struct ContextRow {
+    ContextId context;
+    Delta self, inclusive;
+  };
+
+  /// Its tree is what all ids refer to.
+  Diff diff;
+  std::string metric;
+  DiffOptions options;
+  Delta total;
+  /// How many repeats of one run each side's figures are the mean of.
+  std::size_t beforeRepeats = 1, afterRepeats = 1;
+
+  // Only the rows that were asked for are filled in. Contexts have their
+  // parents first, and the others the greatest change.
+  std::vector<CauseRow> causes;
+  std::size_t causeCount = 0; ///< With those beyond the limit.
+  std::vector<ContextRow> contexts;
+  std::vector<Diff::Function> functions;
+  std::vector<Diff::Edge> edges;
+};
+
+/// What changed between two profiles, and where?
+Difference diff(const Profile &before, const Profile &after,
+                const Selection &selection = {},
+                const DiffOptions &options = {});
+/// The same, for one metric of what compare() returned. Empty is the default.
+Difference diff(const Diff &compared, const std::string &metric,
+                const DiffOptions &options = {});
+
+void writeJson(std::ostream &out, const Difference &view,
+               Spelling spelling = Spelling::Exported);
+
+} // namespace bough::views
+#pragma GCC visibility pop
+
+#endif

@@ -1,0 +1,55 @@
+#ifndef BOUGH_VIEWS_LOCKS_H
+#define BOUGH_VIEWS_LOCKS_H
+
+#include "bough/views/View.h"
+
+#pragma GCC visibility push(default)
+namespace bough::views {
+
+struct Locks : View {
+  /// The waits for one object that have ended; or all joins, I/O or sleeps.
+  struct Contention {
+    std::string kind, object;
+    Value waits = 0, nanos = 0;
+    /// Where the nanoseconds were spent, the most first.
+    std::vector<std::pair<ContextId, Value>> contexts;
+
+    bool isLock() const { return kind == "mutex" || kind.ends_with(" lock"); }
+  };
+
+  /// In `context`, `wanted` was asked for while `held` was held.
+  struct Step {
+    std::string held, wanted;
+    ContextId context;
+  };
+
+  /// A thread that is waiting at the moment of the profile.
+  struct Blocked {
+    Value process = 0, thread = 0;
+    std::string kind, object;
+    ContextId context;
+    Value holder = 0; ///< The thread that it waits for, if that is known.
+    ContextId holderContext; ///< Where that took the lock.
+  };
+
+  /// The longest first.
+  std::vector<Contention> contention;
+  /// One shortest cycle for each set of locks that are taken in conflicting
+  /// orders, unless one further lock guards all of its steps.
+  std::vector<std::vector<Step>> cycles;
+  /// Each thread of a deadlock waits for the next.
+  std::vector<std::vector<Blocked>> deadlocks;
+  /// The threads that wait and are in no deadlock.
+  std::vector<Blocked> waiting;
+};
+
+/// Who waits, and for whom? It needs a run with `--with locks`.
+Locks locks(const Profile &profile, const Selection &selection = {});
+
+void writeJson(std::ostream &out, const Locks &view,
+               Spelling spelling = Spelling::Exported);
+
+} // namespace bough::views
+#pragma GCC visibility pop
+
+#endif

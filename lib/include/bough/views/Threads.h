@@ -1,0 +1,43 @@
+#ifndef BOUGH_VIEWS_THREADS_H
+#define BOUGH_VIEWS_THREADS_H
+
+#include "bough/views/View.h"
+
+#pragma GCC visibility push(default)
+namespace bough::views {
+
+struct Threads : View {
+  struct Wait {
+    std::string kind;
+    Value start = 0, nanos = 0;
+  };
+
+  /// Times are in nanoseconds from the start of the thread's run.
+  struct Row {
+    ThreadId thread;
+    Value creator = 0; ///< The id of the thread that started it, if known.
+    ContextId routine; ///< Its outermost function, if it has one.
+    Value start = 0, end = 0; ///< The end of the run, if it has not ended.
+    bool ended = false;
+    /// CPU time over elapsed time; for an interval, both within that.
+    double utilisation = 0;
+    Value waited = 0;        ///< In the selected stacks.
+    std::vector<Wait> waits; ///< Its last long ones, in order.
+  };
+
+  /// In order of their start. An interval lacks those that ended before it.
+  std::vector<Row> rows;
+};
+
+/// When did each thread live, and how busy was it? A row is about the whole
+/// thread, so the filters of stacks choose only what `waited` and `total`
+/// count.
+Threads threads(const Profile &profile, const Selection &selection = {});
+
+void writeJson(std::ostream &out, const Threads &view,
+               Spelling spelling = Spelling::Exported);
+
+} // namespace bough::views
+#pragma GCC visibility pop
+
+#endif

@@ -1,0 +1,61 @@
+// Waits and locks. A `kind` is such as "mutex", "join" or "sleep", and an
+// `object` is the name of a variable, an address, or a joined thread's id.
+
+#ifndef BOUGH_SIDEDATA_LOCKS_H
+#define BOUGH_SIDEDATA_LOCKS_H
+
+#include "sidedata/Codec.h"
+
+namespace bough::side {
+
+struct Awaited {
+  std::string kind, object;
+  auto fields() { return std::tie(kind, object); }
+};
+
+/// Weighed by the number of waits that have ended.
+struct WaitCount : Awaited {
+  static constexpr Kind Rules{.name = "bough.wait-count"};
+};
+
+/// Weighed by their nanoseconds.
+struct WaitTime : Awaited {
+  static constexpr Kind Rules{.name = "bough.wait-time"};
+};
+
+/// One of a thread's last long waits. It is on the thread's first context.
+struct PastWait {
+  static constexpr Kind Rules{.name = "bough.past-wait"};
+  std::string kind;
+  Value start = 0; ///< In nanoseconds since the Unix epoch.
+  Value nanos = 0;
+  auto fields() { return std::tie(kind, start, nanos); }
+};
+
+/// `wanted` was asked for while `held` was held. Weighed by how often.
+struct LockOrder {
+  static constexpr Kind Rules{.name = "bough.lock-order"};
+  Value process = 0;
+  std::string held, wanted;
+  std::string gate; ///< A further lock that was held each time, if any.
+  auto fields() { return std::tie(process, held, wanted, gate); }
+};
+
+/// What a thread is doing with a lock at the moment of the profile.
+struct LockUse {
+  Value process = 0, thread = 0;
+  std::string kind, object;
+  auto fields() { return std::tie(process, thread, kind, object); }
+};
+
+struct Holding : LockUse {
+  static constexpr Kind Rules{.name = "bough.holds", .subtract = keepLater};
+};
+
+struct Awaiting : LockUse {
+  static constexpr Kind Rules{.name = "bough.awaits", .subtract = keepLater};
+};
+
+} // namespace bough::side
+
+#endif

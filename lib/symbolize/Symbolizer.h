@@ -1,0 +1,71 @@
+// Looks addresses up in the files that a process ran.
+
+#ifndef BOUGH_SYMBOLIZE_SYMBOLIZER_H
+#define BOUGH_SYMBOLIZE_SYMBOLIZER_H
+
+#include <cstdint>
+#include <map>
+#include <memory>
+#include <string>
+#include <vector>
+
+namespace bough {
+
+/// An executable or a shared library, and what tells whether the file that is
+/// there now is still that one.
+struct ModuleFile {
+  std::string path;
+  std::string buildId; ///< In hexadecimal. Without one, the next two count.
+  uint64_t fileBytes = 0, modifiedNanos = 0;
+};
+
+/// Where the code at an address stands in one function.
+struct SourcePoint {
+  std::string function; ///< The linkage name.
+  std::string file;
+  uint32_t line;
+  uint32_t scope; ///< As in `abi::FrameInfo`.
+};
+
+class Binary {
+public:
+  /// Never throws: a file that is gone or is another by now has a `problem()`.
+  explicit Binary(const ModuleFile &module);
+  ~Binary();
+
+  /// Why nothing can be looked up, as the end of a sentence; or empty.
+  const std::string &problem() const { return trouble; }
+  bool hasLineTables() const;
+
+  /// The machine function at `address`, or nothing.
+  std::string symbolAt(uint64_t address) const;
+  /// That function's address and code.
+  std::pair<uint64_t, std::string_view> functionAround(uint64_t address) const;
+  /// The variable at `address`, or nothing; and how far into it that is.
+  std::pair<std::string, uint64_t> variableAt(uint64_t address) const;
+  /// The machine function, and then each one inlined into the one before.
+  std::vector<SourcePoint> sourceAt(uint64_t address) const;
+
+private:
+  struct State;
+  std::unique_ptr<State> state;
+  std::string trouble;
+};
+
+/// Opens each file once for all the processes of a run.
+class Symbolizer {
+public:
+  const Binary &open(const ModuleFile &module) {
+    return binaries
+        .try_emplace({module.path, module.buildId, module.modifiedNanos},
+                     module)
+        .first->second;
+  }
+
+private:
+  std::map<std::tuple<std::string, std::string, uint64_t>, Binary> binaries;
+};
+
+} // namespace bough
+
+#endif

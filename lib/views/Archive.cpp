@@ -1,0 +1,159 @@
+#include "views/Archive.h"
+
+#include "bough/IO.h"
+#include "bough/Merge.h"
+#include "support/Git.h"
+#include "support/Quantities.h"
+#include "support/Text.h"
+
+#include <algorithm>
+#include <fmt/core.h>
+#include <optional>
+
+namespace bough::views {
+namespace {
+
+std::vector<std::string> withoutFolder(std::vector<std::string> command) {
+  if (!command.empty())
+    command[0] = std::string(baseName(command[0]));
+  return command;
+}
+
+Measurement describe(const std::vector<Run> &runs) {
+  if (runs.empty())
+    return {};
+  // Of the ranks of a job, only one has asked git for more than the commit.
+  const Run &run = *std::ranges::max_element(runs, {}, [](const Run &it) {
+    return it.properties.contains(checkout::Committed);
+  });
+  auto property = [&](const std::string &name) {
+    auto found = run.properties.find(name);
+    return found == run.properties.end() ? "" : found->second;
+  };
+  return {.commit = run.commit,
+          .modified = run.properties.contains(checkout::Modified),
+          .committed = property(checkout::Committed),
+          .parent = property(checkout::Parent),
+          .subject = property(checkout::Subject),
+          .command = withoutFolder(run.command),
+          .parameters = run.parameters,
+          .startNanos = run.startNanos};
+}
+
+/// Why a profile has no place in a history. Empty if it has one.
+std::string objectionTo(const std::vector<Run> &runs) {
+  for (const Run &run : runs) {
+    if (run.ending != Ending::Unknown && run.ending != Ending::Exited)
+      return "it did not reach its end: " + describeEnding(run);
+    if (run.commit != runs.front().commit)
+      return "it sums several commits";
+  }
+  return "";
+}
+
+/// Numbers that rise from each commit to its children.
+using Places = std::map<std::string, std::ptrdiff_t>;
+
+/// None unless the repository knows every commit.
+std::optional<Places> placesInRepository(const Series &all) {
+  Places places;
+  for (const Measurement &measurement : all)
+    places[measurement.commit] = 0;
+  std::ptrdiff_t found = 0;
+  for (const std::string &commit : listCommits())
+    if (places.contains(commit))
+      places[commit] = -++found;
+  return found == std::ssize(places) ? std::optional(places) : std::nullopt;
+}
+
+/// A rebase gives many commits one time, so count each one's known ancestors.
+Places placesByParents(const Series &all) {
+  std::map<std::string, std::string> parents;
+  for (const Measurement &measurement : all)
+    if (!measurement.parent.empty())
+      parents[measurement.commit] = measurement.parent;
+  Places places;
+  for (const auto &[commit, parent] : parents) {
+    std::ptrdiff_t &depth = places[commit];
+    for (auto at = parents.find(commit);
+         at != parents.end() && depth < std::ssize(parents);
+         at = parents.find(at->second))
+      ++depth;
+  }
+  return places;
+}
+
+void sortByAge(Series &all) {
+  std::optional<Places> known = placesInRepository(all);
+  Places places = known ? *known : placesByParents(all);
+  std::ranges::stable_sort(all, {}, [&](const Measurement &it) {
+    std::string time =
+        it.committed.empty() ? formatDate(it.startNanos) : it.committed;
+    return std::tuple(known ? "" : time, places[it.commit], it.modified,
+                      it.startNanos);
+  });
+}
+
+} // namespace
+
+std::string Measurement::label() const {
+  if (commit.empty())
+    return std::string(baseName(inputs.front().front()));
+  return commit.substr(0, 8) + (modified ? "+" : "");
+}
+
+std::string Measurement::workload() const {
+  std::string text = formatCommand(command);
+  for (const auto &[name, value] : parameters)
+    text += fmt::format(" ({}={})", name, value);
+  return text;
+}
+
+Profile readRepeats(const Measurement &measurement) {
+  auto readRepeat = [&](std::size_t input) {
+    Profile profile = load(measurement.inputs[input]);
+    for (Run &run : profile.metadata().runs)
+      run.command = withoutFolder(run.command);
+    return profile;
+  };
+  return merge(measurement.inputs.size(), readRepeat, {.keepThreads = true});
+}
+
+std::vector<Series> surveyArchive(std::span<const std::string> paths,
+                                  const Properties &parameters,
+                                  std::vector<std::string> &warnings) {
+  Series all;
+  // By commit, and then by workload.
+  std::map<std::pair<std::string, bool>, std::map<std::string, std::size_t>>
+      index;
+  for (const std::vector<std::string> &files : findInputs(paths)) {
+    std::vector<Run> runs = load(files).metadata().runs;
+    Measurement found = describe(runs);
+    if (!std::ranges::includes(found.parameters, parameters))
+      continue;
+    std::string name = files.front();
+    if (std::string objection = objectionTo(runs); !objection.empty()) {
+      warnings.push_back(fmt::format("{} is left out, as {}", name, objection));
+      continue;
+    }
+    auto [entry, isNew] =
+        index[{found.commit.empty() ? name : found.commit, found.modified}]
+            .emplace(found.workload(), all.size());
+    if (isNew)
+      all.push_back(std::move(found));
+    all[entry->second].inputs.push_back(files);
+  }
+  sortByAge(all);
+
+  bool isMixed = std::ranges::any_of(
+      index, [](const auto &commit) { return commit.second.size() > 1; });
+  std::map<std::string, Series> byWorkload;
+  for (const Measurement &measurement : all)
+    byWorkload[isMixed ? measurement.workload() : ""].push_back(measurement);
+  std::vector<Series> series;
+  for (auto &[workload, measurements] : byWorkload)
+    series.push_back(std::move(measurements));
+  return series;
+}
+
+} // namespace bough::views

@@ -1,0 +1,167 @@
+#include "bough/views/History.h"
+
+#include "compare/ContextPath.h"
+#include "support/Text.h"
+#include "views/Archive.h"
+#include "views/Asking.h"
+#include "views/Json.h"
+
+#include <algorithm>
+#include <cmath>
+#include <fmt/core.h>
+#include <ranges>
+
+namespace bough::views {
+namespace {
+
+using Figure = History::Figure;
+
+/// Works out the figures of a series. It holds two profiles at a time.
+class Follower {
+public:
+  Follower(const Selection &selection, const HistoryOptions &options,
+           std::vector<std::string> &warnings)
+      : Chosen(selection), Options(options), Warnings(warnings) {}
+
+  /// None if no measurement has the context.
+  std::optional<History::Series> follow(const Series &measurements) const {
+    std::optional<ContextPath> path;
+    for (const Measurement &measurement : std::views::reverse(measurements))
+      if (!Options.context.empty() && !path)
+        path = ContextPath::find(read(measurement), Options.context);
+    if (!Options.context.empty() && !path)
+      return std::nullopt;
+
+    History::Series series;
+    chooseMetrics(readRepeats(measurements.back()), series);
+    std::optional<Profile> previous;
+    for (const Measurement &measurement : measurements) {
+      const std::string &file = measurement.inputs.front().front();
+      Profile profile = read(measurement);
+      addWarnings(Warnings, profile.metadata(), file);
+      try {
+        if (path)
+          profile = path->narrow(profile);
+        series.commits.push_back(
+            {measurement,
+             compare(previous.value_or(profile), profile, series)});
+      } catch (const Error &error) {
+        throw Error(fmt::format("{}: {}", file, error.what()));
+      }
+      previous = profile;
+    }
+    return series;
+  }
+
+private:
+  Profile read(const Measurement &measurement) const {
+    return Chosen.apply(readRepeats(measurement),
+                        SystemFrames::CollapseKeepingCounts);
+  }
+
+  void chooseMetrics(const Profile &newest, History::Series &series) const {
+    std::vector shown{Chosen.metricIn(newest)};
+    for (const Metric &count : {metrics::Calls, metrics::Iterations})
+      if (MetricId id = newest.findMetric(count.name);
+          Chosen.metric.empty() && id && id != shown.front())
+        shown.push_back(id);
+    for (MetricId id : shown)
+      series.metrics.emplace_back(newest.metrics()[id].name,
+                                  newest.description(id));
+  }
+
+  std::map<std::string, Figure> compare(const Profile &before,
+                                        const Profile &after,
+                                        const History::Series &series) const {
+    std::map<std::string, Figure> figures;
+    Diff diff(before, after);
+    for (const auto &[name, description] : series.metrics) {
+      if (!after.findMetric(name))
+        continue;
+      Figure &figure = figures[name];
+      figure.delta = diff.hasMetric(name) ? diff.total({name})
+                                          : Diff(after, after).total({name});
+      figure.changed =
+          figure.delta.isSignificant() &&
+          std::abs(figure.delta.relativeChange()) > Options.threshold;
+      if (figure.changed && after.hasContexts())
+        figure.cause = findCause(diff, name, figure.delta);
+    }
+    return figures;
+  }
+
+  /// The greatest cause that goes the way of the whole.
+  std::vector<std::string> findCause(const Diff &diff,
+                                     const std::string &metric,
+                                     const Delta &whole) const {
+    for (const Cause &cause : diff.causes({metric}).greatest)
+      if ((cause.delta.change() > 0) == (whole.change() > 0))
+        return Names(diff.tree(), Options.spelling).path(cause.context);
+    return {};
+  }
+
+  const Selection &Chosen;
+  const HistoryOptions &Options;
+  std::vector<std::string> &Warnings;
+};
+
+void writeCommit(JsonWriter &json, const History::Commit &it) {
+  json.field("commit", it.commit);
+  json.field("modified", it.modified);
+  json.field("committed", it.committed);
+  json.field("subject", it.subject);
+  json.list("command", it.command);
+  writeProperties(json, "parameters", it.parameters);
+  json.key("files").array([&] {
+    for (const std::vector<std::string> &files : it.inputs)
+      json.value(files.front());
+  });
+  json.key("metrics").object([&] {
+    for (const auto &[name, figure] : it.figures)
+      json.key(name).object([&] {
+        writeDelta(json, figure.delta);
+        json.field("changed", figure.changed);
+        if (!figure.cause.empty())
+          json.list("cause", figure.cause);
+      });
+  });
+}
+
+} // namespace
+
+History history(std::span<const std::string> paths, const Selection &selection,
+                const HistoryOptions &options) {
+  if (paths.empty() || std::ranges::count(paths, "-") > 0)
+    throw Error("name a folder with a stored profile for each commit");
+  History view{options.context};
+  const std::vector<Series> archive =
+      surveyArchive(paths, options.parameters, view.warnings);
+  if (archive.empty())
+    throw Error(
+        fmt::format("{}: there is no complete run{}{}", join(paths, ", "),
+                    options.parameters.empty() ? "" : " with that --param",
+                    view.warnings.empty() ? "" : "; " + view.warnings.front()));
+  const Follower follower(selection, options, view.warnings);
+  for (const Series &measurements : archive)
+    if (std::optional<History::Series> series = follower.follow(measurements))
+      view.series.push_back(std::move(*series));
+  if (view.series.empty())
+    throw Error(fmt::format("no profile has a context \"{}\"; write names as "
+                            "`bough tree` shows them",
+                            options.context));
+  return view;
+}
+
+void writeJson(std::ostream &out, const History &view) {
+  JsonWriter json(out);
+  json.object([&] {
+    json.field("context", view.context);
+    json.objects("series", view.series, [&](const History::Series &series) {
+      json.objects("commits", series.commits,
+                   [&](const History::Commit &it) { writeCommit(json, it); });
+    });
+    json.list("warnings", view.warnings);
+  });
+}
+
+} // namespace bough::views

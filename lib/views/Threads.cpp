@@ -1,0 +1,132 @@
+#include "bough/views/Threads.h"
+
+#include "bough/Traversal.h"
+#include "model/Interval.h"
+#include "sidedata/Locks.h"
+#include "views/Asking.h"
+#include "views/Json.h"
+
+namespace bough::views {
+namespace {
+
+using Lives = Column<ThreadId, Threads::Row>;
+
+const Run &runOf(const Profile &profile, ThreadId thread) {
+  static const Run unknown;
+  const std::vector<Run> &runs = profile.metadata().runs;
+  const std::uint32_t index = profile.threads()[thread].run;
+  return index < runs.size() ? runs[index] : unknown;
+}
+
+Value sinceStart(const Run &run, Value time) {
+  return time > run.startNanos && run.startNanos >= 0 ? time - run.startNanos
+                                                      : 0;
+}
+
+Threads::Row lifeOf(const Profile &profile, ThreadId id) {
+  const Thread &thread = profile.threads()[id];
+  const Run &run = runOf(profile, id);
+  Threads::Row life{.thread = id,
+                    .start = sinceStart(run, thread.startNanos),
+                    .ended = thread.endNanos != 0};
+  if (auto creator = thread.properties.find("creator");
+      creator != thread.properties.end())
+    life.creator = std::strtoll(creator->second.c_str(), nullptr, 10);
+  Value end = intervalStart(run);
+  addChecked(end, run.wallNanos, "a run's times");
+  life.end =
+      std::max(life.start, life.ended ? sinceStart(run, thread.endNanos) : end);
+  if (Value from = std::max(life.start, intervalStart(run)); life.end > from)
+    life.utilisation = double(thread.cpuNanos) / double(life.end - from);
+  return life;
+}
+
+void findRoutines(const Profile &profile, Lives &lives) {
+  const auto sizeOf = [&](ContextId root) {
+    return root ? profile.subtreeEnd(root).index - root.index : 0;
+  };
+  // Constructors are roots too, but small ones.
+  for (ContextId root : Children(profile, Root))
+    if (ThreadId id = profile.thread(root);
+        id && profile.frame(root).kind == FrameKind::Function &&
+        sizeOf(root) > sizeOf(lives[id].routine))
+      lives[id].routine = root;
+}
+
+void addWaited(const Profile &profile, Lives &lives) {
+  const MetricId metric = profile.findMetric(metrics::Waited.name);
+  if (!metric)
+    return;
+  const Column<ContextId, Value> waited = profile.inclusive(metric);
+  for (ContextId root : Children(profile, Root))
+    if (ThreadId id = profile.thread(root))
+      lives[id].waited += waited[root];
+}
+
+void addPastWaits(const Profile &profile, Lives &lives) {
+  for (const auto &[context, wait, weight] :
+       side::read<side::PastWait>(profile.attachments()))
+    if (ThreadId id = profile.thread(context))
+      lives[id].waits.push_back(
+          {wait.kind, sinceStart(runOf(profile, id), wait.start), wait.nanos});
+  for (Threads::Row &life : lives)
+    std::ranges::sort(life.waits, {}, &Threads::Wait::start);
+}
+
+} // namespace
+
+Threads threads(const Profile &profile, const Selection &selection) {
+  Selection unsplit = selection;
+  unsplit.split.reset();
+  const View part = select(profile, unsplit, {.threads = true});
+  // Both have the same threads and metrics, under the same ids.
+  Threads view{
+      {filter(profile, {.thread = selection.thread}), part.metric, part.total}};
+  Profile &whole = view.profile;
+  if (whole.threads().empty())
+    throw Error("the profile does not keep threads apart");
+  whole.metadata().warnings = part.profile.metadata().warnings;
+  if (!selection.focus.empty() || !selection.ignore.empty() ||
+      !selection.showFrom.empty())
+    whole.metadata().warnings.insert(
+        "a thread's CPU time is that of all its stacks; `bough top --by "
+        "thread` has that of the selected ones");
+
+  Lives lives;
+  for (ThreadId id : whole.threads().ids())
+    lives.push_back(lifeOf(whole, id));
+  findRoutines(whole, lives);
+  addWaited(part.profile, lives);
+  addPastWaits(whole, lives);
+  for (Threads::Row &life : lives)
+    if (!life.ended || life.end >= intervalStart(runOf(whole, life.thread)))
+      view.rows.push_back(std::move(life));
+  return view;
+}
+
+void writeJson(std::ostream &out, const Threads &view, Spelling spelling) {
+  Json json(out, view.profile, spelling);
+  json.object([&] {
+    json.header(view);
+    json.objects("threads", view.rows, [&](const Threads::Row &life) {
+      const Thread &thread = view.profile.threads()[life.thread];
+      json.field("pid", thread.pid);
+      json.field("tid", thread.tid);
+      json.field("name", thread.name);
+      if (life.routine)
+        json.field("routine", json.names[life.routine]);
+      if (life.creator != 0)
+        json.field("creator", life.creator);
+      json.field("start", life.start);
+      if (life.ended)
+        json.field("end", life.end);
+      json.field("cpu", thread.cpuNanos);
+      json.field("utilisation", life.utilisation);
+      if (view.profile.findMetric(metrics::Waited.name))
+        json.field("waited", life.waited);
+      json.field("summed", thread.summedThreads);
+    });
+  });
+}
+
+} // namespace bough::views
