@@ -142,6 +142,11 @@ TEST(CallGraph, CriticalPathFollowsWhereASharedFunctionsCostCameFrom) {
   EXPECT_EQ(criticalPathOf(parse("m;a;b;a 1\nm;a;b;x 9\nm;c 5")), "mabx");
 }
 
+TEST(CallGraph, CriticalPathCountsAnEntryByWhatBeganThere) {
+  EXPECT_EQ(criticalPathOf(parse("m;r;c 30\nm;p 10\nw;s;c 29\nc 1")), "mrc");
+  EXPECT_EQ(criticalPathOf(parse("m;c 30\nc 31")), "c");
+}
+
 TEST(CallGraph, BoundsACycleWhenThereAreNoContexts) {
   Builder builder;
   builder.setGraphOnly();
