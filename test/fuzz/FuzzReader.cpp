@@ -4,6 +4,7 @@
 #include "bough/CallGraph.h"
 #include "bough/Check.h"
 #include "bough/Filter.h"
+#include "bough/IO.h"
 #include "bough/Names.h"
 #include "bough/Prune.h"
 #include "formats/Sections.h"

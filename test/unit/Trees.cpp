@@ -1,5 +1,6 @@
 #include "Trees.h"
 
+#include "bough/IO.h"
 #include "bough/Names.h"
 #include "bough/Traversal.h"
 #include "export/Writers.h"

@@ -27,6 +27,7 @@
 #include "bough/views/Top.h"
 #include "bough/views/Tree.h"
 
+#include <algorithm>
 #include <filesystem>
 #include <gtest/gtest.h>
 #include <numeric>
