@@ -85,6 +85,8 @@ def test_recorded_program_agrees_with_the_command(shop):
     } == {f["name"]: (f["self"], f["inclusive"]) for f in top}
     assert (profile.total("calls"), profile.total("iterations")) == (217, 210)
     assert profile.metrics["cpu"] == "nanoseconds"
+    assert profile.description("cpu").sample_count == "samples"
+    assert profile.description("calls").accuracy == "exact"
     (only,) = profile.runs
     assert (only.ending, only.status, only.parameters) == ("exited", 0, {"n": "7"})
     assert [thread.name for thread in profile.threads] == ["shop"]
@@ -277,4 +279,7 @@ def test_examples_of_the_manual(shop, monkeypatch):
     examples = "\n".join(re.findall(r"```python\n(.*?)```", manual, re.DOTALL))
     output = run(sys.executable, "-c", examples)
     assert "200 main > loop@shop.c:16 > checkout > loop@shop.c:11 > price" in output
+    assert "checkout calls price 200 times" in output
+    assert "loop@table.c:12 grows as n^2" in output
+    assert "[('main', 50), ('parse', 100)]" in output
     assert bough.load("small.bough").total("calls") == 217

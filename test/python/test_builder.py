@@ -6,6 +6,7 @@ import random
 
 import bough
 import pytest
+from bough import views
 
 
 def values(profile, metric):
@@ -38,6 +39,20 @@ def test_contexts_and_frames(builder, tmp_path):
     assert bough.CallGraph(profile).function("main").self == 6
     profile.save(tmp_path / "built.bough")
     assert bough.load(tmp_path / "built.bough") == profile
+
+
+def test_descriptions(builder):
+    given = bough.MetricDescription("exact", "entries", "level", "size", checked=True)
+    builder.metric("opened", description=given)
+    builder.metric("spent", "nanoseconds")
+    for metric in "opened", "spent":
+        builder.add(builder.stack(["main", "open"]), metric, 3)
+    profile = pickle.loads(pickle.dumps(builder.finish()))
+    assert profile.description("opened") == given
+    assert profile.description("spent") == bough.MetricDescription(notation="time")
+    assert profile.description("spent").format(1_250_000) == "1.25 ms"
+    hidden = profile.filter(hide="open")
+    assert (hidden.total("opened"), hidden.total("spent")) == (0, 3)
 
 
 def test_threads(builder):
@@ -170,6 +185,11 @@ def overflow(builder):
         (IndexError, "range", lambda b: b.stack([bough.FrameHandle(b, -1)])),
         (IndexError, "range", lambda b: b.stack(["f"], bough.ThreadHandle(b, 0))),
         (ValueError, "another builder", lambda b: b.child(bough.Builder().root, "f")),
+        (
+            ValueError,
+            "accuracy",
+            lambda b: b.metric("m", "", bough.MetricDescription("rough")),
+        ),
         (ValueError, "kind", lambda b: b.frame("f", "method")),
         (ValueError, "line", lambda b: b.frame("f", line=2**32)),
         (ValueError, "value", lambda b: b.add(b.root, "cpu", -(2**63))),
@@ -228,3 +248,5 @@ def test_whatever_is_built_can_be_used(seed):
     assert sum(function.self for function in graph.functions) == total
     assert {*graph.critical_path(), *graph.walk()} <= set(graph.functions)
     assert bough.Diff(profile, profile).total("samples").change == 0
+    for view in views.top, views.graph:
+        assert view(profile, metric="samples", system="show")["total"] == total

@@ -80,7 +80,7 @@ class Interface:
         self._note_offers(build, headers)
 
     def _note_offers(self, build: Build, headers: list[str]) -> None:
-        """A header offers what it declares, and what the headers that it includes do."""
+        """A header offers what it declares, and what its includes offer."""
         paths = [build.include / "bough" / header for header in headers]
         rules = output(
             build.llvm("clang"),

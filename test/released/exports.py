@@ -1,4 +1,4 @@
-"""exports.py BUILD: checks that libbough.so exports the public interface and no more."""
+"""exports.py BUILD: checks that libbough.so exports just the public interface."""
 
 import re
 import sys

@@ -70,6 +70,10 @@ class Recorder:
             "bough record -o with.bough --with memory,locks ./plain 50 with.1 with.2"
         )
 
+        # Stored, a snapshot is quicker to read many times.
+        for snapshot in sorted(self.folder.glob("*.[12]")):
+            self.run("bough merge", snapshot, "-o", snapshot)
+
         (self.folder / "sizes").mkdir()
         for rank, size in enumerate((10, 30, 100)):
             self.run(

@@ -7,11 +7,12 @@ for context in profile.walk():
     print(context.path, context.inclusive("calls"))
 """
 
-from . import _native
+from . import _native, views
 from ._builder import Builder, ContextHandle, FrameHandle, Stream, ThreadHandle
 from ._diff import Cause, Delta, Diff, EdgeDelta, FunctionDelta, Move
 from ._graph import CallGraph, Edge, Function
 from ._growth import Curve, Growth, growth
+from ._metrics import MetricDescription
 from ._native import Error
 from ._profile import Attachment, Context, Profile, load, merge
 from ._rows import Frame, FunctionCost, Run, Thread
@@ -36,6 +37,7 @@ __all__ = [
     "FunctionCost",
     "FunctionDelta",
     "Growth",
+    "MetricDescription",
     "Move",
     "Profile",
     "Run",
@@ -45,6 +47,7 @@ __all__ = [
     "growth",
     "load",
     "merge",
+    "views",
 ]
 
 Error.__module__ = __name__

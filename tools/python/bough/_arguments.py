@@ -1,9 +1,12 @@
 """Checks what users pass, and turns it into what the native module takes."""
 
+import math
 import operator
 import os
 from collections.abc import Iterable
 from typing import Literal, TypeAlias, get_args
+
+from ._native import Error
 
 Path: TypeAlias = "str | bytes | os.PathLike[str] | os.PathLike[bytes]"
 System = Literal["show", "collapse", "hide"]
@@ -28,6 +31,13 @@ def encode_paths(paths: "Path | Iterable[Path]") -> list[bytes]:
     return [encode_path(path) for path in paths]
 
 
+def encode_inputs(paths: "Path | Iterable[Path]") -> list[bytes]:
+    """Like `encode_paths`, but there must be at least one."""
+    if not (encoded := encode_paths(paths)):
+        raise Error("there are no paths to load")
+    return encoded
+
+
 def unsigned(name: str, value: int, bits: int = 63) -> int:
     if not 0 <= operator.index(value) < 2**bits:
         raise ValueError(f"{name}: expected a number from 0 to 2**{bits} - 1")
@@ -38,6 +48,19 @@ def signed(name: str, value: int) -> int:
     if abs(operator.index(value)) >= 2**63:
         raise ValueError(f"{name}: expected a magnitude below 2**63")
     return operator.index(value)
+
+
+def ratio(name: str, value: float, most: float = math.inf) -> float:
+    if not 0 <= value <= most or math.isinf(value):
+        raise ValueError(f"{name}: expected 0 to {most}, found {value}")
+    return float(value)
+
+
+def finite(name: str, values: Iterable[float]) -> list[float]:
+    numbers = [float(value) for value in values]
+    if not all(map(math.isfinite, numbers)):
+        raise ValueError(f"{name}: expected finite numbers, found {numbers}")
+    return numbers
 
 
 def choice(name: str, value: str, literal: object) -> int:

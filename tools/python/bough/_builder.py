@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 
 from . import _native
 from ._arguments import choice, encode, signed, unsigned
+from ._metrics import MetricDescription, to_native
 from ._profile import Profile
 from ._rows import FrameKind
 
@@ -65,9 +66,20 @@ class Builder:
     def _thread(self, thread: ThreadHandle | None) -> int | None:
         return None if thread is None else self._id(thread, ThreadHandle)
 
-    def metric(self, name: str, unit: str = "count") -> None:
-        """Declares a metric. Views know the units "count", "nanoseconds" and "bytes"."""
-        self._native.metric(encode(name), encode(unit))
+    def metric(
+        self,
+        name: str,
+        unit: str = "count",
+        description: MetricDescription | None = None,
+    ) -> None:
+        """Declares a metric. The usual units are "count", "nanoseconds" and "bytes".
+
+        Without a description, one of Bough's own metrics has its usual one. Any other
+        is a measured total of work, or a sampled one if the profile has "samples"
+        and no "calls".
+        """
+        native = None if description is None else to_native(description)
+        self._native.metric(encode(name), encode(unit), native)
 
     def frame(
         self,

@@ -1,12 +1,11 @@
 """How the work of each context grows with the size of the input."""
 
-import math
 from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Literal, get_args
 
 from . import _native
-from ._arguments import System, encode
+from ._arguments import System, encode, finite
 from ._profile import Context, Profile, comparable
 
 # In the order of the library's enumeration.
@@ -52,12 +51,9 @@ def growth(
     There is a size for each profile, and at least three must differ. Without a
     metric, it fits the calls of a function and the iterations of a loop.
     """
-    numbers = [float(size) for size in sizes]
-    if not all(map(math.isfinite, numbers)):
-        raise ValueError(f"sizes: expected finite numbers, found {numbers}")
     native, distinct, rows = _native.growth(
         [comparable(profile, system) for profile in profiles],
-        numbers,
+        finite("sizes", sizes),
         encode("" if metric is None else metric),
     )
     tree, complexities = Profile(native), get_args(Complexity)

@@ -18,11 +18,13 @@ from ._arguments import (
     System,
     choice,
     encode,
+    encode_inputs,
     encode_path,
-    encode_paths,
+    ratio,
     system_frames,
     unsigned,
 )
+from ._metrics import Accumulation, Accuracy, MetricDescription, Notation, Subject
 from ._rows import Ending, Frame, FrameKind, FunctionCost, Run, Thread
 
 if TYPE_CHECKING:
@@ -90,6 +92,18 @@ class Profile:
     def metrics(self) -> dict[str, str]:
         """The name of each metric, and its unit."""
         return dict(self._native.metrics())
+
+    def description(self, metric: str | None = None) -> MetricDescription:
+        """What the values of a metric mean."""
+        row = self._native.description(self._metric(metric))
+        return MetricDescription(
+            accuracy=get_args(Accuracy)[row[0]],
+            subject=get_args(Subject)[row[1]],
+            accumulation=get_args(Accumulation)[row[2]],
+            notation=get_args(Notation)[row[3]],
+            checked=row[4],
+            sample_count=row[5],
+        )
 
     @cached_property
     def default_metric(self) -> str:
@@ -238,12 +252,10 @@ class Profile:
         Totals do not change. Zero is no limit, and `min_share` lies between 0
         and 1. Threads are summed first, as by `bough prune`.
         """
-        if not 0 <= min_share <= 1:
-            raise ValueError(f"min_share: expected 0 to 1, found {min_share}")
         return Profile(
             self._native.sum_threads().prune(
                 self._metric(metric),
-                min_share,
+                ratio("min_share", min_share, most=1),
                 unsigned("min_value", min_value),
                 unsigned("max_depth", max_depth),
                 unsigned("max_nodes", max_nodes),
@@ -465,10 +477,7 @@ def load(paths: Path | Iterable[Path], *, keep_threads: bool = True) -> Profile:
 
     Without `keep_threads`, memory does not grow with the number of inputs.
     """
-    encoded = encode_paths(paths)
-    if not encoded:
-        raise _native.Error("there are no paths to load")
-    return Profile(_native.load(encoded, bool(keep_threads)))
+    return Profile(_native.load(encode_inputs(paths), bool(keep_threads)))
 
 
 def merge(profiles: Iterable[Profile], *, keep_threads: bool = False) -> Profile:

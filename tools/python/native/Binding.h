@@ -21,6 +21,7 @@ void bindBuilder(py::module_ &module);
 void bindCallGraph(py::module_ &module);
 void bindComparing(py::module_ &module);
 void bindProfile(py::module_ &module);
+void bindViews(py::module_ &module);
 
 using Text = const std::string &;
 

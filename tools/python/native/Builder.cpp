@@ -23,8 +23,11 @@ public:
       open().setGraphOnly();
   }
 
-  void metric(Text name, Text unit) {
+  void metric(Text name, Text unit,
+              const std::optional<MetricDescription> &description = {}) {
     MetricId id = open().metric({name, unit});
+    if (description)
+      open().describe(id, *description);
     Metrics[name] = id;
   }
 

@@ -25,4 +25,5 @@ PYBIND11_MODULE(_native, module) {
   bindBuilder(module);
   bindCallGraph(module);
   bindComparing(module);
+  bindViews(module);
 }

@@ -68,6 +68,23 @@ py::list functionsOf(const Profile &profile, const std::string &metric) {
   return functions;
 }
 
+py::tuple descriptionOf(const Profile &profile, Text metric) {
+  const MetricDescription &it = profile.description(profile.metric(metric));
+  return py::make_tuple(int(it.accuracy), int(it.subject), int(it.accumulation),
+                        int(it.notation), it.checked, text(it.sampleCount));
+}
+
+MetricDescription makeDescription(int accuracy, int subject, int accumulation,
+                                  int notation, bool checked,
+                                  Text sampleCount) {
+  return {.accuracy = MetricDescription::Accuracy(accuracy),
+          .subject = MetricDescription::Subject(subject),
+          .accumulation = MetricDescription::Accumulation(accumulation),
+          .notation = MetricDescription::Notation(notation),
+          .checked = checked,
+          .sampleCount = sampleCount};
+}
+
 py::tuple tupleOf(const Attachment &attachment) {
   return py::make_tuple(indexOf(attachment.context), indexOf(attachment.caller),
                         text(attachment.name), py::bytes(attachment.bytes),
@@ -110,6 +127,10 @@ Profile fromBytes(Text bytes) {
 } // namespace
 
 void bindProfile(py::module_ &module) {
+  py::class_<MetricDescription>(module, "MetricDescription")
+      .def(py::init(&makeDescription))
+      .def("format", &MetricDescription::format);
+
   py::class_<Profile>(module, "Profile")
       .def("equals", [](const Profile &a, const Profile &b) { return a == b; })
       .def("size", &Profile::size)
@@ -133,6 +154,7 @@ void bindProfile(py::module_ &module) {
                throw Error("the profile holds no measurements");
              return text(it.metrics()[it.defaultMetric()].name);
            })
+      .def("description", descriptionOf)
       .def("parents", idsOf<&Profile::parent>)
       .def("subtree_ends", idsOf<&Profile::subtreeEnd>)
       .def("frame_ids", idsOf<&Profile::frameId>)
