@@ -97,8 +97,9 @@ ContextId Copier::destination(ContextId context, Subject subject) {
       if (to == Root)
         return Target.child(Root, Target.placeholder(placeholders::Hidden),
                             thread(context));
-      // A function may stand for its loops, but no loop for another.
-      bool intoLoop = Target.frames()[Target.frameId(to)].isScope();
+      // A function or region may stand for its loops, but no loop for another.
+      bool intoLoop =
+          Target.frames()[Target.frameId(to)].kind == FrameKind::Loop;
       return subject == Subject::Repetitions && intoLoop ? ContextId() : to;
     }
     to = Counts[context];

@@ -166,7 +166,7 @@ private:
 
 Advice advise(const Profile &profile, const Selection &selection,
               std::span<const std::string> remarks) {
-  Advice view{select(profile, selection, {&metrics::Cpu, SystemFrames::Show})};
+  Advice view{select(profile, selection, {&metrics::Cpu, Advice::UsualSystem})};
   Adviser adviser(view.profile);
   adviser.allocationsInLoops();
   adviser.contendedLocks();

@@ -136,7 +136,8 @@ void addSymbols(Annotation &view, const Choice &isWanted,
 
 Annotation annotate(const Profile &profile, const Selection &selection,
                     const AnnotateOptions &options) {
-  Annotation view{select(profile, selection, {.system = SystemFrames::Show})};
+  Annotation view{
+      select(profile, selection, {.system = Annotation::UsualSystem})};
   view.byLine = chooseMetric(view, selection);
 
   const std::string &pattern = options.function;

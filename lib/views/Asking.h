@@ -12,7 +12,7 @@ struct Needs {
   /// A metric that it cannot do without, and shows unless another is named.
   const Metric *metric = nullptr;
   /// What becomes of system frames unless the selection says.
-  SystemFrames system = SystemFrames::Collapse;
+  SystemFrames system = View::UsualSystem;
   bool threads = false;
 };
 

@@ -53,8 +53,8 @@ std::size_t Coverage::File::linesRun() const {
 
 Coverage coverage(const Profile &profile, const Selection &selection,
                   bool systemHeaders) {
-  Coverage view{
-      select(profile, selection, {&metrics::Executions, SystemFrames::Show})};
+  Coverage view{select(profile, selection,
+                       {&metrics::Executions, Coverage::UsualSystem})};
   const side::Uncounted uncounted(view.profile);
   std::map<FunctionKey, Value> calls = callsByFunction(view.profile);
   std::size_t functionsLeftOut = 0, linesLeftOut = 0;

@@ -8,7 +8,7 @@
 namespace bough::views {
 
 Info info(const Profile &profile, const Selection &selection) {
-  Info view{selection.apply(profile, SystemFrames::Show)};
+  Info view{selection.apply(profile, Info::UsualSystem)};
   const Profile &part = view.profile;
   for (MetricId metric : part.metrics().ids())
     view.totals.push_back(part.total(metric));

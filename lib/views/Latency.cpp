@@ -21,7 +21,7 @@ static Value percentile(const side::Durations &all, double share) {
 
 Latency latency(const Profile &profile, const Selection &selection) {
   Latency view{
-      select(profile, selection, {&metrics::Wall, SystemFrames::Show})};
+      select(profile, selection, {&metrics::Wall, Latency::UsualSystem})};
   for (ContextId context : view.profile.contexts()) {
     // Release 0.1 pooled the durations of all that it pruned.
     if (view.profile.frame(context).kind == FrameKind::Placeholder)

@@ -131,6 +131,15 @@ Locks locks(const Profile &profile, const Selection &selection) {
   view.contention = findContention(all);
   view.cycles = findOrderCycles(all);
   findWaiting(all, view);
+
+  // A cycle that has lost one step would otherwise look harmless.
+  Locks whole;
+  findWaiting(profile.attachments(), whole);
+  if (whole.deadlocks.size() > view.deadlocks.size() ||
+      findOrderCycles(profile.attachments()).size() > view.cycles.size())
+    view.profile.metadata().warnings.insert(
+        "the filters leave out a part of a deadlock, or of locks taken in "
+        "conflicting orders");
   return view;
 }
 

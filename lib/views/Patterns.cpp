@@ -25,7 +25,8 @@ void writePipeline(JsonWriter &json, const Pipeline &pipeline) {
   json.objects("stages", pipeline.stages, [&](const Stage &stage) {
     json.list("threads", stage.threads);
     json.field("bytes_to_next", stage.bytesToNext);
-    json.field("cpu", stage.cpuNanos);
+    if (stage.cpuNanos != 0)
+      json.field("cpu", stage.cpuNanos);
   });
   json.field("forward_share", pipeline.forwardShare);
   if (pipeline.bottleneck) {

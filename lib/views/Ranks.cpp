@@ -17,7 +17,7 @@ Profile sumSelected(std::size_t count,
   return merge(
       count,
       [&](std::size_t input) {
-        return selection.apply(produce(input), SystemFrames::Show);
+        return selection.apply(produce(input), Ranks::UsualSystem);
       },
       {}, bough::Ranks::Runs);
 }

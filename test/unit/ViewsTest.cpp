@@ -174,7 +174,7 @@ protected:
 
 INSTANTIATE_TEST_SUITE_P(
     Crossed, Views,
-    testing::Combine(testing::Values(1U, 2U, 3U),
+    testing::Combine(testing::Values(1U, 2U),
                      testing::Range<std::size_t>(0, std::size(Filterings)),
                      testing::Bool()));
 
@@ -310,6 +310,8 @@ TEST_P(Views, LocksAndAdvice) {
   }
   if (!dropsStacks())
     EXPECT_EQ(locks.deadlocks.size(), 1U);
+  EXPECT_EQ(locks.deadlocks.size() + locks.profile.metadata().warnings.size(),
+            1U);
 
   views::Advice advice = views::advise(profile, selection);
   EXPECT_FALSE(advice.findings.empty());

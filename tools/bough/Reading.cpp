@@ -31,7 +31,7 @@ void SelectionOptions::declare(Options &options) {
   options.flag("--no-loops", NoLoops, "Charge loops to their functions");
   options.count("--depth", Chosen.depth, "Cut stacks after N frames");
   options.choice("--system", {"collapse", "show", "hide"}, System,
-                 "Frames from system headers; most views collapse them");
+                 "Frames from system headers");
   options.choice("--split", {"thread", "process"}, SplitBy,
                  "Begin each stack with a frame for its");
 }
@@ -39,10 +39,9 @@ void SelectionOptions::declare(Options &options) {
 views::Selection SelectionOptions::get() const {
   views::Selection selection = Chosen;
   selection.loops = !NoLoops;
-  if (!System.empty())
-    selection.system = System == "show"   ? SystemFrames::Show
-                       : System == "hide" ? SystemFrames::Hide
-                                          : SystemFrames::Collapse;
+  selection.system = System == "show"   ? SystemFrames::Show
+                     : System == "hide" ? SystemFrames::Hide
+                                        : SystemFrames::Collapse;
   if (!SplitBy.empty())
     selection.split = SplitBy == "thread" ? Split::ByThread : Split::ByProcess;
   return selection;
@@ -93,8 +92,8 @@ Profile Inputs::load(bool keepThreads) const {
                        : subtract(profile, bough::load(Since, options));
 }
 
-Profile Inputs::read(SystemFrames system, bool keepThreads) const {
-  Profile profile = selection().apply(load(keepThreads), system);
+Profile Inputs::read(bool keepThreads) const {
+  Profile profile = selection().apply(load(keepThreads), Usual);
   printWarnings(profile.metadata());
   return keepThreads ? profile : sumThreads(profile);
 }

@@ -12,6 +12,10 @@ namespace bough::cli {
 /// The options that choose a metric and a part of a profile.
 class SelectionOptions {
 public:
+  /// `usual` is what becomes of system frames unless the user says.
+  explicit SelectionOptions(SystemFrames usual = SystemFrames::Collapse)
+      : System(usual == SystemFrames::Show ? "show" : "collapse") {}
+
   void declare(Options &options);
   /// What the user has chosen.
   views::Selection get() const;
@@ -25,6 +29,8 @@ private:
 /// The INPUT arguments, which are summed into one profile.
 class Inputs {
 public:
+  explicit Inputs(SystemFrames usual) : Usual(usual), Chosen(usual) {}
+
   /// Call this last, as it adds a group of options.
   void declare(Options &options);
 
@@ -38,13 +44,13 @@ public:
   /// Loads them and applies --since. Threads may be summed unless they are to
   /// be kept.
   Profile load(bool keepThreads = false) const;
-  /// Loads and filters, and prints the warnings. `system` is what becomes of
-  /// system frames unless the user says.
-  Profile read(SystemFrames system, bool keepThreads = false) const;
+  /// Loads and filters, and prints the warnings.
+  Profile read(bool keepThreads = false) const;
 
 private:
   std::vector<std::string> Paths;
   std::string Since;
+  SystemFrames Usual;
   SelectionOptions Chosen;
 };
 

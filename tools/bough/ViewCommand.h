@@ -35,16 +35,14 @@ protected:
   virtual void print(const Answer &answer, const Presenter &show,
                      std::ostream &out) = 0;
 
-  /// For a view that collapses system frames by default: whether it has.
   bool collapses() const {
-    return Sources.selection().system.value_or(SystemFrames::Collapse) ==
-           SystemFrames::Collapse;
+    return Sources.selection().system == SystemFrames::Collapse;
   }
 
   Presentation Appearance;
 
 private:
-  Inputs Sources;
+  Inputs Sources{Answer::UsualSystem};
 };
 
 } // namespace bough::cli

@@ -35,8 +35,8 @@ struct MetricDescription {
     /// How often the frame itself was entered. It is dropped with the frame.
     /// That a loop or region was entered adds nothing to totals.
     Entries,
-    /// How often a loop repeated. It goes to the frame above if that is a
-    /// function, and is dropped if that is another loop.
+    /// How often a loop repeated. It goes to the frame above, but is dropped
+    /// if that is another loop.
     Repetitions,
   };
 

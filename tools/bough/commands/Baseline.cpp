@@ -13,14 +13,14 @@ class Baseline : public Command {
 
   int run() override {
     Output.check();
-    Profile profile = Sources.read(SystemFrames::CollapseKeepingCounts);
+    Profile profile = Sources.read();
     requireComplete(profile);
     Output.store(makeBaseline(profile));
     return Done;
   }
 
   Destination Output;
-  Inputs Sources;
+  Inputs Sources{SystemFrames::CollapseKeepingCounts};
 };
 
 const Register<Baseline> Entry(

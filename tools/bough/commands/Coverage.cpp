@@ -92,7 +92,7 @@ class Coverage : public Command {
   std::string Format = "text", Output = "-";
   bool Json = false, SystemHeaders = false;
   RowLimit Limit{15};
-  Inputs Sources;
+  Inputs Sources{views::Coverage::UsualSystem};
 };
 
 const Register<Coverage> Entry(

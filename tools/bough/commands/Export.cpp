@@ -33,7 +33,7 @@ class Export : public Command {
     if ((chosen.name == "bough" || chosen.name == "pprof") && Output == "-" &&
         isatty(STDOUT_FILENO))
       throw Error("this format is binary; name a file with -o");
-    Profile profile = Sources.read(SystemFrames::Show, /*keepThreads=*/true);
+    Profile profile = Sources.read(/*keepThreads=*/true);
     // Perun refuses a profile that names no commit.
     for (Run &run : profile.metadata().runs)
       if (chosen.name == "perun" && run.commit.empty())
@@ -48,7 +48,7 @@ class Export : public Command {
   }
 
   std::string Format, Output = "-";
-  Inputs Sources;
+  Inputs Sources{SystemFrames::Show};
 };
 
 const Register<Export> Entry({Topic::Converting, "export",

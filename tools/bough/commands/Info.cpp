@@ -124,7 +124,7 @@ class Info : public Command {
 
   bool Json = false;
   RowLimit Limit{10};
-  Inputs Sources;
+  Inputs Sources{views::Info::UsualSystem};
 };
 
 const Register<Info> Entry(

@@ -30,15 +30,14 @@ class Merge : public Command {
     Output.check();
     if (AsRanks && Threads == "keep")
       throw Error("--ranks sums threads, and so excludes --threads keep");
-    Output.store(AsRanks ? readRanks()
-                         : Sources.read(SystemFrames::Show, keepsThreads()));
+    Output.store(AsRanks ? readRanks() : Sources.read(keepsThreads()));
     return Done;
   }
 
   Destination Output;
   std::string Threads;
   bool AsRanks = false;
-  Inputs Sources;
+  Inputs Sources{SystemFrames::Show};
 };
 
 const Register<Merge> Entry(

@@ -35,7 +35,7 @@ class Prune : public Command {
         Pattern.empty())
       throw Error("say what to prune, for instance with --below 1%");
     // Were threads kept, work that many of them share would look light in each.
-    Profile profile = Sources.read(SystemFrames::Show);
+    Profile profile = Sources.read();
     Limits.metric = Sources.selection().metricIn(profile);
 
     std::set<const Frame *> matching;
@@ -56,7 +56,7 @@ class Prune : public Command {
   Pruning Limits;
   std::string Pattern;
   bool HasLimit = false, Functions = false;
-  Inputs Sources;
+  Inputs Sources{SystemFrames::Show};
 };
 
 const Register<Prune> Entry(

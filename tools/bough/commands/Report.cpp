@@ -125,7 +125,7 @@ class Report : public Command {
 
   std::string Output = "report.html", Base;
   bool NoSource = false;
-  Inputs Sources;
+  Inputs Sources{SystemFrames::Collapse};
 };
 
 const Register<Report> Entry(

@@ -1,4 +1,4 @@
-// The parts that lib/report writes into the page. A number that names a frame
+// The parts that ../data writes into the page. A number that names a frame
 // is a row of its part's `frames`, and `costs` has an entry for each metric.
 
 export interface Frame {

@@ -7,6 +7,8 @@
 namespace bough::views {
 
 struct Advice : View {
+  static constexpr SystemFrames UsualSystem = SystemFrames::Show;
+
   struct Finding {
     /// "allocation-in-loop", "contended-lock", "not-inlined" or
     /// "not-vectorized".

@@ -16,6 +16,8 @@ struct AnnotateOptions {
 };
 
 struct Annotation : View {
+  static constexpr SystemFrames UsualSystem = SystemFrames::Show;
+
   struct Line {
     Value value = 0;
     /// None if lines were not counted, or if this one has no code.

@@ -7,6 +7,8 @@
 namespace bough::views {
 
 struct Coverage : View {
+  static constexpr SystemFrames UsualSystem = SystemFrames::Show;
+
   struct Function {
     std::string name; ///< Mangled.
     std::uint32_t line = 0;

@@ -7,6 +7,8 @@
 namespace bough::views {
 
 struct Info {
+  static constexpr SystemFrames UsualSystem = SystemFrames::Show;
+
   /// The selected part of the input. Its runs, threads and modules are rows
   /// too.
   Profile profile;

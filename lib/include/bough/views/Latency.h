@@ -7,6 +7,8 @@
 namespace bough::views {
 
 struct Latency : View {
+  static constexpr SystemFrames UsualSystem = SystemFrames::Show;
+
   /// The timed calls of one context, in nanoseconds. A duration includes all
   /// that the call did, even callees that a filter leaves out.
   struct Row {

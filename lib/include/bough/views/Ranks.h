@@ -8,6 +8,8 @@
 namespace bough::views {
 
 struct Ranks : View {
+  static constexpr SystemFrames UsualSystem = SystemFrames::Show;
+
   Value ranks = 0;
   /// Of each context, and at Root of the whole. The spread of a context that
   /// was changed by filtering or pruning a sum is not known, and a warning says

@@ -29,7 +29,7 @@ struct Selection {
   /// The patterns of a Filter. Of several, any may match.
   std::vector<std::string> focus, ignore, hide, showFrom;
   std::string thread;
-  /// None for the view's own choice, which is Collapse unless it says so.
+  /// None for the view's UsualSystem.
   std::optional<SystemFrames> system;
   bool loops = true;
   std::size_t depth = 0;
@@ -46,6 +46,10 @@ struct Selection {
 
 /// What the rows of a view are about.
 struct View {
+  /// What becomes of system frames unless the selection says. A view may have
+  /// its own.
+  static constexpr SystemFrames UsualSystem = SystemFrames::Collapse;
+
   /// The selected part of the input, to which all ids in the rows refer. Its
   /// threads are summed unless the view is about them.
   Profile profile;
