@@ -1,5 +1,6 @@
 #include "bough/Diff.h"
 
+#include "compare/LoopMatching.h"
 #include "transform/Copier.h"
 #include "transform/Matching.h"
 
@@ -12,19 +13,90 @@ static std::string unionName(std::size_t input, const Metric &metric) {
   return fmt::format("{}:{}", input, metric.name);
 }
 
+/// Whether two profiles are known to be of one build, whose loops stand still.
+static bool isSameBuild(const Profile &a, const Profile &b) {
+  auto builds = [](const Profile &profile) {
+    std::set<std::string_view> ids;
+    for (const Module &module : profile.metadata().modules)
+      if (module.instrumented)
+        ids.insert(module.buildId);
+    return ids;
+  };
+  return !builds(a).contains("") && !builds(a).empty() &&
+         builds(a) == builds(b);
+}
+
+namespace {
+
+/// The frames of the union, as the inputs are added to it.
+class FrameUnion {
+public:
+  explicit FrameUnion(Builder &builder) : Target(builder) {}
+
+  /// Tells `copier` what each frame of its source is in the union.
+  void add(const Profile &profile, Copier &copier) {
+    // Repeats of one run are matched alike.
+    if (!Previous || profile.frames() != Previous->frames())
+      match(profile, copier);
+    for (FrameId frame : Matches.ids())
+      copier.mapFrame(frame, Matches[frame]);
+    Previous = &profile;
+  }
+
+private:
+  void match(const Profile &profile, Copier &copier) {
+    LoopContents contents = loopContents(profile);
+    Matches.assign(profile.frames().size(), FrameId());
+    if (!First)
+      First = &profile;
+    else
+      Matches = matchFrames(profile.frames(), Target.frames());
+    if (!isSameBuild(profile, *First))
+      matchLoops({profile.frames(), contents}, {Target.frames(), Contents},
+                 Matches);
+
+    // Owners come before their loops.
+    for (FrameId id : Matches.ids()) {
+      if (!Matches[id])
+        Matches[id] = contents.contains(id) ? addLoop(profile.frames()[id])
+                                            : copier.frame(id);
+      copier.mapFrame(id, Matches[id]);
+    }
+    for (auto &[loop, content] : contents) {
+      if (content.outer)
+        content.outer = Matches[content.outer];
+      Contents.try_emplace(Matches[loop], std::move(content));
+    }
+  }
+
+  /// A loop without a counterpart may have the place of another, and so is
+  /// given one beside it.
+  FrameId addLoop(Frame loop) {
+    loop.owner = Matches[loop.owner];
+    while (!Places.emplace(loop.owner, loop.nest).second)
+      loop.nest += '\'';
+    return Target.frame(loop);
+  }
+
+  Builder &Target;
+  const Profile *First = nullptr, *Previous = nullptr;
+  Column<FrameId, FrameId> Matches;
+  LoopContents Contents;
+  std::set<std::pair<FrameId, std::string>> Places;
+};
+
+} // namespace
+
 static Profile unite(std::span<const Profile> profiles) {
   Builder builder;
+  FrameUnion frames(builder);
   for (std::size_t input = 0; input < profiles.size(); ++input) {
     const Profile &profile = profiles[input];
     if (profile.hasContexts() != profiles.front().hasContexts())
       throw Error("a call graph cannot be compared with a profile that has "
                   "contexts");
     Copier copier(profile, builder, /*keepThreads=*/false);
-    if (input > 0 && profile.frames() != profiles.front().frames()) {
-      auto matches = matchFrames(profile.frames(), builder.frames());
-      for (FrameId frame : matches.ids())
-        copier.mapFrame(frame, matches[frame]);
-    }
+    frames.add(profile, copier);
     for (MetricId metric : profile.metrics().ids())
       copier.mapMetric(
           metric,

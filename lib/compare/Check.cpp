@@ -1,12 +1,11 @@
 #include "bough/Check.h"
 
+#include "compare/Evidence.h"
+#include "compare/Netting.h"
 #include "model/Descriptions.h"
-#include "support/Text.h"
-#include "transform/Copier.h"
 
 #include <algorithm>
 #include <cmath>
-#include <fmt/core.h>
 
 namespace bough {
 namespace {
@@ -32,10 +31,10 @@ struct Traced {
 class Checker {
 public:
   Checker(const Diff &diff, const Tolerance &tolerance)
-      : Difference(diff), Tree(diff.tree()), Allowed(tolerance),
-        Calls(diff.counts(metrics::Calls)),
-        Iterations(diff.counts(metrics::Iterations)), Entered(Tree.size()),
-        Executed(Tree.size()), Covered(Tree.size()) {
+      : Difference(diff), Tree(diff.tree()), Allowed(tolerance), Netted(diff),
+        Calls(Netted.selfValues(metrics::Calls)),
+        Iterations(Netted.selfValues(metrics::Iterations)),
+        Entered(Tree.size()), Executed(Tree.size()), Covered(Tree.size()) {
     for (ContextId context : Tree.contexts()) {
       Entered[context] = trace({context, metrics::Calls.name, &Calls[context]},
                                Executed[Tree.parent(context)]);
@@ -48,7 +47,7 @@ public:
   }
 
   void checkContexts(const std::string &metric) {
-    Column<ContextId, Delta> self = Difference.contexts({metric}, true).self;
+    Column<ContextId, Delta> self = selfCosts(metric);
     for (ContextId context : Tree.contexts())
       if (fails(self[context]))
         report({context, metric, self[context]});
@@ -59,8 +58,14 @@ public:
   void checkSubtrees(const std::string &metric) {
     Column<ContextId, Delta> sum =
         Difference.contexts({metric}, true).inclusive;
+    // The noise is that of the sums, but the work that moved is at its new
+    // place.
+    Column<ContextId, Delta> netted = selfCosts(metric);
+    for (ContextId context : Tree.contextsBottomUp())
+      netted[Tree.parent(context)].before += netted[context].before;
     for (std::size_t index = Tree.size(); index-- > 0;) {
       ContextId context(index);
+      sum[context].before = netted[context].before;
       if (!Covered[context] && fails(sum[context]))
         report({context, metric, sum[context], /*inclusive=*/true});
       if (context != Root)
@@ -80,6 +85,17 @@ public:
   }
 
 private:
+  /// To reach a loop is no call.
+  Column<ContextId, Delta> selfCosts(const std::string &metric) const {
+    bool isEntries = Difference.description(metric).subject ==
+                     MetricDescription::Subject::Entries;
+    Column<ContextId, Delta> self = Netted.selfValues({metric});
+    for (ContextId context : Tree.contexts())
+      if (isEntries && Tree.frame(context).isScope())
+        self[context] = {};
+    return self;
+  }
+
   bool grew(const Delta &delta) const {
     return delta.isSignificant() && delta.relativeChange() > Allowed.threshold;
   }
@@ -125,30 +141,13 @@ private:
   const Diff &Difference;
   const Profile &Tree;
   Tolerance Allowed;
+  Netting Netted;
   Column<ContextId, Delta> Calls, Iterations;
   Column<ContextId, Traced> Entered, Executed;
   /// Whether a failure has been found at or below a context.
   Column<ContextId, char> Covered;
   std::map<ContextId, Regression> Found;
 };
-
-std::set<std::int32_t> exitStatuses(const Metadata &metadata) {
-  std::set<std::int32_t> statuses;
-  for (const Run &run : metadata.runs)
-    if (run.ending == Ending::Exited)
-      statuses.insert(run.status);
-  return statuses;
-}
-
-void requireSameEnding(const Diff &diff) {
-  std::set<std::int32_t> expected = exitStatuses(diff.before());
-  for (std::int32_t status : exitStatuses(diff.after()))
-    if (status != 0 && !expected.empty() && !expected.contains(status))
-      throw Error(
-          fmt::format("the new run ended with exit status {} and the "
-                      "old one did not, so their work is not comparable",
-                      status));
-}
 
 } // namespace
 
@@ -161,21 +160,6 @@ std::vector<std::string> exactMetrics(const Diff &diff) {
   return names;
 }
 
-void requireComplete(const Profile &profile) {
-  for (const Run &run : profile.metadata().runs)
-    if (run.ending != Ending::Unknown && run.ending != Ending::Exited)
-      throw Error(
-          run.ending == Ending::Running
-              ? "the program is still running, so its counts are not final"
-              : "the run was cut short, so its counts are not final");
-  // Even a program in which nothing is instrumented takes time.
-  MetricId witness = profile.findMetric(metrics::Calls.name);
-  if (!witness)
-    witness = profile.defaultMetric();
-  if (!witness || profile.total(witness) == 0)
-    throw Error("the profile is empty, so there is nothing to check");
-}
-
 std::vector<Regression> check(const Diff &diff,
                               std::span<const std::string> metrics,
                               const Tolerance &tolerance) {
@@ -186,33 +170,6 @@ std::vector<Regression> check(const Diff &diff,
   for (const std::string &metric : metrics)
     checker.checkSubtrees(metric);
   return std::move(checker).take();
-}
-
-Profile makeBaseline(const Profile &profile) {
-  Builder builder;
-  Copier copier(profile, builder, /*keepThreads=*/false);
-  std::size_t kept = 0;
-  for (MetricId metric : profile.metrics().ids())
-    if (profile.description(metric).checked)
-      ++kept;
-    else
-      copier.mapMetric(metric, {});
-  if (kept == 0)
-    throw Error("the profile has no calls, iterations or other exact counts");
-  copier.keepAll();
-  copier.copyValues({.locations = false, .attachments = false});
-
-  Metadata &metadata = builder.metadata();
-  for (Run &run : metadata.runs)
-    run = {.command = run.command,
-           .ending = run.ending,
-           .status = run.status,
-           .parameters = run.parameters};
-  metadata.modules.clear();
-  for (const Module &module : profile.metadata().modules)
-    if (module.instrumented)
-      metadata.modules.insert({std::string(baseName(module.path)), "", true});
-  return dropEmptyContexts(std::move(builder).finish());
 }
 
 } // namespace bough

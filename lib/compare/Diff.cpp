@@ -9,6 +9,7 @@
 #include <algorithm>
 #include <cmath>
 #include <fmt/core.h>
+#include <numeric>
 
 namespace bough {
 namespace {
@@ -37,9 +38,11 @@ std::vector<Metric> commonMetrics(const Profile &before, const Profile &after) {
         fmt::format("the profiles have no metric in common: the old one "
                     "has {}; the new one has {}",
                     listMetrics(before), listMetrics(after)));
-  for (const Profile *profile : {&before, &after})
-    if (auto preferred = std::ranges::find(
-            common, profile->metrics()[profile->defaultMetric()]);
+  // Of these, the last that both have comes first.
+  for (const Metric &wish :
+       {before.metrics()[before.defaultMetric()],
+        after.metrics()[after.defaultMetric()], metrics::Cost})
+    if (auto preferred = std::ranges::find(common, wish);
         preferred != common.end())
       std::rotate(common.begin(), preferred, preferred + 1);
   return common;
@@ -254,6 +257,23 @@ Diff::Contexts Diff::contexts(const Measure &measure, bool followMoves) const {
   };
   return {indexBy<ContextId>(compare(measure, self)),
           indexBy<ContextId>(compare(measure, inclusive))};
+}
+
+std::vector<Delta>
+Diff::sums(const Measure &measure,
+           std::span<const std::vector<ContextId>> groups) const {
+  return compare(measure, [&](const Profile &run, MetricId metric) {
+    Column<ContextId, Value> self = run.selfCost(metric);
+    carryAlong(self);
+    std::vector<Value> sums;
+    for (const std::vector<ContextId> &group : groups) {
+      Value &sum = sums.emplace_back();
+      for (ContextId top : group)
+        sum = std::reduce(self.begin() + top.index,
+                          self.begin() + run.subtreeEnd(top).index, sum);
+    }
+    return sums;
+  });
 }
 
 Column<ContextId, Delta> Diff::counts(const Metric &metric) const {

@@ -1,6 +1,7 @@
 #include "compare/Repeats.h"
 
 #include "bough/Traversal.h"
+#include "support/RunProperties.h"
 #include "transform/Copier.h"
 
 #include <algorithm>
@@ -8,15 +9,35 @@
 
 namespace bough {
 
-std::size_t countRepeats(const Metadata &metadata) {
+bool areRepeats(const Metadata &metadata) {
   const std::vector<Run> &runs = metadata.runs;
-  auto repeatsFirst = [&](const Run &run) {
+  return !runs.empty() && std::ranges::all_of(runs, [&](const Run &run) {
     return !run.command.empty() && run.command == runs.front().command &&
            run.parameters == runs.front().parameters;
-  };
-  return !runs.empty() && std::all_of(runs.begin(), runs.end(), repeatsFirst)
-             ? runs.size()
-             : 1;
+  });
+}
+
+std::size_t countRepeats(const Metadata &metadata) {
+  if (!areRepeats(metadata))
+    return 1;
+  // In containers, repeats often have one process id. Then each part recurs.
+  std::size_t repeats = 0;
+  std::map<std::string, std::multiset<std::string>> partsByProcess;
+  for (const Run &run : metadata.runs) {
+    auto process = run.properties.find(run_property::Process),
+         part = run.properties.find(run_property::Part);
+    if (process == run.properties.end() || part == run.properties.end())
+      ++repeats;
+    else
+      partsByProcess[process->second].insert(part->second);
+  }
+  for (const auto &[process, parts] : partsByProcess) {
+    std::size_t most = 0;
+    for (const std::string &part : parts)
+      most = std::max(most, parts.count(part));
+    repeats += most;
+  }
+  return repeats;
 }
 
 std::vector<Profile> splitRepeats(const Profile &profile) {

@@ -5,7 +5,13 @@
 
 namespace bough {
 
-/// How many repeats of one run a profile sums. One if its runs differ.
+/// Whether a profile has runs, and all have one command and the same
+/// parameters.
+bool areRepeats(const Metadata &metadata);
+
+/// How many repeats of one run a profile sums. One if its runs differ. The
+/// parts and threads that Callgrind writes of one process are one repeat
+/// together.
 std::size_t countRepeats(const Metadata &metadata);
 
 /// A profile for each repeat, if threads tell them apart; or else the whole.

@@ -9,6 +9,7 @@
 #include "import/Importing.h"
 #include "import/Readers.h"
 #include "model/Checked.h"
+#include "support/RunProperties.h"
 #include "support/Text.h"
 
 #include <algorithm>
@@ -92,8 +93,20 @@ public:
         Input.skipLine();
     if (Events.empty())
       throw Error("there is no \"events:\" line");
-    if (PendingCalls || (WritesTotals && !HasTotals))
+    if (PendingCalls || (WritesTotals && !HasTotals)) {
       warn(Output, Input, "the file is cut short");
+      onlyRun(Output).properties[run_property::Incomplete] =
+          Input.name() + " is cut short";
+    }
+    if (!Part.empty() || !ThreadNumber.empty())
+      onlyRun(Output).properties[run_property::Part] =
+          Part + (ThreadNumber.empty() ? "" : " of thread " + ThreadNumber);
+    // Which calls the machine code makes is the inliner's choice, and the
+    // instructions say all that they could.
+    if (CountedCalls && HasInstructions)
+      Output.describe(CountedCalls,
+                      {.accuracy = MetricDescription::Accuracy::Exact,
+                       .subject = MetricDescription::Subject::Entries});
     return std::move(Output).finish();
   }
 
@@ -137,9 +150,14 @@ private:
       CountsCalls &= value != UncountedCalls;
     else if (key == "version" && parseInteger(takeUntil(value, '.')) > 1)
       throw Error("only version 1 of the callgrind format is known");
+    else if (key == "pid")
+      onlyRun(Output).properties[run_property::Process] = value;
+    else if (key == "part")
+      Part = value;
+    else if (key == "thread")
+      ThreadNumber = value;
     else
-      return key == "version" || key == "pid" || key == "thread" ||
-             key == "part" || key == "summary";
+      return key == "version" || key == "summary";
     return true;
   }
 
@@ -157,6 +175,7 @@ private:
     for (const std::string &name : splitWords(text)) {
       MetricId metric =
           Output.metric({name, Units.contains(name) ? Units[name] : "count"});
+      HasInstructions |= name == "Ir";
       if (isExactEvent(name))
         Output.describe(metric, {.accuracy = MetricDescription::Accuracy::Exact,
                                  .checked = name == "Ir"});
@@ -282,7 +301,7 @@ private:
     ContextId callee = contextOf(Callee, CalleeFile.value_or(Here.file),
                                  CalleeObject.value_or(Here.module));
     if (CountsCalls) {
-      MetricId calls = Output.metric(metrics::Calls);
+      MetricId calls = CountedCalls = Output.metric(metrics::Calls);
       Output.addCrossCall(Current, callee, calls, *PendingCalls);
       if (!CallsEvent)
         Output.add(callee, calls, *PendingCalls);
@@ -302,7 +321,9 @@ private:
   std::map<std::string, std::string> Units;
   /// Bough lists calls as an event too, since `calls=` has none for `main`.
   MetricId CallsEvent;
-  bool CountsCalls = true, HasObjects = false;
+  MetricId CountedCalls;
+  std::string Part, ThreadNumber;
+  bool CountsCalls = true, HasObjects = false, HasInstructions = false;
   bool WritesTotals = false, HasTotals = false;
 
   Location Here;

@@ -13,6 +13,8 @@ inline constexpr std::string_view Unattributed = "[unattributed]";
 inline constexpr std::string_view Hidden = "[hidden]";
 /// The counts of the system frames that were collapsed into the one above.
 inline constexpr std::string_view Internals = "[internals]";
+/// Holds the contexts that found no room in a recording, by caller and callee.
+inline constexpr std::string_view Collapsed = "[collapsed]";
 inline constexpr std::string_view Pruned = "[pruned]";
 /// The one loop of a placeholder, which holds the counts of all loops in it.
 inline constexpr std::string_view Loops = "[loops]";

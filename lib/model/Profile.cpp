@@ -19,7 +19,7 @@ static detail::Tables rootOnly() {
 
 static std::string whyMissing(std::string_view name, const Metadata &metadata) {
   bool isInterval = std::ranges::any_of(metadata.runs, [](const Run &run) {
-    return run.properties.contains(IntervalStart);
+    return run.properties.contains(run_property::IntervalStart);
   });
   if (isInterval && builtInDescription(name).accumulation ==
                         MetricDescription::Accumulation::Maximum)

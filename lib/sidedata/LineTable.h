@@ -62,6 +62,7 @@ class Uncounted {
 public:
   explicit Uncounted(const Profile &profile);
 
+  bool empty() const { return Functions.empty() && Lines.empty(); }
   /// Whether the function was hidden or pruned anywhere.
   bool isHidden(const FunctionLines &function) const;
   /// Whether `calls`, as the profile has them, would mislead.

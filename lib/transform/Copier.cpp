@@ -41,7 +41,7 @@ FrameId Copier::frame(FrameId id) {
 
 ThreadId Copier::thread(ContextId context) const {
   ThreadId id = Source.thread(context);
-  return id ? Threads[id] : id;
+  return id ? Threads[id] : Unthreaded;
 }
 
 void Copier::keepUnder(ContextId context, ContextId parent) {

@@ -41,6 +41,8 @@ public:
   /// mapped, to none if need be, it keeps its name.
   void mapFrame(FrameId from, FrameId to) { Frames[from] = to; }
   void mapThread(ThreadId from, ThreadId to) { Threads[from] = to; }
+  /// Gives a thread to the contexts that have none.
+  void assignThread(ThreadId thread) { Unthreaded = thread; }
   void mapMetric(MetricId from, MetricId to) { Metrics[from.index] = to; }
   FrameId frame(FrameId frame);
   ThreadId thread(ContextId context) const;
@@ -68,6 +70,7 @@ private:
   Builder &Target;
   Column<FrameId, FrameId> Frames;
   Column<ThreadId, ThreadId> Threads;
+  ThreadId Unthreaded;
   std::map<std::uint32_t, MetricId> Metrics;
   Column<ContextId, ContextId> Targets;
   Column<ContextId, Fate> Fates;

@@ -63,7 +63,7 @@ std::vector<Run> intervalsOf(const Profile &later, const Profile &earlier) {
     if (start <= intervalStart(run) || length < 0)
       continue;
     run.wallNanos = Value(length);
-    run.properties[IntervalStart] = std::to_string(Value(start));
+    run.properties[run_property::IntervalStart] = std::to_string(Value(start));
     run.properties["interval"] =
         fmt::format("from {:.3f} s after the start", Value(start) / 1e9);
   }
@@ -141,6 +141,29 @@ ContextId findDecrease(const Profile &profile, MetricId metric) {
   return {};
 }
 
+/// A running thread's calls may fall by a few. Many fall if the two snapshots
+/// were pruned or filtered differently, and those are then missing from what is
+/// subtracted elsewhere.
+void checkSameShape(Profile &interval, const Profile &earlier) {
+  constexpr Value Few = 16;
+  MetricId calls = interval.findMetric(metrics::Calls.name);
+  if (!calls || !earlier.findMetric(metrics::Calls.name))
+    return;
+  Value fallen = 0;
+  for (Value value : interval.selfCost(calls))
+    fallen -= std::min<Value>(value, 0);
+  if (fallen <= Few)
+    return;
+  std::string fault =
+      fmt::format("{} calls of the snapshot have no counterpart in the later "
+                  "profile, as if only one of "
+                  "them had been pruned or filtered",
+                  fallen);
+  if (fallen > earlier.total(earlier.metric(metrics::Calls.name)) / 100)
+    throw Error(fault);
+  interval.metadata().warnings.insert(fault + "; the figures may be too high");
+}
+
 Profile withoutNegatives(const Profile &profile) {
   Builder builder;
   Copier copier(profile, builder);
@@ -182,6 +205,7 @@ Profile subtract(const Profile &later, const Profile &earlier) {
                               "one: it has more {} in {}",
                               interval.metrics()[metric].name,
                               shortName(interval.frame(context))));
+  checkSameShape(interval, earlier);
   interval.metadata().runs = std::move(runs);
   return dropEmptyContexts(withoutNegatives(interval));
 }

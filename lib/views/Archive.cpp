@@ -2,6 +2,7 @@
 
 #include "bough/IO.h"
 #include "bough/Merge.h"
+#include "compare/Evidence.h"
 #include "support/Git.h"
 #include "support/Quantities.h"
 #include "support/Text.h"
@@ -41,14 +42,16 @@ Measurement describe(const std::vector<Run> &runs) {
 }
 
 /// Why a profile has no place in a history. Empty if it has one.
-std::string objectionTo(const std::vector<Run> &runs) {
+std::string objectionTo(const Metadata &metadata) {
+  const std::vector<Run> &runs = metadata.runs;
   for (const Run &run : runs) {
     if (run.ending != Ending::Unknown && run.ending != Ending::Exited)
       return "it did not reach its end: " + describeEnding(run);
     if (run.commit != runs.front().commit)
       return "it sums several commits";
   }
-  return "";
+  std::string cause = whyIncomplete(metadata);
+  return cause.empty() ? "" : "some of its work is missing: " + cause;
 }
 
 /// Numbers that rise from each commit to its children.
@@ -127,12 +130,12 @@ std::vector<Series> surveyArchive(std::span<const std::string> paths,
   std::map<std::pair<std::string, bool>, std::map<std::string, std::size_t>>
       index;
   for (const std::vector<std::string> &files : findInputs(paths)) {
-    std::vector<Run> runs = load(files).metadata().runs;
-    Measurement found = describe(runs);
+    const Metadata metadata = load(files).metadata();
+    Measurement found = describe(metadata.runs);
     if (!std::ranges::includes(found.parameters, parameters))
       continue;
     std::string name = files.front();
-    if (std::string objection = objectionTo(runs); !objection.empty()) {
+    if (std::string objection = objectionTo(metadata); !objection.empty()) {
       warnings.push_back(fmt::format("{} is left out, as {}", name, objection));
       continue;
     }

@@ -1,39 +1,200 @@
 #include "bough/views/Check.h"
 
-#include "views/Json.h"
+#include "compare/Evidence.h"
+#include "compare/Explain.h"
+#include "views/Costing.h"
 
+#include <algorithm>
+#include <cmath>
 #include <fmt/core.h>
 
 namespace bough::views {
+namespace {
 
-static Profile selectComplete(const Profile &profile,
-                              const Selection &selection,
-                              const std::string &name) {
-  Profile part = selection.apply(profile, SystemFrames::CollapseKeepingCounts);
+using Verdict = Judgement::Verdict;
+const Diff::Measure ByCost{"cost"};
+
+void requireComplete(const Profile &profile, const std::string &name) {
   try {
-    requireComplete(part);
+    bough::requireComplete(profile);
   } catch (const Error &error) {
     throw Error(fmt::format("{}: {}", name, error.what()));
   }
-  return part;
 }
 
-Judgement check(const Profile &before, const Profile &after,
-                const Selection &selection, const CheckOptions &options) {
-  Judgement view{Diff{selectComplete(before, selection, options.beforeName),
-                      selectComplete(after, selection, options.afterName)}};
+bool exceeds(const Delta &cost, const Tolerance &allowed) {
+  return cost.relativeChange() > allowed.threshold &&
+         cost.change() > allowed.floor;
+}
+
+/// Sets `failed`, and says so if only the noise has saved `subject`.
+void decide(Judgement &view, Verdict &verdict, ContextId context,
+            const std::string &subject) {
+  const Delta &cost = verdict.cost;
+  if (verdict.presence != Presence::Both || !exceeds(cost, view.tolerance))
+    return;
+  verdict.failed = cost.isSignificant();
+  if (verdict.failed)
+    view.regressions.push_back(
+        {{context, ByCost.metric, cost, /*inclusive=*/true}});
+  else
+    view.remarks.push_back(fmt::format(
+        "{} rose by {:.1f}%, but its runs vary so much that {:.1f}% "
+        "may be chance; more repeats would narrow that",
+        subject, 100 * cost.relativeChange(), 100 * cost.noise / cost.before));
+}
+
+/// A place is worth a row from a twentieth of what would fail.
+Value leastOfInterest(const Delta &cost, const Tolerance &allowed) {
+  return std::llround(cost.before * std::min(allowed.threshold, CostThreshold) /
+                      20);
+}
+
+/// The outermost contexts of each part.
+std::map<FrameId, std::vector<ContextId>> findParts(const Judgement &view,
+                                                    const std::string &each) {
+  const Profile &tree = view.diff.tree();
+  Column<FrameId, char> matches(tree.frames().size());
+  if (!each.empty())
+    for (FrameId frame : findFrames(tree, each))
+      matches[frame] = tree.frames()[frame].kind != FrameKind::Loop;
+  if (!each.empty() && std::ranges::count(matches, true) == 0)
+    throw Error(
+        fmt::format("--each \"{}\" matches no function or region", each));
+
+  std::map<FrameId, std::vector<ContextId>> parts;
+  ContextId covered = Root;
+  for (ContextId context : tree.contexts()) {
+    bool isMatch = matches[tree.frameId(context)] && context >= covered;
+    if (isMatch)
+      covered = tree.subtreeEnd(context);
+    if (isMatch || (view.perIteration && tree.parent(context) == Root))
+      parts[tree.frameId(context)].push_back(context);
+  }
+  return parts;
+}
+
+void judgeParts(Judgement &view, const std::string &each) {
+  std::vector<std::vector<ContextId>> groups;
+  for (auto &[frame, contexts] : findParts(view, each))
+    groups.push_back(std::move(contexts));
+  if (groups.empty())
+    return;
+  const std::vector<Delta> costs = view.diff.sums(ByCost, groups);
+  const Names names(view.diff.tree());
+  for (std::size_t part = 0; part < groups.size(); ++part) {
+    const Delta &cost = costs[part];
+    const ContextId first = groups[part].front();
+    if (cost.before == 0 && cost.after == 0)
+      continue;
+    Verdict verdict{view.diff.tree().frameId(first), cost,
+                    cost.before == 0  ? Presence::New
+                    : cost.after == 0 ? Presence::Removed
+                                      : Presence::Both};
+    decide(view, verdict, first, names[first]);
+    if (verdict.presence == Presence::Both && cost.isSignificant() &&
+        std::abs(cost.relativeChange()) > view.tolerance.threshold)
+      verdict.explanation = explain(view.diff, ByCost, groups[part],
+                                    leastOfInterest(cost, view.tolerance));
+    view.parts.push_back(std::move(verdict));
+  }
+  std::ranges::stable_sort(view.parts, std::greater(), [](const Verdict &it) {
+    return std::pair(it.failed, it.presence == Presence::Both
+                                    ? it.cost.relativeChange()
+                                    : 0);
+  });
+}
+
+void judgeCost(Judgement &view, const CheckOptions &options) {
+  requireSameEnding(view.diff);
+  view.metrics = {ByCost.metric};
+  view.tolerance.threshold = options.threshold.value_or(CostThreshold);
+  Verdict &whole = view.whole.emplace(Verdict{.cost = view.diff.total(ByCost)});
+  if (!view.perIteration) {
+    decide(view, whole, Root, "the cost");
+    whole.explanation = explain(view.diff, ByCost, {&Root, 1},
+                                leastOfInterest(whole.cost, view.tolerance));
+  }
+  judgeParts(view, options.each);
+  std::ranges::move(remarksOnCost(view.diff, view.perIteration),
+                    std::back_inserter(view.remarks));
+}
+
+void judgeCounts(Judgement &view, const Selection &selection) {
   view.metrics = selection.metric.empty() ? exactMetrics(view.diff)
                                           : std::vector{selection.metric};
   if (view.metrics.empty()) {
     view.metrics = {view.diff.defaultMetric().name};
-    view.warnings.push_back(
-        fmt::format("the profiles have no exact counts, so {} is "
-                    "checked, which may vary from run to run",
-                    view.metrics.front()));
+    if (view.diff.description(view.metrics[0]).accuracy !=
+        MetricDescription::Accuracy::Exact)
+      view.warnings.push_back(
+          fmt::format("the profiles have no exact counts, so {} is "
+                      "checked, which may vary from run to run",
+                      view.metrics[0]));
   }
-  view.tolerance = {options.threshold.value_or(Tolerance().threshold),
-                    options.floor.value_or(Tolerance().floor)};
   view.regressions = bough::check(view.diff, view.metrics, view.tolerance);
+}
+
+/// What the cost mode would add, for profiles that Bough has recorded without
+/// it.
+std::string remarkOnMissingCost(const Profile &before, const Profile &after,
+                                const CheckOptions &options) {
+  bool inOld = bool(before.findMetric(ByCost.metric)),
+       inNew = bool(after.findMetric(ByCost.metric));
+  if (inOld != inNew)
+    return fmt::format("{} has no cost, so only counts are judged; make it "
+                       "again with --bough-mode=cost",
+                       inOld ? options.afterName : options.beforeName);
+  if (std::ranges::none_of(after.metadata().modules, &Module::instrumented))
+    return "";
+  return "counts miss work that adds no call or iteration; --bough-mode=cost "
+         "sees more";
+}
+
+void writeVerdict(Json &json, const Diff &diff, const Verdict &verdict) {
+  writeDelta(json, "total", verdict.cost);
+  writeExplanation(json, diff, verdict.explanation, verdict.cost.change());
+}
+
+} // namespace
+
+Judgement check(const Profile &before, const Profile &after,
+                const Selection &selection, const CheckOptions &options) {
+  Sides sides(before, after, selection);
+  requireComplete(sides.before, options.beforeName);
+  requireComplete(sides.after, options.afterName);
+  const bool byCost = comparesCost(selection, {&before, &after});
+  if (!byCost && !options.each.empty())
+    throw Error(
+        "--each judges costs; build both programs with --bough-mode=cost");
+
+  // Which contexts collapse depends on the order in which they were reached.
+  std::vector<std::string> remarks;
+  if (hasCollapsed(sides.before) || hasCollapsed(sides.after)) {
+    if (!options.each.empty() || sides.perIteration)
+      throw Error(
+          "some contexts have collapsed, so the cost of a part is not known; "
+          "raise BOUGH_MEMORY_LIMIT");
+    sides.before = byFunction(sides.before);
+    sides.after = byFunction(sides.after);
+    remarks.emplace_back("some contexts have collapsed, so functions are "
+                         "compared without their callers");
+  }
+
+  Judgement view{
+      .diff = {sides.before, sides.after},
+      .tolerance = {options.threshold.value_or(Tolerance().threshold),
+                    options.floor.value_or(Tolerance().floor)},
+      .perIteration = sides.perIteration,
+      .remarks = std::move(remarks)};
+  if (byCost) {
+    judgeCost(view, options);
+    return view;
+  }
+  judgeCounts(view, selection);
+  if (std::string remark = remarkOnMissingCost(before, after, options);
+      selection.metric.empty() && !remark.empty())
+    view.remarks.insert(view.remarks.begin(), remark);
   return view;
 }
 
@@ -52,11 +213,22 @@ void writeJson(std::ostream &out, const Judgement &view, Spelling spelling) {
     json.list("metrics", view.metrics);
     json.field("threshold", view.tolerance.threshold);
     json.field("floor", view.tolerance.floor);
+    if (view.whole) {
+      writeVerdict(json, view.diff, *view.whole);
+      json.field("per_iteration", view.perIteration);
+      json.objects("parts", view.parts, [&](const Verdict &verdict) {
+        json.frame(verdict.part);
+        json.field("presence", nameOf(verdict.presence));
+        json.field("passed", !verdict.failed);
+        writeVerdict(json, view.diff, verdict);
+      });
+    }
     json.objects("regressions", view.regressions, [&](const Regression &it) {
       writeIncrease(it.cause);
       if (it.effect.context)
         json.key("effect").object([&] { writeIncrease(it.effect); });
     });
+    json.list("remarks", view.remarks);
     writeWarnings(json, view.diff.before(), view.diff.after(), view.warnings);
   });
 }

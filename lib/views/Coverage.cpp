@@ -2,6 +2,7 @@
 
 #include "bough/Costs.h"
 #include "bough/Names.h"
+#include "model/Placeholders.h"
 #include "sidedata/LineTable.h"
 #include "support/Text.h"
 #include "views/Asking.h"
@@ -56,7 +57,7 @@ Coverage coverage(const Profile &profile, const Selection &selection,
   Coverage view{select(profile, selection,
                        {&metrics::Executions, Coverage::UsualSystem})};
   const side::Uncounted uncounted(view.profile);
-  std::map<FunctionKey, Value> calls = callsByFunction(view.profile);
+  const std::map<FunctionKey, Value> calls = callsByFunction(view.profile);
   std::size_t functionsLeftOut = 0, linesLeftOut = 0;
 
   std::map<std::string, Coverage::File> files;
@@ -70,11 +71,15 @@ Coverage coverage(const Profile &profile, const Selection &selection,
     const FunctionKey key{function.name, function.file};
     if (!seen.insert(key).second)
       continue;
-    if (uncounted.hasFunction(function, calls[key]))
+    // One that is on a stack has run, even if it was called before a snapshot.
+    const auto found = calls.find(key);
+    const Value count = found == calls.end() ? 0 : found->second;
+    if (uncounted.hasFunction(function, count) ||
+        (found != calls.end() && count == 0))
       ++functionsLeftOut;
     else
       files[function.file].functions.push_back(
-          {function.name, function.line, calls[key]});
+          {function.name, function.line, count});
   }
   addExecutions(view.profile, files);
 
@@ -89,9 +94,15 @@ Coverage coverage(const Profile &profile, const Selection &selection,
   }
   if (functionsLeftOut + linesLeftOut > 0)
     view.profile.metadata().warnings.insert(fmt::format(
-        "coverage leaves out {} and {} that ran, as a filter or pruning has "
-        "taken their counts",
+        "coverage leaves out {} and {} that ran, as their counts lie outside "
+        "the filters or the interval",
         counted(functionsLeftOut, "function"), counted(linesLeftOut, "line")));
+  // Release 0.1 pruned without noting what it took.
+  if (uncounted.empty() &&
+      std::ranges::count(view.profile.frames(), placeholders::Pruned,
+                         &Frame::name) > 0)
+    view.profile.metadata().warnings.insert(
+        "the profile was pruned, so a function without calls may have run");
   return view;
 }
 

@@ -1,20 +1,15 @@
 #include "bough/views/Diff.h"
 
+#include "compare/Explain.h"
 #include "compare/Repeats.h"
-#include "views/Json.h"
+#include "views/Costing.h"
 
 #include <algorithm>
-#include <future>
 
 namespace bough::views {
 namespace {
 
 using By = DiffOptions::By;
-
-const char *nameOf(Presence presence) {
-  constexpr const char *spellings[] = {"both", "new", "removed"};
-  return spellings[static_cast<int>(presence)];
-}
 
 /// Puts the greatest change first, whatever its sign.
 template <typename Item, typename DeltaOf>
@@ -86,17 +81,18 @@ void writeRows(Json &json, const Difference &view) {
 
 Diff compare(const Profile &before, const Profile &after,
              const Selection &selection) {
-  auto partOf = [&](const Profile &profile) {
-    return selection.apply(profile, SystemFrames::CollapseKeepingCounts);
-  };
-  auto later = std::async(std::launch::async, partOf, std::cref(after));
-  Profile earlier = partOf(before);
-  return {earlier, later.get()};
+  constexpr SystemFrames system = SystemFrames::CollapseKeepingCounts;
+  return {selection.apply(before, system), selection.apply(after, system)};
 }
 
 Difference diff(const Profile &before, const Profile &after,
                 const Selection &selection, const DiffOptions &options) {
-  return diff(compare(before, after, selection), selection.metric, options);
+  const Sides sides(before, after, selection);
+  Difference view =
+      diff({sides.before, sides.after}, selection.metric, options);
+  if (view.metric == metrics::Cost.name)
+    view.remarks = remarksOnCost(view.diff, sides.perIteration);
+  return view;
 }
 
 Difference diff(const Diff &compared, const std::string &metric,
@@ -112,6 +108,9 @@ Difference diff(const Diff &compared, const std::string &metric,
                   countRepeats(compared.after())};
   if (options.by == By::Cause)
     addCauses(view, measure);
+  if (options.by == By::Cause && measure.metric == metrics::Cost.name &&
+      compared.tree().hasContexts())
+    view.explanation = explain(compared, measure);
   if (options.by == By::Context) {
     const Diff::Contexts deltas = compared.contexts(measure);
     view.contexts.reserve(compared.tree().size());
@@ -140,12 +139,15 @@ void writeJson(std::ostream &out, const Difference &view, Spelling spelling) {
     json.field("unit", tree.metrics()[tree.metric(view.metric)].unit);
     json.field("normalized", view.options.normalize);
     writeDelta(json, "total", view.total);
+    if (view.explanation)
+      writeExplanation(json, view.diff, *view.explanation, view.total.change());
     writeRows(json, view);
     json.objects("moves", view.diff.moves(), [&](const Move &move) {
       json.field("kind", move.renamed ? "renamed" : "moved");
       json.path(move.from, "from");
       json.path(move.to, "to");
     });
+    json.list("remarks", view.remarks);
     writeWarnings(json, view.diff.before(), view.diff.after());
   });
 }

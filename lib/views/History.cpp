@@ -1,9 +1,13 @@
 #include "bough/views/History.h"
 
+#include "compare/Benchmarks.h"
 #include "compare/ContextPath.h"
+#include "compare/Evidence.h"
+#include "compare/Explain.h"
 #include "support/Text.h"
 #include "views/Archive.h"
 #include "views/Asking.h"
+#include "views/Costing.h"
 #include "views/Json.h"
 
 #include <algorithm>
@@ -48,6 +52,10 @@ public:
       } catch (const Error &error) {
         throw Error(fmt::format("{}: {}", file, error.what()));
       }
+      if (previous && comparesCost(Chosen, {&*previous, &profile}))
+        for (const std::string &remark :
+             compareBuilds(previous->metadata(), profile.metadata()))
+          Warnings.push_back(file + ": " + remark);
       previous = profile;
     }
     return series;
@@ -55,12 +63,22 @@ public:
 
 private:
   Profile read(const Measurement &measurement) const {
-    return Chosen.apply(readRepeats(measurement),
-                        SystemFrames::CollapseKeepingCounts);
+    Profile profile = readRepeats(measurement);
+    if (comparesCost(Chosen, {&profile}))
+      profile = perBenchmark(profile).value_or(profile);
+    return Chosen.apply(profile, SystemFrames::CollapseKeepingCounts);
+  }
+
+  double thresholdOf(std::string_view metric) const {
+    return Options.threshold.value_or(
+        metric == metrics::Cost.name ? CostThreshold : 0.05);
   }
 
   void chooseMetrics(const Profile &newest, History::Series &series) const {
-    std::vector shown{Chosen.metricIn(newest)};
+    std::vector shown{comparesCost(Chosen, {&newest})
+                          ? newest.metric(metrics::Cost.name)
+                          : Chosen.metricIn(newest)};
+    series.threshold = thresholdOf(newest.metrics()[shown.front()].name);
     for (const Metric &count : {metrics::Calls, metrics::Iterations})
       if (MetricId id = newest.findMetric(count.name);
           Chosen.metric.empty() && id && id != shown.front())
@@ -82,8 +100,10 @@ private:
       figure.delta = diff.hasMetric(name) ? diff.total({name})
                                           : Diff(after, after).total({name});
       figure.changed =
+          (name == metrics::Cost.name ||
+           !comparesCost(Chosen, {&before, &after})) &&
           figure.delta.isSignificant() &&
-          std::abs(figure.delta.relativeChange()) > Options.threshold;
+          std::abs(figure.delta.relativeChange()) > thresholdOf(name);
       if (figure.changed && after.hasContexts())
         figure.cause = findCause(diff, name, figure.delta);
     }
@@ -94,6 +114,14 @@ private:
   std::vector<std::string> findCause(const Diff &diff,
                                      const std::string &metric,
                                      const Delta &whole) const {
+    if (metric == metrics::Cost.name) {
+      Explanation found = explain(diff, {metric});
+      const std::vector<Place> &places =
+          whole.change() > 0 ? found.dearer : found.cheaper;
+      if (!places.empty())
+        return Names(diff.tree(), Options.spelling)
+            .path(places.front().context);
+    }
     for (const Cause &cause : diff.causes({metric}).greatest)
       if ((cause.delta.change() > 0) == (whole.change() > 0))
         return Names(diff.tree(), Options.spelling).path(cause.context);

@@ -53,6 +53,11 @@ void writeDelta(JsonWriter &json, std::string_view key, const Delta &delta) {
   json.key(key).object([&] { writeDelta(json, delta); });
 }
 
+const char *nameOf(Presence presence) {
+  constexpr const char *spellings[] = {"both", "new", "removed"};
+  return spellings[static_cast<int>(presence)];
+}
+
 void writeProperties(JsonWriter &json, std::string_view key,
                      const Properties &properties) {
   json.key(key).object([&] {

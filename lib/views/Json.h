@@ -31,6 +31,7 @@ private:
   const Profile &Tree;
 };
 
+const char *nameOf(Presence presence);
 void writeDelta(JsonWriter &json, const Delta &delta);
 void writeDelta(JsonWriter &json, std::string_view key, const Delta &delta);
 void writeProperties(JsonWriter &json, std::string_view key,

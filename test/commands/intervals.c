@@ -19,6 +19,11 @@
 // RUN: bough coverage -f lcov lines.bough --since warm.snapshot | FileCheck %s --check-prefix=SINCE
 // SINCE: FNDA:3,request
 // SINCE: FNDA:0,unused
+// SINCE-NOT: FNDA
+//
+// A snapshot that was pruned otherwise cannot be subtracted.
+// RUN: bough prune --max-depth 1 warm.snapshot -o pruned.bough
+// RUN: not bough top lines.bough --since pruned.bough 2>&1 | grep 'no counterpart'
 //
 // What a filter or pruning has taken away is not said never to have run.
 // RUN: bough coverage -f lcov --hide request lines.bough 2> log | FileCheck %s --check-prefix=HIDDEN
@@ -32,7 +37,13 @@
 #include <bough.h>
 #include <unistd.h>
 
-__attribute__((noinline)) void request(int micros) { usleep(micros); }
+void tick(void) {}
+
+__attribute__((noinline)) void request(int micros) {
+  for (int i = 0; i < 50; i++)
+    tick();
+  usleep(micros);
+}
 
 void unused(void) {}
 

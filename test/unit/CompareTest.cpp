@@ -148,6 +148,61 @@ TEST(Check, PassesWorkThatOnlyMoved) {
   EXPECT_EQ(regressions("m;f 900 0", "m;step 1 0\nm;step;f 900 0"), "");
 }
 
+TEST(Check, PassesAWrapperButNotWhatItAdds) {
+  const char *direct = "m;loop1 1 900\nm;loop1;f 1800 0";
+  EXPECT_EQ(regressions(direct,
+                        "m;loop1 1 900\nm;loop1;w 1800 0\nm;loop1;w;f 1800 0"),
+            "");
+  EXPECT_EQ(
+      regressions(
+          direct,
+          "m;loop1 1 900\nm;loop1;f 900 0\nm;loop1;w 900 0\nm;loop1;w;f 900 0"),
+      "");
+  EXPECT_EQ(regressions(direct,
+                        "m;loop1 1 900\nm;loop1;w 1800 0\nm;loop1;w;f 3600 0"),
+            "m;loop1;w;f calls");
+  EXPECT_EQ(
+      regressions(direct, "m;loop1 1 900\nm;loop1;f 1800 0\nm;loop1;w 900 0"),
+      "m;loop1;w calls");
+}
+
+TEST(Check, PassesALoopThatWasExtractedOrInlined) {
+  const char *whole =
+      "f 500 0\nf;loop1 500 9000\nf;loop1;g 9000 0\nf;loop2 500 700";
+  const char *extracted = "f 500 0\nf;h 500 0\nf;h;loop1 500 9000\nf;h;loop1;g "
+                          "9000 0\nf;loop1 500 700";
+  EXPECT_EQ(regressions(whole, extracted), "");
+  EXPECT_EQ(regressions(extracted, whole), "");
+}
+
+TEST(Check, MatchesLoopsByWhatTheyDo) {
+  const char *two = "f 1 0\nf;loop1 1 90000\nf;loop2 1 1000";
+  EXPECT_EQ(
+      regressions(two, "f 1 0\nf;loop1 1 0\nf;loop2 1 90000\nf;loop3 1 1000"),
+      "");
+  EXPECT_EQ(
+      regressions(two, "f 1 0\nf;loop1 1 0\nf;loop2 1 90000\nf;loop3 1 2000"),
+      "f;loop3 iterations");
+  EXPECT_EQ(
+      regressions(two, "f 1 0\nf;loop1 1 500\nf;loop2 1 90000\nf;loop3 1 1000"),
+      "f;loop1 iterations");
+}
+
+TEST(Check, SumsThePartsOfACallgrindRunAndAveragesItsRepeats) {
+  auto part = [](int pid, int number, int instructions) {
+    return parse("pid: " + std::to_string(pid) +
+                 "\ncmd: app\npart: " + std::to_string(number) +
+                 "\nevents: Ir\nfn=f\n1 " + std::to_string(instructions));
+  };
+  Profile parts = merge(std::vector{part(7, 1, 600), part(7, 2, 900)}),
+          repeats = merge(
+              std::vector{part(7, 1, 900), part(7, 1, 1100), part(8, 1, 1000)});
+  Diff diff(makeBaseline(repeats), makeBaseline(parts));
+  EXPECT_EQ(exactMetrics(diff), std::vector<std::string>{"Ir"});
+  EXPECT_EQ(diff.total({"Ir"}).before, 1000);
+  EXPECT_EQ(diff.total({"Ir"}).after, 1500);
+}
+
 TEST(Growth, TellsTheComplexitiesApart) {
   auto fit = [](std::vector<double> sizes, double (*curve)(double)) {
     std::vector<double> values;

@@ -22,6 +22,8 @@ static Frame frameFrom(std::string_view text, FrameId function) {
             .name = std::string(text),
             .owner = function,
             .nest = std::string(text.substr(4))};
+  if (text.starts_with('['))
+    return {.kind = FrameKind::Placeholder, .name = std::string(text)};
   Frame frame{.system = text.starts_with("std::"),
               .local = text.starts_with("static ")};
   if (frame.local)

@@ -14,8 +14,8 @@ Profile parse(std::string_view bytes);
 
 /// Reads lines of `main;f 3 4`, with one value for each of `metrics`. A frame
 /// may be `f@dir/a.c` (defined there), `static f@dir/a.c`, `std::f` (a system
-/// frame) or `loop2.1` (a loop with that nest). A line may begin `T7 `, its
-/// thread.
+/// frame), `[name]` (a placeholder) or `loop2.1` (a loop with that nest). A
+/// line may begin `T7 `, its thread.
 Profile tree(const std::vector<Metric> &metrics, std::string_view text);
 
 /// The folded form, on one line with `, ` between stacks.

@@ -3,6 +3,7 @@
 #include "Process.h"
 #include "Reading.h"
 #include "bough/IO.h"
+#include "support/RunProperties.h"
 #include "support/Text.h"
 
 #include <cstring>
@@ -163,9 +164,11 @@ Profile Engine::collect(const std::string &folder, const Run &run) const {
                         : warning);
   if (!empty.empty())
     warnings.insert(
-        fmt::format("{} was killed or outlived the command, and is "
-                    "missing",
-                    empty.size() == 1 ? "a process" : "more than one process"));
+        profile.metadata().runs.front().properties[run_property::Incomplete] =
+            fmt::format("{} was killed or outlived the command, and is "
+                        "missing",
+                        empty.size() == 1 ? "a process"
+                                          : "more than one process"));
   if (Name == "perf" && refusalToSample(Reach::Kernel) != 0)
     warnings.insert("time in the kernel was not sampled; allow it with " +
                     remedyFor(Reach::Kernel));

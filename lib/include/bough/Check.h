@@ -36,18 +36,21 @@ struct Regression {
 std::vector<std::string> exactMetrics(const Diff &diff);
 
 /// Throws unless a profile can pass or fail a check: it must hold something,
-/// and every run must have reached its end.
+/// every run must have reached its end, and no process may be missing.
 void requireComplete(const Profile &profile);
 
 /// The places where `metrics` grew beyond `tolerance`, the greatest first. What
-/// grew only in step with its caller or loop is put down to that. Throws if the
+/// grew only in step with its caller or loop is put down to that, and work that
+/// only moved into a new function has not grown. Throws if the
 /// runs ended with different statuses, as one then did other work.
 std::vector<Regression> check(const Diff &diff,
                               std::span<const std::string> metrics,
                               const Tolerance &tolerance = {});
 
-/// Only what check() looks at by default: no threads, times, hosts or samples.
-/// Equal work gives an equal baseline. Throws if there are no exact metrics.
+/// Only what a check looks at by default: no threads, times, hosts or samples.
+/// Repeated runs stay apart if their work differs, as they then tell how much
+/// it varies. Equal work gives an equal baseline. Throws if there are no exact
+/// metrics.
 Profile makeBaseline(const Profile &profile);
 
 } // namespace bough

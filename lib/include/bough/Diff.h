@@ -14,8 +14,9 @@ namespace bough {
 /// attachments are left out.
 ///
 /// A function is matched by its name, and by its source file if it is local; a
-/// loop by its place in its function. Folders, line numbers, the numbers of
-/// lambdas and a compiler's suffixes play no part.
+/// loop by its place in its function or, where the function's loops have been
+/// rearranged, by what it calls and how often it repeats. Folders, the numbers
+/// of lambdas and a compiler's suffixes play no part.
 std::vector<Profile> align(std::span<const Profile> profiles);
 
 /// One figure on both sides. For repeated runs it is their mean.
@@ -94,6 +95,7 @@ public:
 
   /// Whether both profiles have it.
   bool hasMetric(std::string_view name) const;
+  /// `cost` if both have it, and otherwise their own default.
   const Metric &defaultMetric() const { return Common.front(); }
 
   Presence presence(ContextId context) const { return Presences[context]; }
@@ -106,6 +108,10 @@ public:
   Delta total(const Measure &measure) const;
   /// With `followMoves`, what moved is counted at its new place on both sides.
   Contexts contexts(const Measure &measure, bool followMoves = false) const;
+  /// For each group of contexts, the sum of their inclusive values, following
+  /// moves. No context of a group may lie below another of it.
+  std::vector<Delta> sums(const Measure &measure,
+                          std::span<const std::vector<ContextId>> groups) const;
   /// How often each context was called or, if a loop, iterated or reached,
   /// following moves. All zero unless both profiles have `metric`.
   Column<ContextId, Delta> counts(const Metric &metric) const;

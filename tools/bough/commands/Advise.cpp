@@ -23,8 +23,11 @@ class Advise : public ViewCommand<views::Advice> {
              std::ostream &out) override {
     show.printHeader(out);
     for (const views::Advice::Finding &finding : Limit.first(advice.findings))
-      out << styled(printable(fmt::format("{}:{}: {}", baseName(finding.file),
-                                          finding.line, finding.kind)),
+      out << styled(printable(finding.file.empty()
+                                  ? finding.kind
+                                  : fmt::format("{}:{}: {}",
+                                                baseName(finding.file),
+                                                finding.line, finding.kind)),
                     Style::Bold, out)
           << fmt::format(" ({:.0f}% of the time)\n  in ", 100 * finding.share)
           << printable(show.path(finding.context)) << "\n  "

@@ -13,7 +13,7 @@ class Baseline : public Command {
 
   int run() override {
     Output.check();
-    Profile profile = Sources.read();
+    Profile profile = Sources.read(/*keepThreads=*/true);
     requireComplete(profile);
     Output.store(makeBaseline(profile));
     return Done;
@@ -26,8 +26,9 @@ class Baseline : public Command {
 const Register<Baseline> Entry(
     {Topic::Comparing, "baseline",
      "Store only what `check` needs, to be committed",
-     R"(A baseline holds the exact counts, with threads summed. If it is made again from
-the same work, it has the same bytes. Give `check` the same filters.
+     R"(A baseline holds the cost and the exact counts, with threads summed. If it is made
+again from the same work, it has the same bytes. If the work varies, make it from
+repeated runs. Give `check` the same filters.
 
   bough baseline profile.bough -o baseline.bough)"});
 

@@ -1,12 +1,15 @@
 #include "bough/views/Check.h"
-#include "Comparing.h"
+#include "VerdictText.h"
 #include "support/Text.h"
 
+#include <algorithm>
 #include <fmt/core.h>
 #include <iostream>
 
 namespace bough::cli {
 namespace {
+
+using Verdict = views::Judgement::Verdict;
 
 class Check : public Command {
   void declare(Options &options) override {
@@ -15,11 +18,15 @@ class Check : public Command {
         [&](const std::string &text) {
           Allowed.threshold = parsePercentage(text);
         },
-        "Allow a count to grow by this much (default 5%)");
+        "Allow cost to grow by this much (default 1%),\nor without cost each "
+        "count (default 5%)");
     options.each(
         "--floor", "N",
         [&](const std::string &text) { Allowed.floor = parseCount(text); },
         "Allow it to grow by this much, too (default 100)");
+    options.text("--each", "REGEX", Allowed.each,
+                 "Also judge the cost of each outermost function\nor region "
+                 "that matches");
     options.choice("-f,--format", {"text", "markdown", "json"}, Format,
                    "Write");
     options.flag("--markdown", Markdown, "The same as --format markdown");
@@ -28,7 +35,7 @@ class Check : public Command {
     Sources.declare(options);
   }
 
-  static std::string verdict(const views::Judgement &judged) {
+  static std::string verdictOnCounts(const views::Judgement &judged) {
     return fmt::format(
         "{} in {} beyond +{:g}% and +{}",
         judged.passed() ? "No regression"
@@ -53,9 +60,9 @@ class Check : public Command {
         formatRelativeChange(increase.delta, diff.presence(increase.context))};
   }
 
-  void print(const views::Judgement &judged) const {
+  void printCounts(const views::Judgement &judged, const Presenter &show,
+                   const VerdictText &text) const {
     const Diff &diff = judged.diff;
-    const Presenter show(diff.tree(), judged.metrics.front(), Appearance);
     std::span<const Regression> found = judged.regressions;
     Table table({"metric", "before", "after", "", "context"}, Overflow::Wrap);
     for (const auto &[cause, effect] : Limit.first(found)) {
@@ -75,19 +82,79 @@ class Check : public Command {
       }
     }
 
-    std::string summary = printable(verdict(judged));
-    if (Markdown || Format == "markdown") {
-      std::cout << "**" << escapeMarkdown(summary) << "**\n\n";
-      table.printMarkdown(std::cout);
-      std::cout << (table.empty() ? "" : "\n");
-      for (const std::string &warning : views::warningsOf(diff.after()))
-        std::cout << "> " << escapeMarkdown(printable(warning)) << "\n\n";
-    } else {
-      std::cout << styled(summary, Style::Bold, std::cout)
-                << (table.empty() ? "\n" : "\n\n");
-      table.print(std::cout);
-    }
+    text.heading(
+        verdictOnCounts(judged),
+        judged.remarks.empty() ? "" : " (" + join(judged.remarks, "; ") + ')');
+    text.table(table);
+    if (isMarkdown() && Limit.of(found.size()) < found.size())
+      std::cout << '\n';
     Limit.printRest(std::cout, found.size(), "regression");
+  }
+
+  static std::string verdictOnCost(const views::Judgement &judged) {
+    std::string limit = fmt::format("{:+g}%", 100 * judged.tolerance.threshold);
+    std::size_t failures =
+        std::ranges::count_if(judged.parts, &Verdict::failed);
+    std::string parts =
+        fmt::format("{} of {}", failures == 0 ? "none" : grouped(failures),
+                    counted(judged.parts.size(),
+                            judged.perIteration ? "benchmark" : "part"));
+    std::string text = judged.passed() ? "No regression: " : "Regression: ";
+    if (judged.perIteration)
+      return text + fmt::format("the cost of {} rose by more than {}", parts,
+                                limit.substr(1));
+    text += fmt::format("cost {}, with {} allowed",
+                        formatTransition(judged.whole->cost), limit);
+    return judged.parts.empty()
+               ? text
+               : text + fmt::format("; {} rose by more", parts);
+  }
+
+  void printCost(const views::Judgement &judged, const Presenter &show,
+                 const VerdictText &text) const {
+    text.heading(verdictOnCost(judged));
+    text.places(judged.whole->explanation, judged.whole->cost);
+
+    Table table(
+        {"before", "after", "", judged.perIteration ? "benchmark" : "part"},
+        Overflow::Wrap);
+    for (const Verdict &it : Limit.first(judged.parts))
+      table.add({show.format(it.cost.before), show.format(it.cost.after),
+                 it.presence == Presence::Both
+                     ? formatFinely(it.cost)
+                     : formatRelativeChange(it.cost, it.presence),
+                 show.name(it.part) + (it.failed ? "  (fails)" : "")},
+                it.failed ? Style::Red : Style::Plain);
+    text.table(table);
+    if (isMarkdown() && Limit.of(judged.parts.size()) < judged.parts.size())
+      std::cout << '\n';
+    Limit.printRest(std::cout, judged.parts.size(), "part");
+
+    // If the whole failed and explains it all, the parts would only repeat
+    // that.
+    for (const Verdict &it : Limit.first(judged.parts))
+      if (it.failed && !judged.whole->failed) {
+        std::cout << '\n';
+        text.heading(show.name(it.part) + ": " + formatTransition(it.cost));
+        text.places(it.explanation, it.cost);
+      }
+    text.remarks(judged.remarks);
+  }
+
+  bool isMarkdown() const { return Markdown || Format == "markdown"; }
+
+  void print(const views::Judgement &judged) const {
+    const Presenter show(judged.diff.tree(), judged.metrics.front(),
+                         Appearance);
+    const VerdictText text(judged.diff, show, isMarkdown(),
+                           {(Limit.rows + 3) / 4});
+    if (judged.whole)
+      printCost(judged, show, text);
+    else
+      printCounts(judged, show, text);
+    // A page of Markdown is read without standard error.
+    if (isMarkdown())
+      text.remarks(views::warningsOf(judged.diff.after()));
   }
 
   int run() override {
@@ -117,12 +184,17 @@ class Check : public Command {
 
 const Register<Check> Entry(
     {Topic::Comparing, "check", "Fail if a program does more work than it did",
-     R"(Compares calls, iterations and allocations, which do not depend on the machine or
-its load. Each regression is named where it begins, with the greatest that
-follows from it beneath.
+     R"(For programs built with --bough-mode=cost, it judges the net change in the machine
+instructions that they execute, and names the places that account for it. A Google
+Benchmark binary is judged by benchmark and by iteration. If the program's work
+varies, record both sides with --repeat: a change within that noise passes.
+
+Without cost it compares the calls, iterations and allocations of each context.
+Each regression is then named where it begins, with the greatest that follows from
+it beneath.
 
 Exit status: 0 passed, 1 a regression, 2 an error. A profile that is empty, or
-whose run was cut short or newly failed, is an error.
+whose run was cut short, lost a process or newly failed, is an error.
 
   bough baseline profile.bough -o baseline.bough     once, to be committed
   bough check baseline.bough profile.bough --format markdown)"});

@@ -1,5 +1,5 @@
 #include "bough/views/Diff.h"
-#include "Comparing.h"
+#include "VerdictText.h"
 #include "bough/Check.h"
 #include "support/Text.h"
 
@@ -38,7 +38,10 @@ public:
 
   void print() const {
     printTotal();
-    if (Found.options.by == By::Cause)
+    const VerdictText text(Found.diff, Shown, /*markdown=*/false, Limit);
+    if (Found.explanation)
+      text.places(*Found.explanation, Found.total);
+    else if (Found.options.by == By::Cause)
       printCauses();
     else if (Found.options.by == By::Context)
       printContexts();
@@ -46,6 +49,7 @@ public:
       printFunctions();
     else
       printEdges();
+    text.remarks(Found.remarks);
   }
 
   void printMoves() const {
@@ -212,36 +216,38 @@ class DiffCommand : public Command {
                              describe(after, found.afterRepeats));
   }
 
-  Diff read() const {
-    auto [before, after] = Sources.load();
-    Diff diff = views::compare(before, after, Sources.selection());
-    Sources.printWarnings(diff);
-    return diff;
-  }
-
   int run() override {
-    const Diff diff = read();
-    const std::string named = Sources.selection().metric;
-    auto ask = [&](const std::string &metric, RowLimit limit) {
-      return views::diff(diff, metric, {Rows.value(), Normalize, limit.rows});
+    const views::Selection selection = Sources.selection();
+    auto optionsFor = [&](RowLimit limit) {
+      return views::DiffOptions{Rows.value(), Normalize,
+                                Appearance.json ? 0 : limit.rows};
     };
+    views::Difference found = std::apply(
+        [&](const Profile &before, const Profile &after) {
+          return views::diff(before, after, selection, optionsFor(Limit));
+        },
+        Sources.load());
+    const Diff diff = found.diff;
+    Sources.printWarnings(diff);
     if (Appearance.json) {
-      writeJson(std::cout, ask(named, {0}), Appearance.spelling());
+      writeJson(std::cout, found, Appearance.spelling());
       return Done;
     }
 
-    views::Difference found = ask(named, Limit);
     printRuns(found);
+    // Unless there is a cost, a count shows a change that is too small for the
+    // samples.
+    const bool addsCounts = selection.metric.empty() && !found.explanation;
     const Section main(std::move(found), Appearance, Limit);
     main.print();
     if (Rows.value() != By::Cause)
       return Done;
-    // A count shows a change that is too small for the samples.
     const RowLimit half{(Limit.rows + 1) / 2};
     for (const std::string &other : exactMetrics(diff))
-      if (named.empty() && other != diff.defaultMetric().name) {
+      if (addsCounts && other != diff.defaultMetric().name) {
         std::cout << '\n';
-        Section(ask(other, half), Appearance, half).print();
+        Section(views::diff(diff, other, optionsFor(half)), Appearance, half)
+            .print();
       }
     main.printMoves();
     return Done;
@@ -256,7 +262,10 @@ class DiffCommand : public Command {
 
 const Register<DiffCommand> Entry(
     {Topic::Comparing, "diff", "What changed between two profiles, and where",
-     R"(A cause is the context in which a change arises; its ancestors, and descendants
+     R"(For programs built with --bough-mode=cost, it names the places that became dearer
+or cheaper, as `check` does. Otherwise it lists causes.
+
+A cause is the context in which a change arises; its ancestors, and descendants
 that only follow it, are left out. The other tables give inclusive values, and
 the change of the self value beside them. Time counts as changed only beyond its
 sampling error and the spread of repeated runs, which are averaged.

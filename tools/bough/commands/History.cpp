@@ -22,7 +22,7 @@ class History : public Command {
         [&](const std::string &text) {
           Wanted.threshold = parsePercentage(text);
         },
-        "The least change to name. Default: 5%");
+        "The least change to name. Default: 1% of cost, or 5%");
     options.each(
         "--param", "NAME=VALUE",
         [&](const std::string &text) {
@@ -105,7 +105,7 @@ class History : public Command {
     table.print(std::cout);
     if (table.empty())
       std::cout << fmt::format("No commit changed it by more than {:g}%\n",
-                               100 * Wanted.threshold);
+                               100 * series.threshold);
   }
 
   std::vector<std::string> Paths;

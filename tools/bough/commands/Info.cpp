@@ -1,6 +1,7 @@
 #include "bough/views/Info.h"
 #include "Reading.h"
 #include "abi/Launchers.h"
+#include "support/RunProperties.h"
 #include "support/Text.h"
 
 #include <algorithm>
@@ -28,7 +29,8 @@ void printRun(const Run &run) {
   for (const auto &[name, value] : run.parameters)
     printField("parameter", fmt::format("{}={}", name, value));
   for (const auto &[name, value] : run.properties)
-    printField(name, value);
+    if (name != run_property::IntervalStart) // "interval" says it in words.
+      printField(name, value);
 }
 
 class Info : public Command {

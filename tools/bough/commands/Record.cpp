@@ -8,6 +8,7 @@
 #include "bough/Merge.h"
 #include "bough/views/Top.h"
 #include "support/Git.h"
+#include "support/RunProperties.h"
 #include "support/Text.h"
 
 #include <algorithm>
@@ -67,9 +68,12 @@ Profile asOneRun(std::vector<Profile> recorded, Run run) {
     for (Run &part : std::exchange(profile.metadata().runs, {}))
       parts.push_back(std::move(part));
   for (const Run &part : parts) {
-    // A launcher has no rank, though each of the threads under it does.
+    // A launcher has no rank, though each of the threads under it does. Nor is
+    // the whole a part of one process.
     for (const auto &property : part.properties)
-      if (property.first != abi::RankProperty)
+      if (property.first != abi::RankProperty &&
+          property.first != run_property::Process &&
+          property.first != run_property::Part)
         run.properties.insert(property);
     run.parameters.insert(part.parameters.begin(), part.parameters.end());
     // A script may end well although a program that it started was killed.
@@ -81,8 +85,9 @@ Profile asOneRun(std::vector<Profile> recorded, Run run) {
   Profile profile = merge(recorded, {.keepThreads = true});
   Metadata &metadata = profile.metadata();
   if (std::ranges::count(parts, Ending::Running, &Run::ending) > 0)
-    metadata.warnings.insert("a process was still running when the command "
-                             "ended, and was recorded only up to then");
+    metadata.warnings.insert(run.properties[run_property::Incomplete] =
+                                 "a process was still running when the command "
+                                 "ended, and was recorded only up to then");
   metadata.runs = {std::move(run)};
   return profile;
 }

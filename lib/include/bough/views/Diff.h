@@ -1,7 +1,7 @@
 #ifndef BOUGH_VIEWS_DIFF_H
 #define BOUGH_VIEWS_DIFF_H
 
-#include "bough/Diff.h"
+#include "bough/Explanation.h"
 #include "bough/views/View.h"
 
 #pragma GCC visibility push(default)
@@ -50,9 +50,14 @@ struct Difference {
   std::vector<ContextRow> contexts;
   std::vector<Diff::Function> functions;
   std::vector<Diff::Edge> edges;
+  /// Comes with the causes if the metric is `cost`, and says more than they do.
+  std::optional<Explanation> explanation;
+  /// What a reader of the figures has to know, beside the profiles' warnings.
+  std::vector<std::string> remarks;
 };
 
-/// What changed between two profiles, and where?
+/// What changed between two profiles, and where? The costs of Google Benchmark
+/// binaries are compared by benchmark and iteration, as check() does.
 Difference diff(const Profile &before, const Profile &after,
                 const Selection &selection = {},
                 const DiffOptions &options = {});

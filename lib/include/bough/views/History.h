@@ -11,8 +11,9 @@ struct HistoryOptions {
   /// Whole names with ";" or " > " between them, each anywhere below the one
   /// before. Empty is the whole program.
   std::string context;
-  /// The least relative change that counts as one.
-  double threshold = 0.05;
+  /// The least relative change that counts as one. By default it is 1% for
+  /// `cost` and 5% for other metrics.
+  std::optional<double> threshold;
   /// Takes only the runs that have these.
   Properties parameters;
   /// How the names in causes are spelt.
@@ -42,6 +43,8 @@ struct History {
   struct Figure {
     /// From the commit before. Both sides are alike if that lacks the metric.
     Delta delta;
+    /// Where both commits have `cost`, that alone decides, unless another
+    /// metric was named.
     bool changed = false;
     /// If it changed, the path of the context that has most to do with that.
     std::vector<std::string> cause;
@@ -54,9 +57,12 @@ struct History {
 
   /// The commits that can be compared, the oldest first.
   struct Series {
-    /// The metric that was named, or else the default and the exact counts.
+    /// The metric that was named, or else `cost` or the default, and the
+    /// counts.
     std::vector<std::pair<std::string, MetricDescription>> metrics;
     std::vector<Commit> commits;
+    /// That of the first metric.
+    double threshold = 0;
   };
 
   std::string context;

@@ -1,0 +1,25 @@
+// Google Benchmark runs each benchmark for a time, not for a number of
+// iterations, so the work of a whole run says nothing. What one iteration of a
+// benchmark's timed loop does is the same in every run.
+
+#ifndef BOUGH_COMPARE_BENCHMARKS_H
+#define BOUGH_COMPARE_BENCHMARKS_H
+
+#include "bough/Profile.h"
+
+#include <optional>
+
+namespace bough {
+
+/// How many iterations the figures of a benchmark are for. Values are integers,
+/// so those of a single one would be too coarse.
+inline constexpr Value BenchmarkIterations = 1000;
+
+/// Only the exact metrics of the timed loops, scaled to BenchmarkIterations in
+/// each run. The children of Root are placeholders, one for each benchmark and
+/// set of arguments: `[BM_Sort/1024]`. None if the profile has no such loop.
+std::optional<Profile> perBenchmark(const Profile &profile);
+
+} // namespace bough
+
+#endif

@@ -1,0 +1,336 @@
+// Divides a change among the functions that cause it.
+//
+// A function that is called twice as often is expected to cost twice as much,
+// with all that it calls. That is its caller's doing, and so is put down to the
+// caller. Only what departs from the expectation is put down to the function
+// itself. Going down the skeleton in this way splits the change into parts that
+// add up to it, and all parts of one function make one row.
+
+#include "compare/Explain.h"
+
+#include "bough/Costs.h"
+#include "compare/Skeleton.h"
+
+#include <algorithm>
+#include <cmath>
+
+namespace bough {
+namespace {
+
+/// A row must have this share of all that became dearer, or cheaper.
+constexpr double SmallestShare = 0.02;
+/// A caller's and a callee's opposite changes are one, which has moved, if the
+/// smaller is this much of the greater.
+constexpr double Mirrored = 0.75;
+
+/// One reason for which a function's cost changed at one site: itself, one of
+/// its loops, or a function that the skeleton has dissolved into it.
+struct Part {
+  double change = 0, variance = 0;
+  /// Where the most was added, and the most taken away.
+  std::pair<double, ContextId> rise, fall;
+  Delta calls;
+
+  void add(double amount, ContextId context) {
+    change += amount;
+    rise = std::max(rise, {amount, context});
+    fall = std::min(fall, {amount, context});
+  }
+};
+
+struct PartKey {
+  FrameId site;
+  Place::Reason reason;
+  FrameId callee;
+
+  friend auto operator<=>(const PartKey &, const PartKey &) = default;
+};
+
+struct Row {
+  double change = 0;
+  std::map<PartKey, Part> parts;
+
+  double noise() const {
+    double variance = 0;
+    for (const auto &[key, part] : parts)
+      variance += part.variance;
+    return std::sqrt(variance);
+  }
+};
+
+/// A figure of all contexts of a joint.
+struct Sum {
+  double before = 0, after = 0;
+
+  void add(const Delta &delta) {
+    before += delta.before;
+    after += delta.after;
+  }
+};
+
+class Explainer {
+public:
+  Explainer(const Diff &diff, const Diff::Measure &measure,
+            std::span<const ContextId> tops)
+      : Tree(diff.tree()), Bones(diff, tops),
+        Costs(diff.contexts(measure, /*followMoves=*/true)),
+        Calls(diff.counts(metrics::Calls)),
+        Iterations(diff.counts(metrics::Iterations)),
+        Scales(Bones.joints().size(), 1), Settled(Scales.size()) {
+    findSites();
+    // Calls say nothing of costs that have been scaled to another total.
+    addCallsOfJoints(/*followsCalls=*/!measure.normalize);
+    addOwnCosts();
+    netMovedCalls();
+    netMovedCode();
+  }
+
+  Explanation explanation(Value total, Value least) const {
+    double gross[2] = {};
+    for (const auto &[function, row] : Rows)
+      gross[row.change > 0] += std::abs(row.change);
+    Explanation result{.rest = total};
+    for (const auto &[function, row] : Rows) {
+      double size = std::abs(row.change);
+      if (size < std::max<double>(least, 0.5) || size <= row.noise() ||
+          size < SmallestShare * gross[row.change > 0])
+        continue;
+      Place place = placeOf(row);
+      result.rest -= place.change;
+      (row.change > 0 ? result.dearer : result.cheaper).push_back(place);
+    }
+    for (std::vector<Place> *places : {&result.dearer, &result.cheaper})
+      std::ranges::stable_sort(*places, std::greater(), [](const Place &it) {
+        return std::abs(it.change);
+      });
+    return result;
+  }
+
+private:
+  /// A site is the innermost of the user's frames. Below it, the outermost
+  /// system function stands for the rest.
+  void findSites() {
+    Sites.resize(Tree.size());
+    Entries.resize(Tree.size());
+    for (ContextId context : Bones.contexts()) {
+      ContextId parent = Tree.parent(context);
+      if (isUsersCode(Tree, Tree.frameId(context)) || !Sites[parent]) {
+        Sites[context] = context;
+        continue;
+      }
+      Sites[context] = Sites[parent];
+      Entries[context] =
+          Entries[parent] ? Entries[parent] : Tree.frameId(context);
+    }
+  }
+
+  /// The instances of a template are one function of the source.
+  Row &rowOf(FrameId function) {
+    const Frame &frame = Tree.frames()[function];
+    if (frame.line != 0)
+      function = Definitions.try_emplace({frame.file, frame.line}, function)
+                     .first->second;
+    return Rows[function];
+  }
+  /// What no joint calls has a row of its own.
+  Row &rowOf(JointId joint, ContextId site) {
+    return rowOf(joint == Skeleton::Top ? functionOf(Tree, Tree.frameId(site))
+                                        : Bones.joints()[joint].function);
+  }
+
+  Part &addPart(Row &row, PartKey key, ContextId site, double change,
+                double noise) {
+    row.change += change;
+    Part &part = row.parts[key];
+    part.add(change, site);
+    part.variance += noise * noise;
+    return part;
+  }
+
+  /// Sets each joint's scale: what its old costs are expected to be multiplied
+  /// by. Calls explain a change only as far as there is one.
+  void addCallsOfJoints(bool followsCalls) {
+    struct Figures {
+      Sum cost, calls;
+      double variance = 0;
+      Part contexts;
+    };
+    Column<JointId, Figures> all(Scales.size());
+    for (ContextId context : Bones.contexts())
+      if (Bones.begins(context)) {
+        Figures &figures = all[Bones.jointOf(context)];
+        const Delta &cost = Costs.inclusive[context];
+        figures.cost.add(cost);
+        figures.calls.add(Calls[context]);
+        figures.variance += cost.noise * cost.noise;
+        figures.contexts.rise =
+            std::max(figures.contexts.rise, {cost.after, context});
+        figures.contexts.fall =
+            std::min(figures.contexts.fall, {-cost.before, context});
+      }
+
+    for (JointId joint : IdRange<JointId>(1, all.size())) {
+      const auto &[cost, calls, variance, contexts] = all[joint];
+      const auto [parent, function] = Bones.joints()[joint];
+      double expected = cost.before * Scales[parent],
+             change = cost.after - expected;
+      double byCalls = 0;
+      if (cost.before == 0 || cost.after == 0)
+        byCalls = change;
+      else if (followsCalls && calls.before > 0)
+        byCalls =
+            std::clamp(cost.before * calls.after / calls.before - expected,
+                       std::min(change, 0.0), std::max(change, 0.0));
+      Scales[joint] = cost.before == 0 ? 0 : (expected + byCalls) / cost.before;
+      Settled[joint] = Settled[parent] || cost.before == 0 || cost.after == 0;
+      if (byCalls == 0 || Settled[parent])
+        continue;
+
+      ContextId call = (byCalls > 0 ? contexts.rise : contexts.fall).second;
+      ContextId site =
+          Sites[Tree.parent(call)] ? Sites[Tree.parent(call)] : call;
+      Part &part = addPart(rowOf(parent, site),
+                           {Tree.frameId(site), Place::Reason::Calls, function},
+                           site, byCalls, std::sqrt(variance));
+      part.calls.before += std::llround(calls.before);
+      part.calls.after += std::llround(calls.after);
+    }
+  }
+
+  void addOwnCosts() {
+    for (ContextId context : Bones.contexts()) {
+      JointId joint = Bones.jointOf(context);
+      const Delta &self = Costs.self[context];
+      double change = self.after - self.before * Scales[joint];
+      if (change == 0 || Settled[joint])
+        continue;
+      ContextId site = Sites[context];
+      FrameId entry = Entries[context];
+      addPart(rowOf(joint, site),
+              {Tree.frameId(site),
+               entry ? Place::Reason::Inside : Place::Reason::Code, entry},
+              site, change, self.noise);
+    }
+  }
+
+  /// Where one function calls another more, and a third calls it less, the
+  /// calls have moved.
+  void netMovedCalls() {
+    struct Caller {
+      Row *row;
+      Part *part;
+      /// How much of the row's change these calls can answer for.
+      double room(double sign) const {
+        return std::min(sign * row->change, sign * part->change);
+      }
+    };
+    std::map<FrameId, std::vector<Caller>> more, fewer;
+    for (auto &[function, row] : Rows)
+      for (auto &[key, part] : row.parts)
+        if (key.reason == Place::Reason::Calls)
+          (part.change > 0 ? more : fewer)[key.callee].push_back({&row, &part});
+
+    for (auto &[callee, gainers] : more) {
+      std::vector<Caller> &losers = fewer[callee];
+      // The smallest gains are netted first, which leaves the fewest rows.
+      std::ranges::stable_sort(gainers, {},
+                               [](const Caller &it) { return it.room(1); });
+      for (const Caller &gainer : gainers)
+        while (!losers.empty() && gainer.room(1) > 0) {
+          const Caller &loser = losers.back();
+          double moved = std::min(gainer.room(1), loser.room(-1));
+          if (moved <= 0) {
+            losers.pop_back();
+            continue;
+          }
+          gainer.row->change -= moved;
+          gainer.part->change -= moved;
+          loser.row->change += moved;
+          loser.part->change += moved;
+        }
+    }
+  }
+
+  /// Nets the code that went from a function into its caller, or the other way.
+  void netMovedCode() {
+    for (const auto &[parent, function] : Bones.joints()) {
+      if (!parent || parent == Skeleton::Top)
+        continue;
+      Row *greater = &rowOf(function),
+          *smaller = &rowOf(Bones.joints()[parent].function);
+      if (std::abs(greater->change) < std::abs(smaller->change))
+        std::swap(greater, smaller);
+      if (smaller->change * greater->change < 0 &&
+          -smaller->change / greater->change >= Mirrored)
+        greater->change += std::exchange(smaller->change, 0);
+    }
+  }
+
+  /// By what share a loop repeats more often than its function's calls explain.
+  double riseOfIterations(ContextId loop) const {
+    if (loop == Root || Tree.frame(loop).kind != FrameKind::Loop)
+      return 0;
+    double expected = Iterations[loop].before * Scales[Bones.jointOf(loop)];
+    return expected > 0 ? Iterations[loop].after / expected - 1 : 0;
+  }
+
+  /// Names the greatest part at the site that has the most of a row's change.
+  Place placeOf(const Row &row) const {
+    const double sign = row.change > 0 ? 1 : -1;
+    std::map<FrameId, double> bySite;
+    for (const auto &[key, part] : row.parts)
+      bySite[key.site] += sign * part.change;
+    const auto &[key, part] =
+        *std::ranges::max_element(row.parts, {}, [&](const auto &entry) {
+          return std::pair(bySite[entry.first.site],
+                           sign * entry.second.change);
+        });
+    auto [amount, site] = part.change > 0 ? part.rise : part.fall;
+    Place place{site, std::llround(row.change), key.reason, key.callee,
+                part.calls};
+
+    // All in a loop follows its iterations, and those of the loops around it.
+    double rise = sign * riseOfIterations(site);
+    const Delta &cost = Costs.inclusive[site];
+    double expected = cost.before * Scales[Bones.jointOf(site)];
+    if (rise <= 0 || rise * expected < std::abs(cost.after - expected) / 2)
+      return place;
+    while (sign * riseOfIterations(Tree.parent(site)) > 0.8 * rise)
+      site = Tree.parent(site);
+    place = {site, place.change, Place::Reason::Iterations};
+    for (ContextId context : Bones.contexts())
+      if (Tree.frameId(context) == Tree.frameId(site)) {
+        place.count.before += Iterations[context].before;
+        place.count.after += Iterations[context].after;
+      }
+    return place;
+  }
+
+  const Profile &Tree;
+  const Skeleton Bones;
+  const Diff::Contexts Costs;
+  const Column<ContextId, Delta> Calls, Iterations;
+  Column<ContextId, ContextId> Sites;
+  Column<ContextId, FrameId> Entries;
+  Column<JointId, double> Scales;
+  /// Whether a joint is on one side only, so that a call above it answers for
+  /// all.
+  Column<JointId, char> Settled;
+  std::map<std::pair<std::string_view, std::uint32_t>, FrameId> Definitions;
+  std::map<FrameId, Row> Rows;
+};
+
+} // namespace
+
+Explanation explain(const Diff &diff, const Diff::Measure &measure,
+                    std::span<const ContextId> tops, Value least) {
+  std::vector<ContextId> group(tops.begin(), tops.end());
+  Value total = diff.sums(measure, {&group, 1}).front().change();
+  return Explainer(diff, measure, tops).explanation(total, least);
+}
+
+Explanation explain(const Diff &diff, const Diff::Measure &measure) {
+  return explain(diff, measure, {&Root, 1}, diff.total(measure).before / 2000);
+}
+
+} // namespace bough
