@@ -12,6 +12,8 @@
 #ifndef BOUGH_ABI_DESCRIPTOR_H
 #define BOUGH_ABI_DESCRIPTOR_H
 
+#include "abi/Cost.h"
+
 #include <cstddef>
 #include <cstdint>
 #include <span>
@@ -30,6 +32,8 @@
 #define BOUGH_RED_ZONE "128"
 /// `void()`: the process is about to `exec` or to end without destructors.
 #define BOUGH_LEAVING "__bough_leaving"
+/// `void()`: that has failed, and the process goes on.
+#define BOUGH_STAYING "__bough_staying"
 /// `void()`: the process may be about to lose access to its recording's path.
 #define BOUGH_CONFINING "__bough_confining"
 
@@ -109,9 +113,10 @@ struct Site {
 };
 
 /// What a function measures besides its calls and loops.
-enum class Mode : uint32_t { Contexts, Timed, Lines, Sharing };
+enum class Mode : uint32_t { Contexts, Timed, Lines, Sharing, Cost };
 
-/// Followed by its nodes, sites and terms.
+/// Followed by its nodes, sites and terms, and in `Mode::Cost` by a
+/// `CostTable`.
 struct Descriptor {
   /// A hash of all that is described, and always odd. As it is no address,
   /// blocks stay valid when modules are unloaded, reloaded or replaced.
@@ -137,8 +142,10 @@ struct Descriptor {
             termCount};
   }
   uint64_t bytes() const {
+    const auto *table =
+        reinterpret_cast<const CostTable *>(terms().data() + termCount);
     return sizeof *this + nodeCount * sizeof(Node) + siteCount * sizeof(Site) +
-           termCount * sizeof(Term);
+           termCount * sizeof(Term) + (mode == Mode::Cost ? table->bytes : 0);
   }
 };
 

@@ -1,7 +1,7 @@
 # bough_instrument(<target> [MODE <mode>] [IGNORE <file>...] [ONLY <file>...])
 #
 # Builds a program or library as bough-cc would. MODE is contexts (the default),
-# timed, lines, sharing or off. IGNORE and ONLY name lists of functions and
+# cost, timed, lines, sharing or off. IGNORE and ONLY name lists of functions and
 # files. Whatever links an instrumented library needs no change.
 #
 # Whoever includes this file sets the global properties BOUGH_RESOURCE_DIR and
@@ -45,9 +45,9 @@ function(bough_instrument target)
     set(arg_MODE contexts)
   endif()
   string(TOLOWER "${arg_MODE}" mode)
-  if(NOT mode MATCHES "^(contexts|timed|lines|sharing|off)$")
+  if(NOT mode MATCHES "^(contexts|cost|timed|lines|sharing|off)$")
     message(FATAL_ERROR "bough_instrument(${target}): unknown mode '${arg_MODE}'; "
-                        "the modes are contexts, timed, lines, sharing and off")
+                        "the modes are contexts, cost, timed, lines, sharing and off")
   endif()
   if(NOT TARGET ${target})
     message(FATAL_ERROR "bough_instrument(${target}): there is no such target")

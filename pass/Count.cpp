@@ -26,11 +26,34 @@ std::optional<Mark> markFor(const Instruction &instruction) {
   return std::nullopt;
 }
 
+/// The marks that follow each other under one condition share a counter.
+void countConditionalMarks(BasicBlock &block) {
+  for (auto next = block.begin(); next != block.end();) {
+    const auto first = asMark(*next);
+    if (!first || !first->condition) {
+      ++next;
+      continue;
+    }
+    SmallVector<Share> shares;
+    for (auto mark = first; mark && mark->condition == first->condition;
+         mark = asMark(*next)) {
+      shares.push_back({*mark});
+      next = next->eraseFromParent();
+    }
+    IRBuilder<> builder(&*next);
+    insertIncrement(
+        builder, {addCounter(*block.getModule(), shares),
+                  builder.CreateZExt(first->condition, builder.getInt64Ty())});
+  }
+}
+
 bool assignCounters(Function &function, FunctionAnalysisManager &analyses) {
   if (none_of(instructions(function), [](const Instruction &instruction) {
         return asMark(instruction).has_value();
       }))
     return false;
+  for (BasicBlock &block : function)
+    countConditionalMarks(block);
   for (const auto &[before, shares] :
        planCounters(function, analyses, markFor)) {
     IRBuilder<> builder(before);

@@ -33,10 +33,6 @@ private:
   SmallString<512> bytes;
 };
 
-uint32_t symbolOf(const Value &function) {
-  return xxh3_64bits(function.getName()) | 1;
-}
-
 GlobalVariable *addConstant(Module &module, Type *type, const Twine &name,
                             unsigned alignment) {
   auto *global = new GlobalVariable(module, type, /*isConstant=*/true,
@@ -61,16 +57,9 @@ Constant *relative(GlobalVariable *target, GlobalVariable *holder,
       Type::getInt32Ty(context));
 }
 
-/// Appends the 32-bit words that `values` consist of.
-template <typename T>
-void appendWords(SmallVectorImpl<uint32_t> &words, ArrayRef<T> values) {
-  const size_t start = words.size(), bytes = values.size() * sizeof(T);
-  words.resize(start + bytes / sizeof(uint32_t));
-  std::copy_n(reinterpret_cast<const char *>(values.data()), bytes,
-              reinterpret_cast<char *>(words.data() + start));
-}
-
 } // namespace
+
+uint32_t symbolOf(StringRef name) { return xxh3_64bits(name) | 1; }
 
 SmallVector<uint32_t, 4> FrameTable::framesAt(const DILocation &location) {
   const DISubprogram *subprogram = location.getScope()->getSubprogram();
@@ -204,6 +193,17 @@ uint32_t DescriptorBuilder::nodeOf(const Mark &mark) {
   return path.empty() ? node : child(node, frames.lineOf(mark, path.front()));
 }
 
+DescriptorBuilder::Line DescriptorBuilder::lineAt(const DILocation *location) {
+  while (location && !frames.isInFrame(*location))
+    location = location->getInlinedAt();
+  const uint32_t node = nodeAt(location);
+  if (!location)
+    return {node, "", 0};
+  const StringRef file = frames.pathOf(location->getFile());
+  return {node, file == frames.fileOf(nodes[node].frame) ? "" : file,
+          location->getLine()};
+}
+
 std::optional<unsigned> DescriptorBuilder::ownSlot() {
   if (!ownNode)
     return std::nullopt;
@@ -220,7 +220,7 @@ unsigned DescriptorBuilder::counter(unsigned moduleCounter) {
   MapVector<std::pair<uint32_t, abi::Count>, int> weights;
   for (const auto &[mark, weight] :
        sharesOfCounter(*function.getParent(), moduleCounter))
-    weights[{nodeOf(mark), mark.count}] += weight;
+    weights[{nodeOf(mark), mark.count}] += mark.undoes ? -weight : weight;
   for (auto [counted, weight] : weights) {
     while (weight) {
       const auto part =
@@ -238,14 +238,17 @@ unsigned DescriptorBuilder::slot(const Instruction &call) {
       callBase ? callBase->getCalledOperand()->stripPointerCastsAndAliases()
                : nullptr;
   const abi::Site site{nodeAt(call.getDebugLoc()),
-                       isa_and_nonnull<Function>(callee) ? symbolOf(*callee)
-                                                         : abi::Site::Indirect};
+                       isa_and_nonnull<Function>(callee)
+                           ? symbolOf(callee->getName())
+                           : abi::Site::Indirect};
   // Two indirect calls that shared a slot would evict each other's callee.
   unsigned slot = sites.size();
   if (site.callee != abi::Site::Indirect)
     slot = slots.try_emplace({site.node, site.callee}, slot).first->second;
-  if (slot == sites.size())
+  if (slot == sites.size()) {
     sites.push_back(site);
+    calls[slot] = &call;
+  }
   return slot;
 }
 
@@ -260,7 +263,7 @@ unsigned DescriptorBuilder::contextSlot(const DILocation *location) {
 }
 
 std::pair<GlobalVariable *, uint64_t> DescriptorBuilder::emit() {
-  const abi::Descriptor head{.symbol = symbolOf(function),
+  const abi::Descriptor head{.symbol = symbolOf(function.getName()),
                              .ownNode = ownNode,
                              .counterCount = counters.size(),
                              .nodeCount = static_cast<uint32_t>(nodes.size()),
@@ -269,6 +272,7 @@ std::pair<GlobalVariable *, uint64_t> DescriptorBuilder::emit() {
                              .mode = mode()};
   Hash hash;
   hash.add(ArrayRef(head)).add(ArrayRef(sites)).add(ArrayRef(terms));
+  hash.add(ArrayRef(appendix));
   for (const abi::Node &node : drop_begin(nodes))
     hash.add(node.parent).add(frames.idOf(node.frame));
   const uint64_t key = hash.value() | 1;
@@ -278,6 +282,7 @@ std::pair<GlobalVariable *, uint64_t> DescriptorBuilder::emit() {
   appendWords(words, ArrayRef(nodes));
   appendWords(words, ArrayRef(sites));
   appendWords(words, ArrayRef(terms));
+  words.append(appendix);
   LLVMContext &context = function.getContext();
   Constant *rest = ConstantDataArray::get(
       context, ArrayRef(words).drop_front(offsetof(abi::Descriptor, symbol) /

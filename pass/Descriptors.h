@@ -7,10 +7,24 @@
 #include "pass/SourceFiles.h"
 
 #include "llvm/ADT/MapVector.h"
+#include "llvm/IR/DebugInfoMetadata.h"
 
 #include <vector>
 
 namespace bough {
+
+/// What `abi::Descriptor::symbol` is for the function with this linkage name.
+uint32_t symbolOf(llvm::StringRef name);
+
+/// Appends the 32-bit words that `values` consist of.
+template <typename T>
+void appendWords(llvm::SmallVectorImpl<uint32_t> &words,
+                 llvm::ArrayRef<T> values) {
+  const size_t start = words.size(), bytes = values.size() * sizeof(T);
+  words.resize(start + bytes / sizeof(uint32_t));
+  std::copy_n(reinterpret_cast<const char *>(values.data()), bytes,
+              reinterpret_cast<char *>(words.data() + start));
+}
 
 /// The frames of one module, which its descriptors share.
 class FrameTable {
@@ -25,6 +39,13 @@ public:
   uint32_t lineOf(const Mark &mark, uint32_t function);
 
   uint64_t idOf(uint32_t frame) const { return frames[frame].id; }
+  llvm::StringRef fileOf(uint32_t frame) const { return frames[frame].file; }
+  llvm::StringRef pathOf(const llvm::DIFile *file) { return files[file].path; }
+
+  /// Whether the innermost function of `location` was marked.
+  bool isInFrame(const llvm::DILocation &location) const {
+    return marked.find(location.getScope()->getSubprogram());
+  }
 
   /// Emits the table on the first call, after which it must not grow.
   llvm::GlobalVariable *global();
@@ -65,6 +86,25 @@ public:
   /// Adds the frames of a mark, without counting it.
   void declare(const Mark &mark) { nodeOf(mark); }
 
+  struct Line {
+    uint32_t node;
+    llvm::StringRef file; ///< Empty if it is that of the node's frame.
+    unsigned number;      ///< 0 for the frame as a whole.
+  };
+  /// Code that was inlined from no frame stands on the line of its call.
+  Line lineAt(const llvm::DILocation *location);
+
+  unsigned counterCount() const { return counters.size(); }
+  unsigned slotCount() const { return sites.size(); }
+  /// One of the calls that use a slot, if any does.
+  const llvm::Instruction *callAt(unsigned slot) const {
+    return calls.lookup(slot);
+  }
+  /// Sets what follows the terms.
+  void setAppendix(llvm::SmallVector<uint32_t> words) {
+    appendix = std::move(words);
+  }
+
   /// Whether any of the function's code belongs to a frame.
   bool hasFrames() const { return nodes.size() > 1; }
   bool fitsBlock() const {
@@ -89,6 +129,8 @@ private:
   llvm::DenseMap<std::pair<uint32_t, uint32_t>, uint32_t> children, slots;
   llvm::DenseMap<const llvm::DILocation *, uint32_t> nodesByLocation;
   llvm::DenseMap<unsigned, unsigned> counters;
+  llvm::DenseMap<unsigned, const llvm::Instruction *> calls;
+  llvm::SmallVector<uint32_t> appendix;
 };
 
 } // namespace bough

@@ -10,6 +10,7 @@
 #include "pass/Sharing.h"
 #include "pass/TailCalls.h"
 #include "pass/Timing.h"
+#include "pass/cost/Cost.h"
 
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/IntrinsicInst.h"
@@ -46,7 +47,7 @@ bool needsSlot(const Instruction &instruction) {
 class Lowering {
 public:
   Lowering(Function &function, FrameTable &frames, SourceLineTable &lines,
-           FunctionAnalysisManager &analyses)
+           const std::optional<Costs> &costs, FunctionAnalysisManager &analyses)
       : function(function), descriptor(function, frames) {
     for (Instruction &instruction : instructions(function)) {
       if (const auto increment = asIncrement(instruction))
@@ -59,6 +60,8 @@ public:
       sharing.plan(function, descriptor, lines, analyses);
     if (mode() == abi::Mode::Timed && isNeeded())
       clockSlot = descriptor.ownSlot();
+    if (costs && isNeeded())
+      costs->describe(function, descriptor);
   }
 
   bool isNeeded() const {
@@ -171,6 +174,10 @@ PreservedAnalyses LowerPass::run(Module &module,
     return PreservedAnalyses::all();
 
   FunctionAnalysisManager &perFunction = functionAnalyses(module, analyses);
+  const bool optimize = level != OptimizationLevel::O0;
+  std::optional<Costs> costs;
+  if (mode() == abi::Mode::Cost)
+    costs.emplace(module, perFunction, level);
   if (mode() == abi::Mode::Lines && optimize)
     for (Function &function : module)
       countBeforeTailCalls(function, perFunction);
@@ -183,7 +190,8 @@ PreservedAnalyses LowerPass::run(Module &module,
   std::deque<Lowering> lowerings;
   SmallPtrSet<const Function *, 32> instrumented;
   for (Function &function : module) {
-    if (lowerings.emplace_back(function, frames, sourceLines, perFunction)
+    if (lowerings
+            .emplace_back(function, frames, sourceLines, costs, perFunction)
             .isNeeded())
       instrumented.insert(&function);
     else

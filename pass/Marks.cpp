@@ -38,15 +38,16 @@ T unwrapNumber(const MDOperand &operand) {
   return static_cast<T>(mdconst::extract<ConstantInt>(operand)->getZExtValue());
 }
 
-constexpr unsigned StretchShift = 4;
+constexpr unsigned UndoesBit = 1 << 4, StretchShift = 5;
 
 unsigned encode(const Mark &mark) {
-  return mark.stretch << StretchShift | static_cast<unsigned>(mark.count);
+  return mark.stretch << StretchShift | (mark.undoes ? UndoesBit : 0) |
+         static_cast<unsigned>(mark.count);
 }
 
 Mark decode(unsigned number, DILocation *location) {
-  return {static_cast<abi::Count>(number % (1 << StretchShift)), location,
-          number >> StretchShift};
+  return {static_cast<abi::Count>(number % UndoesBit), location,
+          number >> StretchShift, (number & UndoesBit) != 0};
 }
 
 StringRef nameOf(const DISubprogram &subprogram) {
@@ -54,11 +55,23 @@ StringRef nameOf(const DISubprogram &subprogram) {
                                              : subprogram.getLinkageName();
 }
 
+void insertAnnotation(IRBuilder<> &builder, Value *value, unsigned number) {
+  Constant *null = Constant::getNullValue(builder.getPtrTy());
+  builder
+      .CreateCall(declareIntrinsic(*builder.GetInsertBlock()->getModule(),
+                                   Intrinsic::annotation,
+                                   {value->getType(), null->getType()}),
+                  {value, null, null, builder.getInt32(number)})
+      ->setCannotMerge();
+}
+
 } // namespace
 
 void insertMark(BasicBlock::iterator before, Mark mark) {
   IRBuilder<> builder(before->getParent(), before);
   builder.SetCurrentDebugLocation(mark.location);
+  if (mark.condition)
+    return insertAnnotation(builder, mark.condition, encode(mark));
   Constant *null = Constant::getNullValue(builder.getPtrTy());
   builder
       .CreateCall(declareIntrinsic(*before->getModule(),
@@ -72,22 +85,21 @@ std::optional<Mark> asMark(const Instruction &instruction) {
   if (const CallInst *call =
           asAnnotation(instruction, Intrinsic::var_annotation))
     return decode(numberIn(*call), call->getDebugLoc());
-  return std::nullopt;
+  const CallInst *call = asAnnotation(instruction, Intrinsic::annotation);
+  if (!call || !call->getType()->isIntegerTy(1))
+    return std::nullopt;
+  Mark mark = decode(numberIn(*call), call->getDebugLoc());
+  mark.condition = call->getArgOperand(0);
+  return mark;
 }
 
 void insertIncrement(IRBuilder<> &builder, Increment increment) {
-  Constant *null = Constant::getNullValue(builder.getPtrTy());
-  builder
-      .CreateCall(
-          declareIntrinsic(*builder.GetInsertBlock()->getModule(),
-                           Intrinsic::annotation,
-                           {builder.getInt64Ty(), null->getType()}),
-          {increment.amount, null, null, builder.getInt32(increment.counter)})
-      ->setCannotMerge();
+  insertAnnotation(builder, increment.amount, increment.counter);
 }
 
 std::optional<Increment> asIncrement(const Instruction &instruction) {
-  if (const CallInst *call = asAnnotation(instruction, Intrinsic::annotation))
+  if (const CallInst *call = asAnnotation(instruction, Intrinsic::annotation);
+      call && call->getType()->isIntegerTy(64))
     return Increment{numberIn(*call), call->getArgOperand(0)};
   return std::nullopt;
 }

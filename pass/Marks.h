@@ -22,9 +22,12 @@ struct Mark {
   abi::Count count;
   llvm::DILocation *location;
   unsigned stretch = 0; ///< Tells the `Line` marks of a function apart.
+  bool undoes = false;  ///< Counts one less instead.
+  llvm::Value *condition = nullptr; ///< If set, counts only when that is true.
 };
 
-/// A mark is a call to `llvm.var.annotation` with null pointers.
+/// A mark is a call to `llvm.var.annotation` with null pointers, or to
+/// `llvm.annotation` of its condition.
 void insertMark(llvm::BasicBlock::iterator before, Mark mark);
 std::optional<Mark> asMark(const llvm::Instruction &instruction);
 
@@ -34,7 +37,8 @@ struct Increment {
   llvm::Value *amount;
 };
 
-/// An increment is a call to `llvm.annotation` with null pointers.
+/// An increment is a call to `llvm.annotation` of its amount, with null
+/// pointers.
 void insertIncrement(llvm::IRBuilder<> &builder, Increment increment);
 std::optional<Increment> asIncrement(const llvm::Instruction &instruction);
 

@@ -44,6 +44,17 @@ void noticeBefore(Module &module, StringRef notice,
   }
 }
 
+void noticeAfter(Module &module, StringRef notice,
+                 ArrayRef<StringRef> callees) {
+  for (CallBase *call : callsTo(module, callees)) {
+    if (call->isMustTailCall())
+      continue;
+    IRBuilder<> builder(placeAfter(*call));
+    builder.SetCurrentDebugLocation(call->getDebugLoc());
+    notify(builder, notice);
+  }
+}
+
 /// Each of these takes the place of the thread's handle first.
 void noticeSpawns(Module &module) {
   for (CallBase *call :
@@ -53,11 +64,7 @@ void noticeSpawns(Module &module) {
     if (call->arg_empty() || call->isMustTailCall() ||
         !call->getArgOperand(0)->getType()->isPointerTy())
       continue;
-    Instruction *next = call->getNextNode();
-    if (auto *invoke = dyn_cast<InvokeInst>(call))
-      next = &*SplitEdge(invoke->getParent(), invoke->getNormalDest())
-                   ->getFirstInsertionPt();
-    IRBuilder<> builder(next);
+    IRBuilder<> builder(placeAfter(*call));
     builder.SetCurrentDebugLocation(call->getDebugLoc());
     notify(builder, BOUGH_SPAWNED, call->getArgOperand(0));
   }
@@ -109,11 +116,21 @@ void noticeBlock(ReturnInst &exit, StringRef parameters) {
 
 } // namespace
 
+Instruction *placeAfter(CallBase &call) {
+  auto *invoke = dyn_cast<InvokeInst>(&call);
+  return invoke ? SplitBlockPredecessors(invoke->getNormalDest(),
+                                         invoke->getParent(), ".returned")
+                      ->getTerminator()
+                : call.getNextNode();
+}
+
 void noticeCalls(Module &module) {
-  noticeBefore(module, BOUGH_LEAVING,
-               {"_exit", "_Exit", "quick_exit", "daemon", "execl", "execle",
-                "execlp", "execv", "execve", "execveat", "execvp", "execvpe",
-                "fexecve"});
+  constexpr StringRef MayFail[] = {"daemon",  "execl",  "execle",   "execlp",
+                                   "execv",   "execve", "execveat", "execvp",
+                                   "execvpe", "fexecve"};
+  noticeBefore(module, BOUGH_LEAVING, {"_exit", "_Exit", "quick_exit"});
+  noticeBefore(module, BOUGH_LEAVING, MayFail);
+  noticeAfter(module, BOUGH_STAYING, MayFail);
   noticeBefore(module, BOUGH_CONFINING,
                {"setuid", "seteuid", "setreuid", "setresuid", "setfsuid",
                 "chroot", "pivot_root", "setns"});

@@ -6,10 +6,15 @@
 #define BOUGH_PASS_NOTICES_H
 
 namespace llvm {
+class CallBase;
+class Instruction;
 class Module;
 } // namespace llvm
 
 namespace bough {
+
+/// Where to insert what has to run once `call` has returned. May split an edge.
+llvm::Instruction *placeAfter(llvm::CallBase &call);
 
 /// Of calls that end or confine the process, or start a thread.
 void noticeCalls(llvm::Module &module);

@@ -5,6 +5,7 @@
 #define BOUGH_PASS_PASSES_H
 
 #include "llvm/IR/PassManager.h"
+#include "llvm/Passes/OptimizationLevel.h"
 
 namespace bough {
 
@@ -31,12 +32,12 @@ struct CountPass : llvm::PassInfoMixin<CountPass> {
 /// After all optimization: makes counters and contexts real, as
 /// abi/Descriptor.h describes them.
 struct LowerPass : llvm::PassInfoMixin<LowerPass> {
-  explicit LowerPass(bool optimize) : optimize(optimize) {}
+  explicit LowerPass(llvm::OptimizationLevel level) : level(level) {}
   llvm::PreservedAnalyses run(llvm::Module &module,
                               llvm::ModuleAnalysisManager &analyses);
   static bool isRequired() { return true; }
 
-  bool optimize;
+  llvm::OptimizationLevel level;
 };
 
 } // namespace bough

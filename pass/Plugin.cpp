@@ -1,5 +1,6 @@
 #include "pass/Mode.h"
 #include "pass/Passes.h"
+#include "pass/cost/MoveMarks.h"
 
 #include "llvm/Passes/PassBuilder.h"
 #include "llvm/Support/CommandLine.h"
@@ -19,7 +20,9 @@ static cl::opt<bough::abi::Mode> modeOption(
                           "Wall time of calls"),
                clEnumValN(bough::abi::Mode::Lines, "lines", "Counts of lines"),
                clEnumValN(bough::abi::Mode::Sharing, "sharing",
-                          "Data that threads share")));
+                          "Data that threads share"),
+               clEnumValN(bough::abi::Mode::Cost, "cost",
+                          "Instructions of the plain build")));
 
 bough::abi::Mode bough::mode() { return modeOption; }
 
@@ -36,13 +39,18 @@ static void registerPasses(PassBuilder &builder) {
         if (level == OptimizationLevel::O0)
           passes.addPass(MarkPass());
       });
+  builder.registerPeepholeEPCallback(
+      [](FunctionPassManager &passes, OptimizationLevel) {
+        if (mode() == bough::abi::Mode::Cost)
+          passes.addPass(MoveMarksPass());
+      });
   builder.registerOptimizerEarlyEPCallback(
       [](ModulePassManager &passes, OptimizationLevel level, auto...) {
         passes.addPass(CountPass(level != OptimizationLevel::O0));
       });
   builder.registerOptimizerLastEPCallback(
       [](ModulePassManager &passes, OptimizationLevel level, auto...) {
-        passes.addPass(LowerPass(level != OptimizationLevel::O0));
+        passes.addPass(LowerPass(level));
       });
 
   builder.registerPipelineParsingCallback(
@@ -50,10 +58,12 @@ static void registerPasses(PassBuilder &builder) {
          ArrayRef<PassBuilder::PipelineElement>) {
         if (name == "bough-mark")
           passes.addPass(MarkPass());
+        else if (name == "bough-move-marks")
+          passes.addPass(createModuleToFunctionPassAdaptor(MoveMarksPass()));
         else if (name == "bough-count")
           passes.addPass(CountPass(true));
         else if (name == "bough-lower")
-          passes.addPass(LowerPass(true));
+          passes.addPass(LowerPass(OptimizationLevel::O2));
         else
           return false;
         return true;

@@ -1,6 +1,8 @@
 #include "pass/Promote.h"
 
+#include "pass/Compat.h"
 #include "pass/Marks.h"
+#include "pass/Mode.h"
 
 #include "llvm/ADT/MapVector.h"
 #include "llvm/Analysis/LoopInfo.h"
@@ -12,8 +14,10 @@
 #include "llvm/Transforms/Scalar/LoopIdiomRecognize.h"
 #include "llvm/Transforms/Scalar/LoopPassManager.h"
 #include "llvm/Transforms/Scalar/SimplifyCFG.h"
+#include "llvm/Transforms/Utils/BasicBlockUtils.h"
 #include "llvm/Transforms/Utils/LoopSimplify.h"
 #include "llvm/Transforms/Utils/PromoteMemToReg.h"
+#include "llvm/Transforms/Utils/ScalarEvolutionExpander.h"
 
 using namespace llvm;
 
@@ -80,11 +84,46 @@ AllocaInst *promote(Instruction &instruction, const Loop &loop) {
   return sum;
 }
 
+/// Replaces each sum that the loop's bounds settle by its formula. A loop that
+/// kept adding it up would look wider and longer to the vectorizer.
+void settleSums(const Loop &loop, ScalarEvolution &evolution) {
+  auto expander =
+      makeExpander<SCEVExpander>(evolution, loop.getHeader()->getDataLayout());
+  SmallVector<BasicBlock *> exits;
+  loop.getUniqueExitBlocks(exits);
+  for (BasicBlock *exit : exits) {
+    for (Instruction &instruction : *exit) {
+      const auto increment = asIncrement(instruction);
+      if (!increment)
+        continue;
+      const SCEV *sum =
+          evolution.getSCEVAtScope(increment->amount, loop.getParentLoop());
+      if (!isa<SCEVUnknown>(sum) && evolution.isLoopInvariant(sum, &loop) &&
+          expander.isSafeToExpandAt(sum, &instruction))
+        instruction.setOperand(
+            0, expander.expandCodeFor(sum, sum->getType(), &instruction));
+    }
+  }
+  DeleteDeadPHIs(loop.getHeader());
+}
+
 /// Repeats what the marks had kept from the loops.
 void tidyLoops(Function &function, FunctionAnalysisManager &analyses) {
+  // Simplifying induction variables once more makes other code than the plain
+  // build has, which the cost mode must not.
+  const bool onlySums = mode() == abi::Mode::Cost;
+  if (onlySums) {
+    auto &evolution = analyses.getResult<ScalarEvolutionAnalysis>(function);
+    for (const Loop *loop :
+         analyses.getResult<LoopAnalysis>(function).getLoopsInPreorder())
+      if (loop->isInnermost())
+        settleSums(*loop, evolution);
+    analyses.invalidate(function, PreservedAnalyses::allInSet<CFGAnalyses>());
+  }
   LoopPassManager loopPasses;
   loopPasses.addPass(LoopIdiomRecognizePass());
-  loopPasses.addPass(IndVarSimplifyPass());
+  if (!onlySums)
+    loopPasses.addPass(IndVarSimplifyPass());
   loopPasses.addPass(LoopDeletionPass());
   FunctionPassManager passes;
   passes.addPass(createFunctionToLoopPassAdaptor(std::move(loopPasses)));

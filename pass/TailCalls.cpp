@@ -51,13 +51,18 @@ void suspendTailCalls(Function &function) {
   function.addFnAttr(Suspended);
 }
 
-void resumeTailCalls(Function &function, FunctionAnalysisManager &analyses,
-                     bool optimize) {
+bool allowTailCalls(Function &function) {
   if (!function.hasFnAttribute(Suspended))
-    return;
+    return false;
   function.removeFnAttr(Suspended);
   function.removeFnAttr(Disabled);
-  if (!optimize || function.hasOptNone() || function.isDeclaration())
+  return true;
+}
+
+void resumeTailCalls(Function &function, FunctionAnalysisManager &analyses,
+                     bool optimize) {
+  if (!allowTailCalls(function) || !optimize || function.hasOptNone() ||
+      function.isDeclaration())
     return;
   analyses.invalidate(function, PreservedAnalyses::none());
   analyses.invalidate(function, TailCallElimPass().run(function, analyses));

@@ -15,6 +15,9 @@ namespace bough {
 
 void suspendTailCalls(llvm::Function &function);
 
+/// Undoes that, and returns whether there was anything to undo.
+bool allowTailCalls(llvm::Function &function);
+
 /// Undoes that, and makes up for it if `optimize`: turns self-recursion into a
 /// loop, under a new entry block, and marks the other tail calls.
 void resumeTailCalls(llvm::Function &function,

@@ -1,8 +1,8 @@
 # The runtime needs nothing but a few functions of libc, and no C++ runtime.
 add_library(bough_rt_objects OBJECT
-  Allocations.cpp Catalog.cpp Control.cpp Events.cpp Fork.cpp Measure.cpp
-  Memory.cpp Miss.cpp Process.cpp Recording.cpp Sampler.cpp Settings.cpp
-  Thread.cpp Timing.cpp Waits.cpp
+  Allocations.cpp Catalog.cpp Control.cpp Events.cpp Fork.cpp Length.cpp
+  Measure.cpp Memory.cpp Miss.cpp Process.cpp Recording.cpp Sampler.cpp
+  Settings.cpp Thread.cpp Timing.cpp Waits.cpp
   sharing/Access.cpp sharing/Participant.cpp sharing/Signature.cpp)
 target_link_libraries(bough_rt_objects PUBLIC bough_abi)
 target_compile_options(bough_rt_objects PRIVATE

@@ -19,6 +19,7 @@ namespace bough::rt {
 Mutex sharedState;
 
 void leaving() BOUGH_EXPORT(BOUGH_LEAVING);
+void staying() BOUGH_EXPORT(BOUGH_STAYING);
 void confining() BOUGH_EXPORT(BOUGH_CONFINING);
 
 namespace {
@@ -144,6 +145,14 @@ void leaving() {
     return;
   accountProcess();
   setFlags(abi::Ended);
+}
+
+/// Without this, a process that is killed after a failed `exec` would seem to
+/// have reached its end.
+void staying() {
+  if (ownsRecording() && sys(SYS_getpid) == recording->pid)
+    __atomic_fetch_and(&recording->flags, ~uint32_t{abi::Ended},
+                       __ATOMIC_RELEASE);
 }
 
 void confining() {

@@ -82,11 +82,47 @@ private:
   tsl::robin_map<uint64_t, uint32_t, Hash> indexes;
 };
 
-std::optional<uint32_t> nodeOfSlot(const Image &image, const ImageBlock &block,
-                                   uint32_t offset) {
+/// `index` is what the result is to call the block.
+std::optional<Position> positionIn(const Image &image, const ImageBlock &block,
+                                   uint32_t index, uint32_t offset) {
   const auto &sites = image.functions[block.function].sites;
   const uint32_t slot = (offset - block.keyOffset) / 8 - 1;
-  return slot < sites.size() ? std::optional(sites[slot].node) : std::nullopt;
+  if (slot >= sites.size())
+    return std::nullopt;
+  return Position{index, sites[slot].node, slot};
+}
+
+ImageCosts parseCosts(std::string_view bytes, const ImageFunction &function) {
+  constexpr std::string_view Broken = "a table of costs does not fit together";
+  const auto head = read<abi::CostTable>(bytes);
+  require(head.bytes >= sizeof head && head.bytes <= bytes.size() &&
+              head.sumCount <= head.bytes,
+          Broken);
+  bytes = bytes.substr(sizeof head, head.bytes - sizeof head);
+  ImageCosts costs{head.sumCount,
+                   head.compiler,
+                   head.flags,
+                   take<abi::Addend>(bytes, head.addendCount),
+                   take<abi::CostPlace>(bytes, head.placeCount),
+                   take<abi::Charge>(bytes, head.chargeCount),
+                   take<abi::TextOffset>(bytes, function.sites.size()),
+                   bytes};
+
+  const uint64_t valueCount = uint64_t{function.counterCount} + head.sumCount;
+  const auto isText = [&](abi::TextOffset offset) {
+    return offset < bytes.size();
+  };
+  require(bytes.ends_with('\0') && isText(head.compiler) &&
+              isText(head.flags) && std::ranges::all_of(costs.unpriced, isText),
+          Broken);
+  for (const abi::Addend &addend : costs.addends)
+    require(addend.value < addend.sum && addend.sum < valueCount, Broken);
+  for (const abi::CostPlace &place : costs.places)
+    require(place.node < function.nodes.size() && isText(place.file), Broken);
+  for (const abi::Charge &charge : costs.charges)
+    require(charge.place < costs.places.size() && charge.value < valueCount,
+            Broken);
+  return costs;
 }
 
 class Parser {
@@ -228,6 +264,11 @@ private:
                   term.counter < function.counterCount &&
                   term.count <= abi::Count::Atomic,
               Broken);
+    // A runtime from before the cost mode leaves the table out.
+    if (function.mode == abi::Mode::Cost &&
+        record.size() >= sizeof(abi::CostTable))
+      function.costs = parseCosts(record, function);
+    image.symbols.insert(descriptor.symbol);
     if (function.module != None)
       image.modules[function.module].instrumented = true;
     image.functions.push_back(std::move(function));
@@ -282,10 +323,8 @@ private:
         [](const Unlinked &entry) { return entry.block.keyOffset; });
     if (after == unlinked.begin())
       return std::nullopt;
-    const auto node = nodeOfSlot(image, after[-1].block, offset);
-    if (!node)
-      return std::nullopt;
-    return Position{static_cast<uint32_t>(after - unlinked.begin() - 1), *node};
+    return positionIn(image, after[-1].block, after - unlinked.begin() - 1,
+                      offset);
   }
 
   /// Puts callers first. They already are, unless a fiber has changed threads.
@@ -390,8 +429,7 @@ std::optional<Position> Image::positionOf(uint32_t slot) const {
   if (after == blocksByOffset.begin())
     return std::nullopt;
   const uint32_t block = after[-1].second;
-  const auto node = nodeOfSlot(*this, blocks[block], slot);
-  return node ? std::optional(Position{block, *node}) : std::nullopt;
+  return positionIn(*this, blocks[block], block, slot);
 }
 
 uint32_t Image::moduleAt(uint64_t offset) const {

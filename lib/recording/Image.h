@@ -9,6 +9,7 @@
 
 #include <map>
 #include <optional>
+#include <set>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -40,6 +41,21 @@ struct ImageFrame {
   uint32_t module = None; ///< Where it was first met.
 };
 
+/// The parts of an `abi::CostTable`.
+struct ImageCosts {
+  uint32_t sumCount;
+  abi::TextOffset compiler, flags;
+  std::vector<abi::Addend> addends;
+  std::vector<abi::CostPlace> places;
+  std::vector<abi::Charge> charges;
+  std::vector<abi::TextOffset> unpriced; ///< By site.
+  std::string_view text;
+
+  std::string_view textAt(abi::TextOffset offset) const {
+    return text.data() + offset;
+  }
+};
+
 struct ImageFunction {
   uint32_t module;
   uint64_t address;
@@ -48,12 +64,14 @@ struct ImageFunction {
   std::vector<abi::Node> nodes; ///< Their frames are indexes.
   std::vector<abi::Site> sites;
   std::vector<abi::Term> terms;
+  std::optional<ImageCosts> costs;
 };
 
 /// A node of a block; the block is `None` outside all instrumented calls.
 struct Position {
   uint32_t block = None;
   uint32_t node = 0;
+  uint32_t site = 0; ///< If the position is that of a slot.
 };
 
 struct ImageBlock {
@@ -85,6 +103,7 @@ struct Image {
   std::vector<ImageModule> modules;
   std::vector<ImageFrame> frames;
   std::vector<ImageFunction> functions;
+  std::set<uint32_t> symbols; ///< Those of `functions`.
   std::vector<abi::ThreadRecord> threads;
   std::vector<ImageBlock> blocks;
   std::vector<ImageSample> samples;

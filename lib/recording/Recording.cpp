@@ -1,6 +1,7 @@
 #include "recording/Recording.h"
 
 #include "abi/Launchers.h"
+#include "recording/Cost.h"
 #include "recording/Measures.h"
 #include "recording/Runs.h"
 #include "recording/Samples.h"
@@ -14,6 +15,11 @@ namespace {
 
 using namespace recording;
 
+bool hasCollapsed(const Image &image) {
+  return image.process.has(abi::CountsLost) ||
+         std::ranges::any_of(image.blocks, &ImageBlock::collapsed);
+}
+
 void addWarnings(const Image &image, std::set<std::string> &warnings) {
   const Process &process = image.process;
   const std::string cause =
@@ -25,7 +31,7 @@ void addWarnings(const Image &image, std::set<std::string> &warnings) {
   if (process.has(abi::CountsLost))
     warnings.insert(
         cause + ": contexts were collapsed, and some calls were not counted");
-  else if (std::ranges::any_of(image.blocks, &ImageBlock::collapsed))
+  else if (hasCollapsed(image))
     warnings.insert(
         cause + ": later contexts were collapsed to caller and callee, under "
                 "[collapsed]; totals and the call graph's counts are exact");
@@ -47,8 +53,9 @@ public:
   void add(std::string_view bytes, const std::string &name) try {
     const Image image = parseImage(bytes);
     SourceTree tree(image, builder);
+    cost.add(image, tree, builder);
     if (!image.process.has(abi::SamplingOff))
-      addTime(image, tree, symbolizer, builder);
+      addTime(image, tree, symbolizer, builder, unseen);
     sharing.add(image, tree, builder);
     addTimings(image, tree, builder);
     addLineTable(image, builder);
@@ -58,6 +65,7 @@ public:
     for (const ImageModule &module : image.modules)
       modules[{module.path, module.buildId}] |= module.instrumented;
     addWarnings(image, builder.metadata().warnings);
+    collapsed |= hasCollapsed(image);
     processes.push_back(image.process);
     ranks.insert(image.process.property(abi::RankProperty));
     lastName = name;
@@ -76,6 +84,12 @@ public:
         metadata.runs.back().properties[abi::RankProperty] = *ranks.begin();
       sharing.describe(metadata.runs.back(), metadata.warnings);
       distortion.describe(metadata.runs.back());
+      cost.describe(metadata.runs.back(), metadata.warnings);
+      if (cost.foundAny())
+        unseen.describe(metadata.runs.back());
+      if (collapsed)
+        metadata.runs.back().properties["collapsed"] =
+            "yes; later contexts are under [collapsed]";
     }
     return std::move(builder).finish();
   } catch (const Error &error) {
@@ -87,6 +101,9 @@ private:
   Symbolizer symbolizer;
   SharingReader sharing;
   Distortion distortion;
+  CostReader cost;
+  Unseen unseen;
+  bool collapsed = false;
   std::vector<Process> processes;
   std::map<std::pair<std::string, std::string>, bool> modules;
   std::set<std::string> ranks;

@@ -46,6 +46,24 @@ bool continues(const Process &later, const Process &earlier) {
          earlier.has(abi::Forked);
 }
 
+/// Why the run's counts fall short of its work, if they do.
+std::string whatIsMissing(const std::vector<Process> &processes,
+                          size_t childrenCutShort) {
+  const auto anyHas = [&](uint32_t flag) {
+    return std::ranges::any_of(
+        processes, [&](const Process &process) { return process.has(flag); });
+  };
+  if (anyHas(abi::ChildLost))
+    return "a child process could not record";
+  if (childrenCutShort == 1)
+    return "a child process did not reach its end";
+  if (childrenCutShort)
+    return fmt::format("{} child processes did not reach their end",
+                       childrenCutShort);
+  return anyHas(abi::CountsLost) ? "some calls found no room to be counted"
+                                 : "";
+}
+
 } // namespace
 
 std::string readUsedPart(const fs::path &file, size_t mostBytes) {
@@ -105,6 +123,9 @@ Run describeRun(std::vector<Process> processes,
         fmt::format("{} of {} processes did not reach their end; what they "
                     "did until then is counted",
                     childrenCutShort, lastImages.size()));
+  if (std::string cause = whatIsMissing(processes, childrenCutShort);
+      !cause.empty())
+    run.properties["incomplete"] = std::move(cause);
   return run;
 }
 

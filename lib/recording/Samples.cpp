@@ -240,7 +240,8 @@ void addEvents(const Image &image, Attribution &attribution, SourceTree &tree,
 } // namespace
 
 void addTime(const Image &image, SourceTree &tree, Symbolizer &symbolizer,
-             Builder &builder) {
+             Builder &builder, Unseen &unseen) {
+  unseen.addTotal(image);
   const MetricId cpu = builder.metric(metrics::Cpu),
                  samples = builder.metric(metrics::Samples);
   std::vector<__int128> uncovered;
@@ -260,6 +261,10 @@ void addTime(const Image &image, SourceTree &tree, Symbolizer &symbolizer,
       if (context != Root && !location.module.empty())
         builder.locate(context, location, metric, value);
     }
+    if (sample.module == None ||
+        (context != Root &&
+         builder.frames()[builder.frameId(context)].kind == FrameKind::Library))
+      unseen.add(image, sample, symbolizer);
     uncovered[sample.thread] -= sample.cpuNanos;
   }
 

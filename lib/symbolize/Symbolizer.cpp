@@ -131,6 +131,17 @@ Binary::functionAround(uint64_t address) const {
   return {};
 }
 
+std::string_view Binary::codeBefore(uint64_t address, size_t bytes) const {
+  if (!state)
+    return {};
+  for (const object::SectionRef section : state->file.getBinary()->sections())
+    if (const uint64_t offset = address - bytes - section.getAddress();
+        section.isText() && offset < section.getSize())
+      if (const auto code = expectedToOptional(section.getContents()))
+        return code->substr(offset, bytes);
+  return {};
+}
+
 std::vector<SourcePoint> Binary::sourceAt(uint64_t address) const {
   // The highest addresses are the cache's own keys, and no code's.
   if (!hasLineTables() || address > INT64_MAX)

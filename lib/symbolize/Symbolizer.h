@@ -41,6 +41,8 @@ public:
   std::string symbolAt(uint64_t address) const;
   /// That function's address and code.
   std::pair<uint64_t, std::string_view> functionAround(uint64_t address) const;
+  /// The last `bytes` of code before `address`, or nothing.
+  std::string_view codeBefore(uint64_t address, size_t bytes) const;
   /// The variable at `address`, or nothing; and how far into it that is.
   std::pair<std::string, uint64_t> variableAt(uint64_t address) const;
   /// The machine function, and then each one inlined into the one before.

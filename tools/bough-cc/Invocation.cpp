@@ -67,6 +67,24 @@ bool takesNextWord(std::string_view option) {
                           "--serialize-diagnostics"});
 }
 
+/// Whether the option changes the code in a way that the pass cannot tell.
+bool shapesCodeUnseen(std::string_view option) {
+  for (const std::string_view macro :
+       {"-DNDEBUG", "-D_FORTIFY_SOURCE", "-D_GLIBCXX_ASSERTIONS",
+        "-D_GLIBCXX_DEBUG", "-D_LIBCPP_HARDENING_MODE"})
+    if (option.substr(0, option.find('=')) == macro)
+      return true;
+  return option.starts_with("-fsanitize=") || option.starts_with("-stdlib=") ||
+         option.starts_with("-mtune=") ||
+         option.starts_with("-ftrivial-auto-var-init=") ||
+         isOneOf(option,
+                 {"-fno-vectorize", "-fno-tree-vectorize", "-fno-slp-vectorize",
+                  "-fno-unroll-loops", "-fno-inline", "-fno-inline-functions",
+                  "-fno-exceptions", "-fno-strict-aliasing", "-fno-math-errno",
+                  "-fno-optimize-sibling-calls", "-fno-jump-tables", "-fwrapv",
+                  "-ftrapv"});
+}
+
 /// Splits a response file as GCC and Clang do.
 Words readWords(const std::string &path) {
   std::ifstream file(path);
@@ -139,6 +157,8 @@ private:
       result.systemFolders.push_back(value);
     else if (option == "-l")
       result.namesLibc |= value == "c";
+    else if (option == "-D" && shapesCodeUnseen("-D" + value))
+      result.codeOptions.push_back("-D" + value);
   }
 
   void noteOption(const std::string &option) {
@@ -164,6 +184,8 @@ private:
                       "-ggdb3", "-glldb", "-gmlt", "-gline-tables-only"}) ||
              option.starts_with("-gdwarf"))
       result.dropsLineTables = false;
+    if (shapesCodeUnseen(option))
+      result.codeOptions.push_back(option);
     for (const std::string_view joined : {"-x", "-isystem", "-l"})
       if (const auto value = valueOf(option, joined))
         noteValue(joined, *value);
@@ -183,10 +205,11 @@ private:
     } else if (const auto path = valueOf(option, "--bough-only=")) {
       result.onlyLists.push_back(existingList(*path));
     } else if (const auto mode = valueOf(option, "--bough-mode=")) {
-      if (!isOneOf(*mode, {"contexts", "timed", "lines", "sharing", "off"}))
+      if (!isOneOf(*mode,
+                   {"contexts", "cost", "timed", "lines", "sharing", "off"}))
         throw std::runtime_error(
             "unknown mode '" + *mode +
-            "'; the modes are contexts, timed, lines, sharing and off");
+            "'; the modes are contexts, cost, timed, lines, sharing and off");
       result.mode = *mode;
     } else if (option == "--bough-help") {
       result.help = true;

@@ -17,6 +17,8 @@ struct Invocation {
   bool help = false;
   std::vector<std::string> ignoreLists, onlyLists;
   std::vector<std::string> systemFolders;
+  /// Those that shape the code but leave no trace that the pass could read.
+  std::vector<std::string> codeOptions;
 
   bool hasInput = false;        ///< Other than a header to precompile.
   bool stopsBeforeLink = false; ///< Or links only in part, as with -r.

@@ -29,6 +29,7 @@ program under `bough record`.
                        line: fun:std::*, fun:parse_*, src:*/vendor/*
   --bough-only=FILE    the same syntax; leave out everything else
   --bough-mode=MODE    contexts  calls, iterations and CPU time (default)
+                       cost      also the instructions that a plain build runs
                        timed     also the wall time of each call
                        lines     also how often each line ran
                        sharing   also the data that threads pass to each other
@@ -52,6 +53,10 @@ Command compileOptions(const Invocation &invocation) {
   toPass("-bough-ignore=", invocation.ignoreLists);
   toPass("-bough-only=", invocation.onlyLists);
   toPass("-bough-system-folder=", invocation.systemFolders);
+  if (invocation.mode == "cost")
+    for (const std::string &option : invocation.codeOptions)
+      append(options,
+             {"-Xclang", "-mllvm", "-Xclang", "-bough-flag=" + option});
   if (invocation.isForExecutable())
     append(options, {"-Xclang", "-mllvm", "-Xclang", "-bough-not-shared"});
   if (invocation.dropsLineTables)
