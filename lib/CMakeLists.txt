@@ -24,7 +24,7 @@ bough_add_layer(transform USES analysis sidedata
   LIBRARIES bough_abi Threads::Threads ZLIB::ZLIB ${BOUGH_RE2})
 bough_add_layer(compare USES transform
   HEADERS Check.h Diff.h Explanation.h Growth.h
-  LIBRARIES tsl::robin_map)
+  LIBRARIES bough_abi tsl::robin_map)
 bough_add_layer(sharing USES sidedata HEADERS Parallelism.h LIBRARIES bough_abi)
 bough_add_layer(symbolize USES support
   LIBRARIES LLVMDebugInfoDWARF LLVMMCDisassembler LLVMObject LLVMX86Desc

@@ -12,6 +12,7 @@
 #include "pass/Timing.h"
 #include "pass/cost/Cost.h"
 
+#include "pass/Benchmarks.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/IntrinsicInst.h"
 #include "llvm/IR/Module.h"
@@ -215,6 +216,10 @@ PreservedAnalyses LowerPass::run(Module &module,
                  !hasOnlyInstrumentedCallers(lowering.function));
   for (Function &function : module)
     resumeTailCalls(function, perFunction, optimize);
+
+  if (costs)
+    for (Lowering &lowering : lowerings)
+      separateBenchmarkArguments(lowering.function);
 
   setStage(module, Stage::Lowered);
   return PreservedAnalyses::none();

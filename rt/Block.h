@@ -45,6 +45,12 @@ extern Slot rootSlot BOUGH_EXPORT(BOUGH_ROOT_SLOT);
 
 extern thread_local constinit Slot *current BOUGH_EXPORT(BOUGH_CURRENT);
 
+/// The block for a call of `callee` through `slot`, which is made if need be.
+/// `code` is an address in the callee.
+[[clang::preserve_most, gnu::used]] Block *
+lookUp(Slot *slot, const abi::Descriptor &callee,
+       const void *code) asm("__bough_look_up");
+
 /// Whether `slot` is in the recording, unlike the root's and scratch slots.
 inline bool isRecorded(const Slot *slot) {
   return reinterpret_cast<uintptr_t>(slot) -

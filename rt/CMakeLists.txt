@@ -1,6 +1,6 @@
 # The runtime needs nothing but a few functions of libc, and no C++ runtime.
 add_library(bough_rt_objects OBJECT
-  Allocations.cpp Catalog.cpp Control.cpp Events.cpp Fork.cpp Length.cpp
+  Allocations.cpp Arguments.cpp Catalog.cpp Control.cpp Events.cpp Fork.cpp Length.cpp
   Measure.cpp Memory.cpp Miss.cpp Process.cpp Recording.cpp Sampler.cpp
   Settings.cpp Thread.cpp Timing.cpp Waits.cpp
   sharing/Access.cpp sharing/Participant.cpp sharing/Signature.cpp)

@@ -209,9 +209,6 @@ slowMiss(Slot *slot, const abi::Descriptor &callee, const void *code) {
 /// A signal handler may interrupt this and pass through the same slot.
 /// Whichever block the slot ends up with is valid, as its key is checked on
 /// every entry.
-[[clang::preserve_most, gnu::used]] Block *
-lookUp(Slot *slot, const abi::Descriptor &callee,
-       const void *code) asm("__bough_look_up");
 Block *lookUp(Slot *slot, const abi::Descriptor &callee, const void *code) {
   Block *block = self ? self->callees.find<Block>(slot, callee.key) : nullptr;
   if (!block) [[unlikely]]

@@ -1,5 +1,6 @@
 #include "compare/Benchmarks.h"
 
+#include "abi/Benchmarks.h"
 #include "bough/Names.h"
 #include "bough/Traversal.h"
 #include "compare/Repeats.h"
@@ -12,8 +13,7 @@
 namespace bough {
 namespace {
 
-/// The runtime puts such a frame above a benchmark that has arguments.
-constexpr std::string_view Arguments = "[arguments ";
+constexpr std::string_view Arguments = abi::ArgumentsPrefix;
 
 bool takesState(const Frame &frame) {
   if (frame.kind != FrameKind::Function ||
