@@ -72,7 +72,7 @@ class Explainer {
 public:
   Explainer(const Diff &diff, const Diff::Measure &measure,
             std::span<const ContextId> tops)
-      : Tree(diff.tree()), Bones(diff, tops),
+      : Difference(diff), Tree(diff.tree()), Bones(diff, tops),
         Costs(diff.contexts(measure, /*followMoves=*/true)),
         Calls(diff.counts(metrics::Calls)),
         Iterations(diff.counts(metrics::Iterations)),
@@ -119,23 +119,19 @@ private:
         continue;
       }
       Sites[context] = Sites[parent];
-      Entries[context] =
-          Entries[parent] ? Entries[parent] : Tree.frameId(context);
+      Entries[context] = Entries[parent] ? Entries[parent] : frameOf(context);
     }
   }
 
-  /// The instances of a template are one function of the source.
-  Row &rowOf(FrameId function) {
-    const Frame &frame = Tree.frames()[function];
-    if (frame.line != 0)
-      function = Definitions.try_emplace({frame.file, frame.line}, function)
-                     .first->second;
-    return Rows[function];
+  /// The function or loop of the source.
+  FrameId frameOf(ContextId context) const {
+    return Bones.inSource(Tree.frameId(context));
   }
+
   /// What no joint calls has a row of its own.
   Row &rowOf(JointId joint, ContextId site) {
-    return rowOf(joint == Skeleton::Top ? functionOf(Tree, Tree.frameId(site))
-                                        : Bones.joints()[joint].function);
+    return Rows[joint == Skeleton::Top ? functionOf(Tree, frameOf(site))
+                                       : Bones.joints()[joint].function];
   }
 
   Part &addPart(Row &row, PartKey key, ContextId site, double change,
@@ -174,15 +170,17 @@ private:
       const auto [parent, function] = Bones.joints()[joint];
       double expected = cost.before * Scales[parent],
              change = cost.after - expected;
-      double byCalls = 0;
-      if (cost.before == 0 || cost.after == 0)
-        byCalls = change;
-      else if (followsCalls && calls.before > 0)
+      // Without counts of calls, only its cost tells that a joint is on a side.
+      const Sum &witness = calls.before + calls.after > 0 ? calls : cost;
+      const bool isOneSided = witness.before == 0 || witness.after == 0;
+      double byCalls = isOneSided ? change : 0;
+      if (!isOneSided && followsCalls && calls.before > 0)
         byCalls =
             std::clamp(cost.before * calls.after / calls.before - expected,
                        std::min(change, 0.0), std::max(change, 0.0));
-      Scales[joint] = cost.before == 0 ? 0 : (expected + byCalls) / cost.before;
-      Settled[joint] = Settled[parent] || cost.before == 0 || cost.after == 0;
+      Scales[joint] = cost.before == 0 ? Scales[parent]
+                                       : (expected + byCalls) / cost.before;
+      Settled[joint] = Settled[parent] || isOneSided;
       if (byCalls == 0 || Settled[parent])
         continue;
 
@@ -190,7 +188,7 @@ private:
       ContextId site =
           Sites[Tree.parent(call)] ? Sites[Tree.parent(call)] : call;
       Part &part = addPart(rowOf(parent, site),
-                           {Tree.frameId(site), Place::Reason::Calls, function},
+                           {frameOf(site), Place::Reason::Calls, function},
                            site, byCalls, std::sqrt(variance));
       part.calls.before += std::llround(calls.before);
       part.calls.after += std::llround(calls.after);
@@ -207,7 +205,7 @@ private:
       ContextId site = Sites[context];
       FrameId entry = Entries[context];
       addPart(rowOf(joint, site),
-              {Tree.frameId(site),
+              {frameOf(site),
                entry ? Place::Reason::Inside : Place::Reason::Code, entry},
               site, change, self.noise);
     }
@@ -256,8 +254,8 @@ private:
     for (const auto &[parent, function] : Bones.joints()) {
       if (!parent || parent == Skeleton::Top)
         continue;
-      Row *greater = &rowOf(function),
-          *smaller = &rowOf(Bones.joints()[parent].function);
+      Row *greater = &Rows[function],
+          *smaller = &Rows[Bones.joints()[parent].function];
       if (std::abs(greater->change) < std::abs(smaller->change))
         std::swap(greater, smaller);
       if (smaller->change * greater->change < 0 &&
@@ -266,12 +264,28 @@ private:
     }
   }
 
+  /// A figure of a loop over all its contexts, with what its function's calls
+  /// make of the old one.
+  Sum sumOf(const Column<ContextId, Delta> &figures, ContextId loop,
+            bool scaled) const {
+    Sum sum;
+    ContextId covered = Root;
+    for (ContextId context : Bones.contexts())
+      if (frameOf(context) == frameOf(loop) && context >= covered) {
+        covered = Tree.subtreeEnd(context);
+        sum.before += figures[context].before *
+                      (scaled ? Scales[Bones.jointOf(context)] : 1);
+        sum.after += figures[context].after;
+      }
+    return sum;
+  }
+
   /// By what share a loop repeats more often than its function's calls explain.
   double riseOfIterations(ContextId loop) const {
     if (loop == Root || Tree.frame(loop).kind != FrameKind::Loop)
       return 0;
-    double expected = Iterations[loop].before * Scales[Bones.jointOf(loop)];
-    return expected > 0 ? Iterations[loop].after / expected - 1 : 0;
+    auto [expected, found] = sumOf(Iterations, loop, /*scaled=*/true);
+    return expected > 0 ? found / expected - 1 : 0;
   }
 
   /// Names the greatest part at the site that has the most of a row's change.
@@ -285,27 +299,40 @@ private:
           return std::pair(bySite[entry.first.site],
                            sign * entry.second.change);
         });
-    auto [amount, site] = part.change > 0 ? part.rise : part.fall;
-    Place place{site, std::llround(row.change), key.reason, key.callee,
+    // The new build's lines are the ones to show, where it has the site.
+    ContextId site =
+        part.rise.second &&
+                (part.change > 0 ||
+                 Difference.presence(part.fall.second) == Presence::Removed)
+            ? part.rise.second
+            : part.fall.second;
+    Place place{site,
+                Bones.presence(key.site),
+                std::llround(row.change),
+                key.reason,
+                key.callee,
                 part.calls};
+
+    // A new call that replaced dearer code is no reason for a fall.
+    if (key.reason == Place::Reason::Calls && sign * part.calls.change() <= 0)
+      place = {site, place.presence, place.change};
 
     // All in a loop follows its iterations, and those of the loops around it.
     double rise = sign * riseOfIterations(site);
-    const Delta &cost = Costs.inclusive[site];
-    double expected = cost.before * Scales[Bones.jointOf(site)];
-    if (rise <= 0 || rise * expected < std::abs(cost.after - expected) / 2)
+    if (rise <= 0)
+      return place;
+    auto [expected, found] = sumOf(Costs.inclusive, site, /*scaled=*/true);
+    if (rise * expected < std::abs(found - expected) / 2)
       return place;
     while (sign * riseOfIterations(Tree.parent(site)) > 0.8 * rise)
       site = Tree.parent(site);
-    place = {site, place.change, Place::Reason::Iterations};
-    for (ContextId context : Bones.contexts())
-      if (Tree.frameId(context) == Tree.frameId(site)) {
-        place.count.before += Iterations[context].before;
-        place.count.after += Iterations[context].after;
-      }
-    return place;
+    auto [before, after] = sumOf(Iterations, site, /*scaled=*/false);
+    return {site,         Presence::Both,
+            place.change, Place::Reason::Iterations,
+            {},           {std::llround(before), std::llround(after)}};
   }
 
+  const Diff &Difference;
   const Profile &Tree;
   const Skeleton Bones;
   const Diff::Contexts Costs;
@@ -316,7 +343,6 @@ private:
   /// Whether a joint is on one side only, so that a call above it answers for
   /// all.
   Column<JointId, char> Settled;
-  std::map<std::pair<std::string_view, std::uint32_t>, FrameId> Definitions;
   std::map<FrameId, Row> Rows;
 };
 

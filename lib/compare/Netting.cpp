@@ -39,7 +39,8 @@ void Netting::takeOver(Column<ContextId, Delta> &values,
   auto poolOf = [&](ContextId context) {
     bool isApart = byFunction && !Tree.frame(context).isScope();
     return std::pair(Bones.jointOf(context),
-                     isApart ? Tree.frameId(context) : FrameId());
+                     isApart ? Bones.inSource(Tree.frameId(context))
+                             : FrameId());
   };
   std::map<std::pair<JointId, FrameId>, std::vector<ContextId>> losers;
   for (ContextId context : Tree.contexts())

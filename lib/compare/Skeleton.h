@@ -12,6 +12,9 @@ using JointId = Id<struct JointTag>;
 /// Every other context belongs to the joint above it: loops, system frames, and
 /// the functions that one side lacks. So the work of an extracted or inlined
 /// function is at the same joint on both sides, and so is that of all it calls.
+///
+/// A function here is one of the source. Its overloads and instances are one,
+/// so that it stays the same function when a type in its signature changes.
 class Skeleton {
 public:
   struct Joint {
@@ -32,8 +35,15 @@ public:
   JointId jointOf(ContextId context) const { return JointOf[context]; }
   /// Whether a context is a call of its joint's function.
   bool begins(ContextId context) const { return Begins[context]; }
+  /// The frame that stands for all that are the same function or loop of the
+  /// source.
+  FrameId inSource(FrameId frame) const { return InSource[frame]; }
+  /// Which sides have that function or loop, in any context.
+  Presence presence(FrameId frame) const { return Presences[InSource[frame]]; }
 
 private:
+  Column<FrameId, FrameId> InSource;
+  Column<FrameId, Presence> Presences;
   Column<JointId, Joint> Joints{Joint()};
   std::vector<ContextId> Contexts;
   Column<ContextId, JointId> JointOf;

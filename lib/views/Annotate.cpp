@@ -25,7 +25,8 @@ MetricId chooseMetric(const View &view, const Selection &selection) {
   };
   if (hasLines(view.metric))
     return view.metric;
-  for (const Metric *metric : {&metrics::Executions, &metrics::Cpu})
+  for (const Metric *metric :
+       {&metrics::Executions, &metrics::Cost, &metrics::Cpu})
     if (MetricId id = profile.findMetric(metric->name);
         selection.metric.empty() && hasLines(id))
       return id;

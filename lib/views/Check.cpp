@@ -151,9 +151,9 @@ std::string remarkOnMissingCost(const Profile &before, const Profile &after,
          "sees more";
 }
 
-void writeVerdict(Json &json, const Diff &diff, const Verdict &verdict) {
+void writeVerdict(Json &json, const Verdict &verdict) {
   writeDelta(json, "total", verdict.cost);
-  writeExplanation(json, diff, verdict.explanation, verdict.cost.change());
+  writeExplanation(json, verdict.explanation, verdict.cost.change());
 }
 
 } // namespace
@@ -214,13 +214,13 @@ void writeJson(std::ostream &out, const Judgement &view, Spelling spelling) {
     json.field("threshold", view.tolerance.threshold);
     json.field("floor", view.tolerance.floor);
     if (view.whole) {
-      writeVerdict(json, view.diff, *view.whole);
+      writeVerdict(json, *view.whole);
       json.field("per_iteration", view.perIteration);
       json.objects("parts", view.parts, [&](const Verdict &verdict) {
         json.frame(verdict.part);
         json.field("presence", nameOf(verdict.presence));
         json.field("passed", !verdict.failed);
-        writeVerdict(json, view.diff, verdict);
+        writeVerdict(json, verdict);
       });
     }
     json.objects("regressions", view.regressions, [&](const Regression &it) {

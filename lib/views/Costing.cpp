@@ -52,13 +52,13 @@ std::vector<std::string> remarksOnCost(const Diff &diff, bool perIteration) {
   return remarks;
 }
 
-void writeExplanation(Json &json, const Diff &diff,
-                      const Explanation &explanation, Value change) {
+void writeExplanation(Json &json, const Explanation &explanation,
+                      Value change) {
   constexpr const char *reasons[] = {"code", "iterations", "calls", "inside"};
   auto writePlace = [&](const Place &place) {
     json.frame(place.context);
     json.path(place.context);
-    json.field("presence", nameOf(diff.presence(place.context)));
+    json.field("presence", nameOf(place.presence));
     json.field("change", place.change);
     json.field("share", double(place.change) / change);
     json.field("reason", reasons[static_cast<int>(place.reason)]);

@@ -30,8 +30,7 @@ struct Sides {
 std::vector<std::string> remarksOnCost(const Diff &diff, bool perIteration);
 
 /// Writes `dearer`, `cheaper` and `rest`, with the shares of `change`.
-void writeExplanation(Json &json, const Diff &diff,
-                      const Explanation &explanation, Value change);
+void writeExplanation(Json &json, const Explanation &explanation, Value change);
 
 } // namespace bough::views
 

@@ -140,7 +140,7 @@ void writeJson(std::ostream &out, const Difference &view, Spelling spelling) {
     json.field("normalized", view.options.normalize);
     writeDelta(json, "total", view.total);
     if (view.explanation)
-      writeExplanation(json, view.diff, *view.explanation, view.total.change());
+      writeExplanation(json, *view.explanation, view.total.change());
     writeRows(json, view);
     json.objects("moves", view.diff.moves(), [&](const Move &move) {
       json.field("kind", move.renamed ? "renamed" : "moved");

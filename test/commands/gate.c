@@ -1,6 +1,6 @@
 // `check` on programs that are built in the cost mode.
 //
-// RUN: %scratch
+// RUN: %scratch && export GIT_DIR=none
 // RUN: status() { bough "$@" 2>&1 && echo 'status 0' || echo "status $?"; }
 // RUN: measure() { name=$1; shift; bough-cc -O2 --bough-mode=cost %s -o app "$@" && \
 // RUN:   bough record -o $name.bough -- ./app 2> /dev/null; }

@@ -1,6 +1,6 @@
 // `check` does not pass a run of which a part is missing.
 //
-// RUN: %scratch && bough-cc -O2 %s -o app
+// RUN: %scratch && export GIT_DIR=none && bough-cc -O2 %s -o app
 // RUN: bough record -o whole.bough -- ./app && bough record -o killed.bough -- ./app kill
 // RUN: bough check whole.bough whole.bough
 // RUN: (bough check whole.bough killed.bough 2>&1 || echo "status $?") | FileCheck %s

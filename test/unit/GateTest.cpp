@@ -94,6 +94,22 @@ TEST(Gate, NetsWorkThatOnlyMoved) {
             "pass: ");
 }
 
+TEST(Gate, AFunctionStaysItselfWhenItsSignatureChanges) {
+  Profile before = costs("m;_Z1fi 9 0 900\nm;_Z1fi;_Z1gi 9 0 9000"),
+          after = costs("m;_Z1fl 9 0 900\nm;_Z1fl;_Z1gl 9 0 9900");
+  EXPECT_EQ(verdict(before, after), "FAIL: m;f(long);g(long) 900 code");
+  EXPECT_EQ(
+      views::check(before, after).whole->explanation.dearer.at(0).presence,
+      Presence::Both);
+  EXPECT_TRUE(
+      views::check(before, after, {.metric = "calls"}, {.floor = 0}).passed());
+}
+
+TEST(Gate, CodeThatWasOptimizedAwayIsNoChangeInCalls) {
+  EXPECT_EQ(verdict("m 1 0 9\nm;f 9 0 900", "m 1 0 9\nm;f 9 0 0"),
+            "pass: m;f -900 code");
+}
+
 TEST(Gate, NamesWhatGrewInsideWhatMoved) {
   const char *whole =
       "m;f 1 0 10\nm;f;loop1 1 100 5000\nm;f;loop1;g 100 0 9000";

@@ -91,9 +91,9 @@ public:
       return print(views::diff(load(Inputs.at(0)), load(Inputs.at(1)), chosen,
                                diffOptions()));
     if (view == "check")
-      return print(
-          views::check(load(Inputs.at(0)), load(Inputs.at(1)), chosen,
-                       {number<double>("threshold"), number<Value>("floor")}));
+      return print(views::check(
+          load(Inputs.at(0)), load(Inputs.at(1)), chosen,
+          {number<double>("threshold"), number<Value>("floor"), text("each")}));
     if (view == "history")
       return print(views::history(Inputs, chosen, historyOptions()));
     if (view == "growth")
@@ -156,10 +156,7 @@ private:
   }
 
   views::HistoryOptions historyOptions() {
-    views::HistoryOptions options{.context = text("context"),
-                                  .spelling = spelling()};
-    options.threshold = number<double>("threshold").value_or(options.threshold);
-    return options;
+    return {text("context"), number<double>("threshold"), {}, spelling()};
   }
 
   views::Spelling spelling() {

@@ -6,6 +6,7 @@ FOLDER gets these profiles:
                               two snapshots of the run in NAME.bough
   with                        the same, recorded --with memory,locks
   changed                     a later version of it
+  cost, dearer                both versions in the cost mode
   sizes/                      it at three sizes, which also serve as ranks
   archive/                    both versions, each at its own commit
   pipeline, master, packed    programs in the sharing mode
@@ -62,6 +63,8 @@ class Recorder:
             "lines": "--bough-mode=lines",
             "shared": "--bough-mode=sharing",
             "changed": "-DCHANGED",
+            "cost": "--bough-mode=cost",
+            "dearer": "--bough-mode=cost -DCHANGED",
         }.items():
             self.run(f"bough-c++ -std=c++17 -O1 {option} orders.cpp -o {program}")
         for name in "plain", "timed", "lines", "shared":
@@ -69,6 +72,9 @@ class Recorder:
         self.run(
             "bough record -o with.bough --with memory,locks ./plain 50 with.1 with.2"
         )
+
+        for name in "cost", "dearer":
+            self.run(f"bough record -o {name}.bough ./{name} 50")
 
         # Stored, a snapshot is quicker to read many times.
         for snapshot in sorted(self.folder.glob("*.[12]")):

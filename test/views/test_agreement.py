@@ -34,6 +34,7 @@ class Case:
     """As Python takes them, and `since` for the path of an earlier snapshot."""
 
 
+COSTS = "cost.bough dearer.bough"
 SIZES = "sizes/10.bough sizes/30.bough sizes/100.bough"
 PAIR = "plain.bough changed.bough"
 CASES = [
@@ -89,6 +90,9 @@ CASES = [
     Case("diff", PAIR, "edges", {"by": "edge"}),
     Case("check", PAIR, "regressions"),
     Case("check", PAIR, "regressions", {"threshold": 0.5, "floor": 10}),
+    Case("check", COSTS, "dearer"),
+    Case("check", COSTS, "parts", {"each": "serve|book"}),
+    Case("diff", COSTS, "dearer"),
     Case("history", "archive", "series"),
     Case(
         "history", "archive", "series", {"context": "validate > hash", "threshold": 0.5}

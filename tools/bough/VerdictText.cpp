@@ -27,11 +27,9 @@ void VerdictText::table(const Table &rows) const {
 }
 
 std::string VerdictText::describe(const Place &place) const {
-  const Presence presence = Difference.presence(place.context);
   std::string note;
-  if (presence != Presence::Both &&
-      Shown.profile.frame(place.context).line != 0)
-    note = presence == Presence::New ? "new" : "removed";
+  if (place.presence != Presence::Both)
+    note = place.presence == Presence::New ? "new" : "removed";
   else if (place.reason == Place::Reason::Iterations)
     note = "iterations " + formatCounts(place.count);
   else if (place.reason == Place::Reason::Calls &&

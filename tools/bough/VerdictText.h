@@ -9,9 +9,8 @@ namespace bough::cli {
 /// Prints the pieces of a verdict, as text or as Markdown.
 class VerdictText {
 public:
-  VerdictText(const Diff &diff, const Presenter &show, bool markdown,
-              RowLimit limit)
-      : Difference(diff), Shown(show), Markdown(markdown), Limit(limit) {}
+  VerdictText(const Presenter &show, bool markdown, RowLimit limit)
+      : Shown(show), Markdown(markdown), Limit(limit) {}
 
   /// `rest` follows on the same line, and does not stand out.
   void heading(const std::string &text, const std::string &rest = "") const;
@@ -26,7 +25,6 @@ private:
   void list(std::span<const Place> places, const char *title,
             const Delta &whole) const;
 
-  const Diff &Difference;
   const Presenter &Shown;
   bool Markdown;
   RowLimit Limit;

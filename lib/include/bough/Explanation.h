@@ -17,6 +17,8 @@ struct Place {
 
   /// The function or loop, in the context that has the most of the change.
   ContextId context;
+  /// Which sides have that function or loop at all.
+  Presence presence = Presence::Both;
   /// Over all contexts of the function, with all that follows from it in the
   /// functions that it calls.
   Value change = 0;

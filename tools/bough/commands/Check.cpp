@@ -92,22 +92,23 @@ class Check : public Command {
   }
 
   static std::string verdictOnCost(const views::Judgement &judged) {
-    std::string limit = fmt::format("{:+g}%", 100 * judged.tolerance.threshold);
+    const double percent = 100 * judged.tolerance.threshold;
+    std::string text = judged.passed() ? "No regression: " : "Regression: ";
+    if (!judged.perIteration)
+      text += fmt::format("cost {}, with {:+g}% allowed{}",
+                          formatTransition(judged.whole->cost), percent,
+                          judged.parts.empty() ? "" : "; ");
+    if (judged.parts.empty())
+      return text;
     std::size_t failures =
         std::ranges::count_if(judged.parts, &Verdict::failed);
-    std::string parts =
-        fmt::format("{} of {}", failures == 0 ? "none" : grouped(failures),
-                    counted(judged.parts.size(),
-                            judged.perIteration ? "benchmark" : "part"));
-    std::string text = judged.passed() ? "No regression: " : "Regression: ";
-    if (judged.perIteration)
-      return text + fmt::format("the cost of {} rose by more than {}", parts,
-                                limit.substr(1));
-    text += fmt::format("cost {}, with {} allowed",
-                        formatTransition(judged.whole->cost), limit);
-    return judged.parts.empty()
-               ? text
-               : text + fmt::format("; {} rose by more", parts);
+    text += fmt::format("{} of {} rose by more",
+                        failures == 0 ? "none" : grouped(failures),
+                        counted(judged.parts.size(),
+                                judged.perIteration ? "benchmark" : "part"));
+    return judged.perIteration
+               ? text + fmt::format(" than {:g}% in cost", percent)
+               : text;
   }
 
   void printCost(const views::Judgement &judged, const Presenter &show,
@@ -146,8 +147,7 @@ class Check : public Command {
   void print(const views::Judgement &judged) const {
     const Presenter show(judged.diff.tree(), judged.metrics.front(),
                          Appearance);
-    const VerdictText text(judged.diff, show, isMarkdown(),
-                           {(Limit.rows + 3) / 4});
+    const VerdictText text(show, isMarkdown(), {(Limit.rows + 3) / 4});
     if (judged.whole)
       printCost(judged, show, text);
     else

@@ -38,7 +38,7 @@ public:
 
   void print() const {
     printTotal();
-    const VerdictText text(Found.diff, Shown, /*markdown=*/false, Limit);
+    const VerdictText text(Shown, /*markdown=*/false, Limit);
     if (Found.explanation)
       text.places(*Found.explanation, Found.total);
     else if (Found.options.by == By::Cause)

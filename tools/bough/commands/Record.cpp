@@ -98,7 +98,7 @@ void printSummary(const Profile &whole, const std::string &path) {
   printWarnings(profile.metadata());
   std::vector<std::string> totals;
   for (const Metric *metric :
-       {&metrics::Cpu, &metrics::Calls, &metrics::Iterations})
+       {&metrics::Cpu, &metrics::Cost, &metrics::Calls, &metrics::Iterations})
     if (MetricId id = whole.findMetric(metric->name))
       totals.push_back(whole.description(id).format(whole.total(id)) + ' ' +
                        metric->name);

@@ -219,13 +219,14 @@ class Viewer:
         after: Profile,
         threshold: float | None,
         floor: int | None,
+        each: bytes,
         /,
     ) -> str: ...
     def history(
         self,
         paths: Sequence[bytes],
         context: bytes,
-        threshold: float,
+        threshold: float | None,
         parameters: dict[bytes, bytes],
         /,
     ) -> str: ...

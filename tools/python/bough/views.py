@@ -276,25 +276,30 @@ def check(
     *,
     threshold: float | None = None,
     floor: int | None = None,
+    each: str = "",
     **options: Option,
 ) -> Json:
     """Whether the later profile "passed", and its "regressions".
 
-    A count fails if it grows by more than `threshold`, which by default is 0.05 for
-    5%, and also by more than `floor`, which by default is 100.
+    If both have `cost`, its "total" is judged, and so is that of `each` outermost
+    function or region that matches; "dearer" and "cheaper" say where it changed.
+    Otherwise each count is judged. A figure fails if it grows by more than
+    `threshold`, which by default is 0.01 for cost and 0.05 for a count, and also by
+    more than `floor`, which by default is 100.
     """
-    tolerance = (
+    own = (
         None if threshold is None else ratio("threshold", threshold),
         None if floor is None else unsigned("floor", floor),
+        encode(each),
     )
-    return _parse(_viewer(options).check(unwrap(before), unwrap(after), *tolerance))
+    return _parse(_viewer(options).check(unwrap(before), unwrap(after), *own))
 
 
 def history(
     paths: "Path | Iterable[Path]",
     *,
     context: str = "",
-    threshold: float = 0.05,
+    threshold: float | None = None,
     parameters: Mapping[str, object] | None = None,
     **options: Option,
 ) -> Json:
@@ -304,7 +309,8 @@ def history(
     Only the runs that have all of `parameters` are taken.
     """
     wanted = {encode(name): encode(str(it)) for name, it in (parameters or {}).items()}
-    own = encode(context), ratio("threshold", threshold), wanted
+    least = None if threshold is None else ratio("threshold", threshold)
+    own = encode(context), least, wanted
     return _parse(_viewer(options).history(encode_inputs(paths), *own))
 
 

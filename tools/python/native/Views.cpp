@@ -105,12 +105,13 @@ public:
   }
 
   std::string check(const Profile &before, const Profile &after,
-                    std::optional<double> threshold,
-                    std::optional<Value> floor) const {
-    return json(views::check(before, after, Chosen, {threshold, floor}));
+                    std::optional<double> threshold, std::optional<Value> floor,
+                    Text each) const {
+    return json(views::check(before, after, Chosen, {threshold, floor, each}));
   }
 
-  std::string history(const Strings &paths, Text context, double threshold,
+  std::string history(const Strings &paths, Text context,
+                      std::optional<double> threshold,
                       const Properties &parameters) const {
     return json(views::history(paths, Chosen,
                                {context, threshold, parameters, Spelling}));
