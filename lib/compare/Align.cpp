@@ -36,7 +36,8 @@ public:
   /// Tells `copier` what each frame of its source is in the union.
   void add(const Profile &profile, Copier &copier) {
     // Repeats of one run are matched alike.
-    if (!Previous || profile.frames() != Previous->frames())
+    if (!Previous || profile.frames() != Previous->frames() ||
+        profile.metadata() != Previous->metadata())
       match(profile, copier);
     for (FrameId frame : Matches.ids())
       copier.mapFrame(frame, Matches[frame]);
@@ -46,11 +47,12 @@ public:
 private:
   void match(const Profile &profile, Copier &copier) {
     LoopContents contents = loopContents(profile);
-    Matches.assign(profile.frames().size(), FrameId());
-    if (!First)
+    if (!First) {
       First = &profile;
-    else
+      Matches.resize(profile.frames().size());
+    } else if (profile.frames() != Previous->frames()) {
       Matches = matchFrames(profile.frames(), Target.frames());
+    }
     if (!isSameBuild(profile, *First))
       matchLoops({profile.frames(), contents}, {Target.frames(), Contents},
                  Matches);

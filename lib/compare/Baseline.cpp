@@ -15,8 +15,8 @@ static Run essenceOf(const Run &run) {
               .ending = run.ending,
               .status = run.status,
               .parameters = run.parameters};
-  for (const char *name :
-       {run_property::Compiler, run_property::Flags, run_property::Incomplete})
+  for (const char *name : {run_property::Compiler, run_property::Flags,
+                           run_property::Incomplete, run_property::Iterations})
     if (auto found = run.properties.find(name); found != run.properties.end())
       essence.properties.insert(*found);
   return essence;

@@ -4,6 +4,7 @@
 #include "bough/Names.h"
 #include "bough/Traversal.h"
 #include "compare/Repeats.h"
+#include "support/RunProperties.h"
 #include "transform/Copier.h"
 
 #include <algorithm>
@@ -44,17 +45,85 @@ std::vector<ContextId> findTimedLoops(const Profile &profile) {
   return {loops.begin(), loops.end()};
 }
 
+/// The function that a lambda is written in, which is empty at file scope. None
+/// if `name` is no lambda's.
+std::optional<std::string> scopeOfLambda(const std::string &name) {
+  std::size_t at = std::min(name.find("$_"), name.find("'lambda"));
+  if (at == std::string::npos)
+    return std::nullopt;
+  return name.substr(0, std::max<std::size_t>(at, 2) - 2);
+}
+
+/// A timed loop, and the benchmark that it belongs to.
+struct TimedLoop {
+  /// From the loop up to the benchmark's function.
+  std::vector<ContextId> path;
+  std::string name;
+  /// The line of the lambda through which it was registered, if there is one.
+  std::uint32_t lambdaLine = 0;
+};
+
+/// A benchmark is named for the outermost function that is given the state.
+TimedLoop identify(const Profile &profile,
+                   const Column<FrameId, std::string> &names, ContextId loop) {
+  TimedLoop found;
+  std::string arguments;
+  std::size_t length = 1;
+  for (ContextId context : PathToRoot(profile, loop)) {
+    const Frame &frame = profile.frame(context);
+    if (frame.name.starts_with(Arguments)) {
+      arguments =
+          '/' + frame.name.substr(Arguments.size(),
+                                  frame.name.size() - Arguments.size() - 1);
+      continue;
+    }
+    found.path.push_back(context);
+    if (frame.isScope() || !(found.name.empty() || takesState(frame)))
+      continue;
+    std::optional<std::string> scope = scopeOfLambda(shortName(frame));
+    if (scope)
+      found.lambdaLine = frame.line;
+    if (scope && !found.name.empty())
+      continue;
+    length = found.path.size();
+    found.name = !scope           ? names[profile.frameId(context)]
+                 : scope->empty() ? "lambda"
+                                  : "lambda in " + *scope;
+  }
+  found.path.resize(length);
+  if (constexpr std::string_view fixture = "_Benchmark::BenchmarkCase";
+      found.name.ends_with(fixture))
+    found.name.resize(found.name.size() - fixture.size());
+  found.name += arguments;
+  return found;
+}
+
 class Scaler {
 public:
   explicit Scaler(const Profile &profile)
-      : Source(profile), Names(displayNames(profile)),
-        Iterations(profile.metric(metrics::Iterations.name)),
+      : Source(profile),
+        Calls(profile.self(profile.metric(metrics::Calls.name))),
+        Iterations(profile.self(profile.metric(metrics::Iterations.name))),
         Copy(profile, Target, /*keepThreads=*/false) {}
 
   Profile scale(std::span<const ContextId> loops) && {
-    for (ContextId loop : loops)
-      if (Source.self(Iterations)[loop] > 0 && !Copy.target(loop))
+    const Column<FrameId, std::string> names = displayNames(Source);
+    std::vector<TimedLoop> all;
+    std::map<std::string, std::set<std::uint32_t>> lambdas;
+    for (ContextId loop : loops) {
+      const TimedLoop &found = all.emplace_back(identify(Source, names, loop));
+      if (found.lambdaLine != 0)
+        lambdas[found.name].insert(found.lambdaLine);
+    }
+    for (TimedLoop &loop : all) {
+      if (const auto &lines = lambdas[loop.name]; loop.lambdaLine != 0)
+        loop.name +=
+            fmt::format(" #{}", 1 + std::distance(lines.begin(),
+                                                  lines.find(loop.lambdaLine)));
+      if (!Copy.target(loop.path.front()))
         add(loop);
+    }
+
     for (MetricId metric : Source.metrics().ids()) {
       const MetricDescription &description = Source.description(metric);
       if (description.accuracy != MetricDescription::Accuracy::Exact ||
@@ -65,6 +134,9 @@ public:
       for (const auto &[top, benchmark] : Benchmarks)
         copyScaled(benchmark, metric, scaled);
     }
+    for (Run &run : Target.metadata().runs)
+      run.properties[run_property::Iterations] =
+          std::to_string(BenchmarkIterations);
     return std::move(Target).finish();
   }
 
@@ -74,45 +146,39 @@ private:
     double iterations = 0;
   };
 
-  /// A benchmark is named for the outermost function that is given the state.
-  void add(ContextId loop) {
-    std::vector<ContextId> path;
-    std::string name, arguments;
-    std::size_t length = 1;
-    for (ContextId context : PathToRoot(Source, loop)) {
-      const Frame &frame = Source.frame(context);
-      if (frame.name.starts_with(Arguments)) {
-        arguments =
-            '/' + frame.name.substr(Arguments.size(),
-                                    frame.name.size() - Arguments.size() - 1);
-        continue;
-      }
-      path.push_back(context);
-      if (takesState(frame) || (name.empty() && !frame.isScope())) {
-        length = path.size();
-        name = Names[Source.frameId(context)];
-      }
-    }
-    if (constexpr std::string_view fixture = "_Benchmark::BenchmarkCase";
-        name.ends_with(fixture))
-      name.resize(name.size() - fixture.size());
+  /// A container that grows from one iteration to the next doubles its room a
+  /// few dozen times. What that costs an iteration depends on where the loop
+  /// stops.
+  bool isGrowthOfContainer(ContextId context, ContextId loop) const {
+    constexpr double MostDoublings = 32;
+    double calls = Calls[context];
+    return Source.frame(context).system && !Source.frame(context).isScope() &&
+           calls <= MostDoublings * Calls[loop] &&
+           calls * BenchmarkIterations <= Iterations[loop];
+  }
 
+  void add(const TimedLoop &timed) {
+    const ContextId loop = timed.path.front();
     // The threads of a run are summed, and the runs are kept apart.
     ThreadId thread = Source.thread(loop);
     if (thread)
       thread = Target.thread({.run = Source.threads()[thread].run});
-    ContextId top = Target.child(
-        Root, Target.placeholder(fmt::format("[{}{}]", name, arguments)),
-        thread);
+    ContextId top =
+        Target.child(Root, Target.placeholder('[' + timed.name + ']'), thread);
     ContextId parent = top;
-    for (std::size_t step = length; step-- > 1;)
-      parent = Target.child(parent, Copy.frame(Source.frameId(path[step])));
+    for (std::size_t step = timed.path.size(); step-- > 1;)
+      parent =
+          Target.child(parent, Copy.frame(Source.frameId(timed.path[step])));
     Copy.keepUnder(loop, parent);
-    for (ContextId context : PreOrder(Source, loop))
-      Copy.keep(context);
+    PreOrder walk(Source, loop);
+    for (ContextId context : walk)
+      if (isGrowthOfContainer(context, loop))
+        walk.skipChildren();
+      else
+        Copy.keep(context);
 
     Benchmarks[top].loops.push_back(loop);
-    Benchmarks[top].iterations += Source.self(Iterations)[loop];
+    Benchmarks[top].iterations += Iterations[loop];
   }
 
   void copyScaled(const Benchmark &benchmark, MetricId metric,
@@ -121,7 +187,8 @@ private:
     for (ContextId loop : benchmark.loops)
       for (ContextId context :
            IdRange<ContextId>(loop.index, Source.subtreeEnd(loop).index))
-        sums[Copy.target(context)] += Source.self(metric)[context];
+        if (Copy.target(context))
+          sums[Copy.target(context)] += Source.self(metric)[context];
     // A sum over runs that cannot be told apart still stands for all of them.
     double runs = Source.thread(benchmark.loops.front())
                       ? 1
@@ -133,8 +200,7 @@ private:
   }
 
   const Profile &Source;
-  const Column<FrameId, std::string> Names;
-  const MetricId Iterations;
+  const Column<ContextId, Value> &Calls, &Iterations;
   Builder Target;
   Copier Copy;
   std::map<ContextId, Benchmark> Benchmarks;
@@ -142,9 +208,23 @@ private:
 
 } // namespace
 
+bool isPerBenchmark(const Profile &profile) {
+  return std::ranges::any_of(profile.metadata().runs, [](const Run &run) {
+    return run.properties.contains(run_property::Iterations);
+  });
+}
+
 std::optional<Profile> perBenchmark(const Profile &profile) {
+  if (isPerBenchmark(profile))
+    return profile;
+  MetricId iterations = profile.findMetric(metrics::Iterations.name);
+  if (!iterations || !profile.findMetric(metrics::Calls.name))
+    return std::nullopt;
   std::vector<ContextId> loops = findTimedLoops(profile);
-  if (loops.empty() || !profile.findMetric(metrics::Iterations.name))
+  std::erase_if(loops, [&](ContextId loop) {
+    return profile.self(iterations)[loop] <= 0;
+  });
+  if (loops.empty())
     return std::nullopt;
   return Scaler(profile).scale(loops);
 }

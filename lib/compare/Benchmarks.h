@@ -18,7 +18,20 @@ inline constexpr Value BenchmarkIterations = 1000;
 /// Only the exact metrics of the timed loops, scaled to BenchmarkIterations in
 /// each run. The children of Root are placeholders, one for each benchmark and
 /// set of arguments: `[BM_Sort/1024]`. None if the profile has no such loop.
+///
+/// A benchmark that is registered through a lambda has no name of its own.
+/// Those that share one are numbered in the order of the source: `[BM_Parse
+/// #2]`.
 std::optional<Profile> perBenchmark(const Profile &profile);
+
+/// Whether a profile is a result of perBenchmark(), which leaves such a one
+/// alone.
+bool isPerBenchmark(const Profile &profile);
+
+/// Adding or removing a numbered benchmark shifts the others. This gives those
+/// of `before` the numbers that they most likely have in `after`, by their
+/// costs.
+Profile renumberBenchmarks(const Profile &before, const Profile &after);
 
 } // namespace bough
 

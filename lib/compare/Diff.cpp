@@ -9,7 +9,6 @@
 #include <algorithm>
 #include <cmath>
 #include <fmt/core.h>
-#include <numeric>
 
 namespace bough {
 namespace {
@@ -263,14 +262,12 @@ std::vector<Delta>
 Diff::sums(const Measure &measure,
            std::span<const std::vector<ContextId>> groups) const {
   return compare(measure, [&](const Profile &run, MetricId metric) {
-    Column<ContextId, Value> self = run.selfCost(metric);
-    carryAlong(self);
+    Column<ContextId, Value> inclusive = run.inclusive(metric);
     std::vector<Value> sums;
     for (const std::vector<ContextId> &group : groups) {
-      Value &sum = sums.emplace_back();
-      for (ContextId top : group)
-        sum = std::reduce(self.begin() + top.index,
-                          self.begin() + run.subtreeEnd(top).index, sum);
+      sums.push_back(0);
+      for (ContextId context : group)
+        sums.back() += inclusive[context];
     }
     return sums;
   });
@@ -282,6 +279,20 @@ Column<ContextId, Delta> Diff::counts(const Metric &metric) const {
   return indexBy<ContextId>(
       compare({metric.name}, [&](const Profile &run, MetricId id) {
         Column<ContextId, Value> values = run.self(id);
+        carryAlong(values);
+        return values;
+      }));
+}
+
+Column<ContextId, Delta> Diff::recursiveCalls() const {
+  if (!hasMetric(metrics::Calls.name) || !tree().hasContexts())
+    return Column<ContextId, Delta>(tree().size());
+  return indexBy<ContextId>(
+      compare({metrics::Calls.name}, [&](const Profile &run, MetricId id) {
+        Column<ContextId, Value> values(run.size());
+        for (const CrossCall &call : run.crossCalls())
+          if (call.metric == id)
+            values[call.callee] += call.value;
         carryAlong(values);
         return values;
       }));

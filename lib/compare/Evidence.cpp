@@ -1,6 +1,7 @@
 #include "compare/Evidence.h"
 
 #include "bough/Check.h"
+#include "bough/Costs.h"
 #include "model/Placeholders.h"
 #include "support/RunProperties.h"
 #include "support/Text.h"
@@ -73,12 +74,25 @@ bool hasCollapsed(const Profile &profile) {
 Profile byFunction(const Profile &profile) {
   Builder builder;
   Copier copier(profile, builder);
-  for (ContextId context : profile.contexts())
-    if (const Frame &frame = profile.frame(context);
-        frame.kind == FrameKind::Function && !frame.system)
+  FrameId internals = builder.placeholder(placeholders::Internals);
+  FrameId loops = builder.frame({.kind = FrameKind::Loop,
+                                 .name = std::string(placeholders::Loops),
+                                 .owner = internals});
+  for (ContextId context : profile.contexts()) {
+    FrameId id = profile.frameId(context);
+    const Frame &function = profile.frames()[functionOf(profile, id)];
+    bool isScope = profile.frame(context).isScope();
+    if (function.system || function.name == placeholders::Internals) {
+      copier.mapFrame(id, isScope ? loops : internals);
+      copier.keepUnder(context, isScope ? builder.child(Root, internals,
+                                                        copier.thread(context))
+                                        : Root);
+    } else if (!isScope && function.kind == FrameKind::Function) {
       copier.keepUnder(context, Root);
-    else
+    } else {
       copier.keep(context);
+    }
+  }
   copier.copyValues({.locations = false, .attachments = false});
   return std::move(builder).finish();
 }

@@ -17,8 +17,9 @@ void requireSameEnding(const Diff &diff);
 /// callee.
 bool hasCollapsed(const Profile &profile);
 
-/// Makes each function a child of Root, with its loops below it. What is left
-/// does not depend on which contexts have collapsed.
+/// Makes each function a child of Root, with its loops below it, and one child
+/// of all system frames. What is left does not depend on which contexts
+/// collapsed.
 Profile byFunction(const Profile &profile);
 
 /// A sentence for each of the compiler and its flags that differs between the

@@ -13,6 +13,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <optional>
 
 namespace bough {
 namespace {
@@ -66,6 +67,7 @@ struct Sum {
     before += delta.before;
     after += delta.after;
   }
+  Delta rounded() const { return {std::llround(before), std::llround(after)}; }
 };
 
 class Explainer {
@@ -76,7 +78,8 @@ public:
         Costs(diff.contexts(measure, /*followMoves=*/true)),
         Calls(diff.counts(metrics::Calls)),
         Iterations(diff.counts(metrics::Iterations)),
-        Scales(Bones.joints().size(), 1), Settled(Scales.size()) {
+        Recursive(diff.recursiveCalls()), Scales(Bones.joints().size(), 1),
+        Settled(Scales.size()) {
     findSites();
     // Calls say nothing of costs that have been scaled to another total.
     addCallsOfJoints(/*followsCalls=*/!measure.normalize);
@@ -97,7 +100,16 @@ public:
         continue;
       Place place = placeOf(row);
       result.rest -= place.change;
-      (row.change > 0 ? result.dearer : result.cheaper).push_back(place);
+      // A new function that several call is one place.
+      std::vector<Place> &places =
+          row.change > 0 ? result.dearer : result.cheaper;
+      auto same = std::ranges::find(
+          places, frameOf(place.context),
+          [&](const Place &it) { return frameOf(it.context); });
+      if (same == places.end())
+        places.push_back(place);
+      else
+        same->change += place.change;
     }
     for (std::vector<Place> *places : {&result.dearer, &result.cheaper})
       std::ranges::stable_sort(*places, std::greater(), [](const Place &it) {
@@ -157,7 +169,9 @@ private:
         Figures &figures = all[Bones.jointOf(context)];
         const Delta &cost = Costs.inclusive[context];
         figures.cost.add(cost);
-        figures.calls.add(Calls[context]);
+        // The calls within a recursion are its own doing.
+        figures.calls.add({Calls[context].before - Recursive[context].before,
+                           Calls[context].after - Recursive[context].after});
         figures.variance += cost.noise * cost.noise;
         figures.contexts.rise =
             std::max(figures.contexts.rise, {cost.after, context});
@@ -264,14 +278,14 @@ private:
     }
   }
 
-  /// A figure of a loop over all its contexts, with what its function's calls
-  /// make of the old one.
-  Sum sumOf(const Column<ContextId, Delta> &figures, ContextId loop,
+  /// A figure of a function or loop over all its contexts, with what its
+  /// function's calls make of the old one.
+  Sum sumOf(const Column<ContextId, Delta> &figures, ContextId site,
             bool scaled) const {
     Sum sum;
     ContextId covered = Root;
     for (ContextId context : Bones.contexts())
-      if (frameOf(context) == frameOf(loop) && context >= covered) {
+      if (frameOf(context) == frameOf(site) && context >= covered) {
         covered = Tree.subtreeEnd(context);
         sum.before += figures[context].before *
                       (scaled ? Scales[Bones.jointOf(context)] : 1);
@@ -317,26 +331,69 @@ private:
     if (key.reason == Place::Reason::Calls && sign * part.calls.change() <= 0)
       place = {site, place.presence, place.change};
 
-    // All in a loop follows its iterations, and those of the loops around it.
-    double rise = sign * riseOfIterations(site);
+    if (place.presence != Presence::Both)
+      return atOutermost(place);
+    return byRecursion(place, sign)
+        .value_or(byIterations(place, sign).value_or(place));
+  }
+
+  /// The edit is where the new or removed code begins.
+  Place atOutermost(Place place) const {
+    for (ContextId above = Tree.parent(place.context);
+         above != Root && isUsersCode(Tree, Tree.frameId(above)) &&
+         Bones.presence(Tree.frameId(above)) == place.presence;
+         above = Tree.parent(above))
+      place = {above, place.presence, place.change};
+    return place;
+  }
+
+  /// Whether a rise by some share would make up half the change below
+  /// `context`.
+  bool isExplainedBy(double rise, ContextId context) const {
     if (rise <= 0)
-      return place;
-    auto [expected, found] = sumOf(Costs.inclusive, site, /*scaled=*/true);
-    if (rise * expected < std::abs(found - expected) / 2)
-      return place;
-    while (sign * riseOfIterations(Tree.parent(site)) > 0.8 * rise)
-      site = Tree.parent(site);
-    auto [before, after] = sumOf(Iterations, site, /*scaled=*/false);
-    return {site,         Presence::Both,
-            place.change, Place::Reason::Iterations,
-            {},           {std::llround(before), std::llround(after)}};
+      return false;
+    auto [expected, found] = sumOf(Costs.inclusive, context, /*scaled=*/true);
+    return rise * expected >= std::abs(found - expected) / 2;
+  }
+
+  /// All in a function follows how often it calls itself.
+  std::optional<Place> byRecursion(const Place &place, double sign) const {
+    ContextId function = place.context;
+    while (Tree.frame(function).isScope() && Tree.parent(function) != Root)
+      function = Tree.parent(function);
+    Sum recursive = sumOf(Recursive, function, /*scaled=*/true);
+    double calls = sumOf(Calls, function, /*scaled=*/true).before;
+    if (calls <= 0 ||
+        !isExplainedBy(sign * (recursive.after - recursive.before) / calls,
+                       function))
+      return std::nullopt;
+    return Place{function,
+                 Presence::Both,
+                 place.change,
+                 Place::Reason::Calls,
+                 Tree.frameId(function),
+                 sumOf(Calls, function, /*scaled=*/false).rounded()};
+  }
+
+  /// All in a loop follows its iterations, and those of the loops around it.
+  std::optional<Place> byIterations(const Place &place, double sign) const {
+    ContextId loop = place.context;
+    double rise = sign * riseOfIterations(loop);
+    if (!isExplainedBy(rise, loop))
+      return std::nullopt;
+    while (sign * riseOfIterations(Tree.parent(loop)) > 0.8 * rise)
+      loop = Tree.parent(loop);
+    return Place{
+        loop,         Presence::Both,
+        place.change, Place::Reason::Iterations,
+        {},           sumOf(Iterations, loop, /*scaled=*/false).rounded()};
   }
 
   const Diff &Difference;
   const Profile &Tree;
   const Skeleton Bones;
   const Diff::Contexts Costs;
-  const Column<ContextId, Delta> Calls, Iterations;
+  const Column<ContextId, Delta> Calls, Iterations, Recursive;
   Column<ContextId, ContextId> Sites;
   Column<ContextId, FrameId> Entries;
   Column<JointId, double> Scales;

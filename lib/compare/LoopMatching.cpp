@@ -120,14 +120,27 @@ void matchLoops(const LoopsOf &ours, const LoopsOf &theirs,
   std::map<FrameId, Loops> theirLoops = loopsByFunction(theirs);
   for (const auto &[function, loops] : loopsByFunction(ours)) {
     const Loops &others = theirLoops[matches[function]];
-    if (std::max(loops.size(), others.size()) > MostLoops ||
-        std::ranges::equal(loops, others, [&](FrameId our, FrameId their) {
-          return layoutOf(ours, our) == layoutOf(theirs, their);
-        }))
+    if (std::max(loops.size(), others.size()) > MostLoops)
       continue;
     for (FrameId loop : loops)
       matches[loop] = {};
     FunctionMatcher(ours, theirs, matches).match(loops, others, {}, {});
+
+    // Loops that are laid out as they were keep their places, unless they have
+    // plainly swapped them.
+    auto isInPlace = [&](FrameId our, FrameId their) {
+      return layoutOf(ours, our) == layoutOf(theirs, their);
+    };
+    auto fits = [&](FrameId our) {
+      return matches[our] &&
+             (isInPlace(our, matches[our]) ||
+              ratio(ours.contents.at(our).iterations,
+                    theirs.contents.at(matches[our]).iterations) > 0.95);
+    };
+    if (std::ranges::equal(loops, others, isInPlace) &&
+        !std::ranges::all_of(loops, fits))
+      for (std::size_t at = 0; at < loops.size(); ++at)
+        matches[loops[at]] = others[at];
   }
 }
 

@@ -1,6 +1,6 @@
 // A loop is known by its place among its function's loops, which changes when
-// one is added above it. So where a function's loops are not laid out as they
-// were, they are matched by what they do.
+// one is added above it. So the loops of different builds are matched by what
+// they do.
 
 #ifndef BOUGH_COMPARE_LOOPMATCHING_H
 #define BOUGH_COMPARE_LOOPMATCHING_H

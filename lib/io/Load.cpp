@@ -59,6 +59,14 @@ Files inputsIn(const fs::path &folder) {
   return files;
 }
 
+/// With --separate-threads, Callgrind writes NAME-01 and so on, and leaves NAME
+/// empty.
+bool isCallgrindsStub(const fs::path &file) {
+  std::error_code missing;
+  return fs::is_regular_file(file, missing) && fs::is_empty(file, missing) &&
+         fs::exists(file.string() + "-01", missing);
+}
+
 std::vector<Files> findRuns(std::span<const std::string> paths) {
   std::vector<Files> runs;
   Files recordings;
@@ -71,6 +79,9 @@ std::vector<Files> findRuns(std::span<const std::string> paths) {
       else
         runs.push_back({std::move(file)});
   }
+  if (runs.size() > 1)
+    std::erase_if(
+        runs, [](const Files &run) { return isCallgrindsStub(run.front()); });
   for (Files &run : groupIntoRuns(std::move(recordings)))
     runs.push_back(std::move(run));
   return runs;

@@ -18,6 +18,10 @@ inline constexpr char Flags[] = "flags"; ///< Those that shape the code.
 /// The calls that have no price, with their share of the CPU time.
 inline constexpr char Unseen[] = "unseen";
 
+/// Present if the profile holds only the timed loops of Google Benchmark: for
+/// how many iterations of each.
+inline constexpr char Iterations[] = "iterations of each benchmark";
+
 /// These are of a file that holds one part of a process's run: the process, and
 /// what tells the part from the others.
 inline constexpr char Process[] = "pid";

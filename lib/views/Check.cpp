@@ -1,7 +1,9 @@
 #include "bough/views/Check.h"
 
+#include "compare/Benchmarks.h"
 #include "compare/Evidence.h"
 #include "compare/Explain.h"
+#include "support/Text.h"
 #include "views/Costing.h"
 
 #include <algorithm>
@@ -50,59 +52,81 @@ Value leastOfInterest(const Delta &cost, const Tolerance &allowed) {
                       20);
 }
 
-/// The outermost contexts of each part.
+/// The outermost contexts of each part. A renamed function is one part, under
+/// its new name.
 std::map<FrameId, std::vector<ContextId>> findParts(const Judgement &view,
                                                     const std::string &each) {
   const Profile &tree = view.diff.tree();
-  Column<FrameId, char> matches(tree.frames().size());
+  Column<FrameId, FrameId> partOf(tree.frames().size());
   if (!each.empty())
     for (FrameId frame : findFrames(tree, each))
-      matches[frame] = tree.frames()[frame].kind != FrameKind::Loop;
-  if (!each.empty() && std::ranges::count(matches, true) == 0)
+      if (tree.frames()[frame].kind != FrameKind::Loop)
+        partOf[frame] = frame;
+  if (!each.empty() &&
+      std::ranges::none_of(partOf, [](FrameId it) { return bool(it); }))
     throw Error(
         fmt::format("--each \"{}\" matches no function or region", each));
+  for (const Move &move : view.diff.moves())
+    if (FrameId from = tree.frameId(move.from), to = tree.frameId(move.to);
+        move.renamed && (partOf[from] || partOf[to]))
+      partOf[from] = partOf[to] = to;
 
   std::map<FrameId, std::vector<ContextId>> parts;
   ContextId covered = Root;
   for (ContextId context : tree.contexts()) {
-    bool isMatch = matches[tree.frameId(context)] && context >= covered;
-    if (isMatch)
+    FrameId frame = tree.frameId(context);
+    if (partOf[frame] && context >= covered) {
       covered = tree.subtreeEnd(context);
-    if (isMatch || (view.perIteration && tree.parent(context) == Root))
-      parts[tree.frameId(context)].push_back(context);
+      parts[partOf[frame]].push_back(context);
+    } else if (view.perIteration && tree.parent(context) == Root) {
+      parts[frame].push_back(context);
+    }
   }
   return parts;
 }
 
 void judgeParts(Judgement &view, const std::string &each) {
-  std::vector<std::vector<ContextId>> groups;
-  for (auto &[frame, contexts] : findParts(view, each))
-    groups.push_back(std::move(contexts));
-  if (groups.empty())
+  const std::map<FrameId, std::vector<ContextId>> parts = findParts(view, each);
+  if (parts.empty())
     return;
+  std::vector<std::vector<ContextId>> groups;
+  for (const auto &[frame, contexts] : parts)
+    groups.push_back(contexts);
   const std::vector<Delta> costs = view.diff.sums(ByCost, groups);
   const Names names(view.diff.tree());
-  for (std::size_t part = 0; part < groups.size(); ++part) {
-    const Delta &cost = costs[part];
-    const ContextId first = groups[part].front();
-    if (cost.before == 0 && cost.after == 0)
-      continue;
-    Verdict verdict{view.diff.tree().frameId(first), cost,
-                    cost.before == 0  ? Presence::New
-                    : cost.after == 0 ? Presence::Removed
-                                      : Presence::Both};
-    decide(view, verdict, first, names[first]);
-    if (verdict.presence == Presence::Both && cost.isSignificant() &&
-        std::abs(cost.relativeChange()) > view.tolerance.threshold)
-      verdict.explanation = explain(view.diff, ByCost, groups[part],
-                                    leastOfInterest(cost, view.tolerance));
-    view.parts.push_back(std::move(verdict));
+  for (auto cost = costs.begin(); const auto &[frame, contexts] : parts) {
+    Verdict &verdict = view.parts.emplace_back(Verdict{frame, *cost++});
+    auto isOn = [&](Presence side) {
+      return std::ranges::all_of(contexts, [&](ContextId it) {
+        return view.diff.presence(it) == side;
+      });
+    };
+    for (Presence side : {Presence::New, Presence::Removed})
+      if (isOn(side))
+        verdict.presence = side;
+    decide(view, verdict, contexts.front(), names[frame]);
   }
   std::ranges::stable_sort(view.parts, std::greater(), [](const Verdict &it) {
     return std::pair(it.failed, it.presence == Presence::Both
                                     ? it.cost.relativeChange()
                                     : 0);
   });
+
+  // Each explanation takes a pass over the whole tree.
+  constexpr std::size_t MostExplained = 20;
+  for (Verdict &it :
+       std::span(view.parts).first(std::min(parts.size(), MostExplained)))
+    if (it.failed)
+      it.explanation = explain(view.diff, ByCost, parts.at(it.part),
+                               leastOfInterest(it.cost, view.tolerance));
+  if (auto missing =
+          std::ranges::count(view.parts, Presence::Removed, &Verdict::presence))
+    view.remarks.push_back(fmt::format(
+        "{} of the old profile did not run, and cannot be judged",
+        counted(missing, view.perIteration ? "benchmark" : "part")));
+  if (view.perIteration && !view.passed() && view.parts.front().cost.noise == 0)
+    view.remarks.emplace_back("if a benchmark's iterations do not all do the "
+                              "same work, record with --repeat");
 }
 
 void judgeCost(Judgement &view, const CheckOptions &options) {
@@ -116,8 +140,6 @@ void judgeCost(Judgement &view, const CheckOptions &options) {
                                 leastOfInterest(whole.cost, view.tolerance));
   }
   judgeParts(view, options.each);
-  std::ranges::move(remarksOnCost(view.diff, view.perIteration),
-                    std::back_inserter(view.remarks));
 }
 
 void judgeCounts(Judgement &view, const Selection &selection) {
@@ -160,7 +182,7 @@ void writeVerdict(Json &json, const Verdict &verdict) {
 
 Judgement check(const Profile &before, const Profile &after,
                 const Selection &selection, const CheckOptions &options) {
-  Sides sides(before, after, selection);
+  const Sides sides(before, after, selection, /*judged=*/true);
   requireComplete(sides.before, options.beforeName);
   requireComplete(sides.after, options.afterName);
   const bool byCost = comparesCost(selection, {&before, &after});
@@ -168,25 +190,16 @@ Judgement check(const Profile &before, const Profile &after,
     throw Error(
         "--each judges costs; build both programs with --bough-mode=cost");
 
-  // Which contexts collapse depends on the order in which they were reached.
-  std::vector<std::string> remarks;
-  if (hasCollapsed(sides.before) || hasCollapsed(sides.after)) {
-    if (!options.each.empty() || sides.perIteration)
-      throw Error(
-          "some contexts have collapsed, so the cost of a part is not known; "
-          "raise BOUGH_MEMORY_LIMIT");
-    sides.before = byFunction(sides.before);
-    sides.after = byFunction(sides.after);
-    remarks.emplace_back("some contexts have collapsed, so functions are "
-                         "compared without their callers");
-  }
+  if (sides.flattened && !options.each.empty())
+    throw Error("some contexts have collapsed, so the cost of a part is not "
+                "known; raise BOUGH_MEMORY_LIMIT");
 
   Judgement view{
       .diff = {sides.before, sides.after},
       .tolerance = {options.threshold.value_or(Tolerance().threshold),
                     options.floor.value_or(Tolerance().floor)},
       .perIteration = sides.perIteration,
-      .remarks = std::move(remarks)};
+      .remarks = sides.remarks};
   if (byCost) {
     judgeCost(view, options);
     return view;
@@ -196,6 +209,17 @@ Judgement check(const Profile &before, const Profile &after,
       selection.metric.empty() && !remark.empty())
     view.remarks.insert(view.remarks.begin(), remark);
   return view;
+}
+
+Profile baseline(const Profile &profile, const Selection &selection) {
+  // What lies under a benchmark is not known where contexts have collapsed.
+  const bool isScaled =
+      comparesCost(selection, {&profile}) && !hasCollapsed(profile);
+  const Profile part = selection.apply(
+      isScaled ? perBenchmark(profile).value_or(profile) : profile,
+      SystemFrames::CollapseKeepingCounts);
+  bough::requireComplete(part);
+  return makeBaseline(part);
 }
 
 void writeJson(std::ostream &out, const Judgement &view, Spelling spelling) {

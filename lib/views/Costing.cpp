@@ -19,37 +19,74 @@ bool comparesCost(const Selection &selection,
          });
 }
 
+std::string remarkOnIterations() {
+  return fmt::format(
+      "the figures are for {} iterations of each benchmark's timed loop",
+      grouped(BenchmarkIterations));
+}
+
 Sides::Sides(const Profile &old, const Profile &young,
-             const Selection &selection)
+             const Selection &selection, bool judged)
     : before(old), after(young) {
+  const bool byCost = comparesCost(selection, {&before, &after});
   // The timed loops are found first, as a filter may hide what marks them.
-  if (comparesCost(selection, {&before, &after}))
-    if (auto was = perBenchmark(before), is = perBenchmark(after); was && is) {
-      before = *was;
-      after = *is;
-      perIteration = true;
-    }
+  if (byCost || isPerBenchmark(before) || isPerBenchmark(after))
+    takeBenchmarks(judged);
+  const bool collapsed = hasCollapsed(old) || hasCollapsed(young);
+
   auto narrow = [&](Profile &profile) {
     profile = selection.apply(profile, SystemFrames::CollapseKeepingCounts);
   };
   auto later = std::async(std::launch::async, narrow, std::ref(after));
   narrow(before);
   later.get();
+
+  if (collapsed && (byCost || judged))
+    flatten(selection, judged);
+  if (byCost)
+    remarkOnCost();
 }
 
-std::vector<std::string> remarksOnCost(const Diff &diff, bool perIteration) {
-  std::vector<std::string> remarks = compareBuilds(diff.before(), diff.after());
-  if (perIteration)
-    remarks.push_back(fmt::format(
-        "the figures are for {} iterations of each benchmark's timed loop",
-        grouped(BenchmarkIterations)));
-  for (const Run &run : diff.after().runs)
+void Sides::takeBenchmarks(bool judged) {
+  std::optional<Profile> was = perBenchmark(before), is = perBenchmark(after);
+  if (judged && was.has_value() != is.has_value())
+    throw Error(fmt::format("the {} profile is of Google Benchmark, but in the "
+                            "{} one no benchmark ran",
+                            was ? "old" : "new", was ? "new" : "old"));
+  if (!was || !is)
+    return;
+  before = renumberBenchmarks(*was, *is);
+  after = *is;
+  perIteration = true;
+  remarks.push_back(remarkOnIterations());
+}
+
+/// Which contexts collapse depends on the order in which they were reached.
+void Sides::flatten(const Selection &selection, bool judged) {
+  bool needsStacks = perIteration || !selection.focus.empty() ||
+                     !selection.ignore.empty() || !selection.showFrom.empty();
+  if (needsStacks && judged)
+    throw Error("some contexts have collapsed, so what lies under a function "
+                "is not known; "
+                "raise BOUGH_MEMORY_LIMIT");
+  if (needsStacks)
+    return;
+  before = byFunction(before);
+  after = byFunction(after);
+  flattened = true;
+  remarks.emplace_back("some contexts have collapsed, so functions are "
+                       "compared without their callers");
+}
+
+void Sides::remarkOnCost() {
+  for (std::string &remark : compareBuilds(before.metadata(), after.metadata()))
+    remarks.push_back(std::move(remark));
+  for (const Run &run : after.metadata().runs)
     if (auto unseen = run.properties.find(run_property::Unseen);
         unseen != run.properties.end()) {
       remarks.push_back("cost does not see " + unseen->second);
-      break;
+      return;
     }
-  return remarks;
 }
 
 void writeExplanation(Json &json, const Explanation &explanation,

@@ -16,18 +16,29 @@ inline constexpr double CostThreshold = 0.01;
 bool comparesCost(const Selection &selection,
                   std::initializer_list<const Profile *> profiles);
 
-/// The selected parts of two profiles. Where costs are compared and both are of
-/// Google Benchmark, they are those of each benchmark's iterations.
+/// The selected parts of two profiles, in the form in which their work can be
+/// compared.
 struct Sides {
-  Sides(const Profile &before, const Profile &after,
-        const Selection &selection);
+  /// With `judged`, it throws rather than settle for parts that say too little.
+  Sides(const Profile &before, const Profile &after, const Selection &selection,
+        bool judged);
 
   Profile before, after;
+  /// Whether they are of Google Benchmark, and hold only its timed loops.
   bool perIteration = false;
+  /// Whether contexts had collapsed, so that functions have lost their callers.
+  bool flattened = false;
+  /// What a reader of their figures has to know.
+  std::vector<std::string> remarks;
+
+private:
+  void takeBenchmarks(bool judged);
+  void flatten(const Selection &selection, bool judged);
+  void remarkOnCost();
 };
 
-/// What a reader of the costs in `diff` has to know.
-std::vector<std::string> remarksOnCost(const Diff &diff, bool perIteration);
+/// Says what the figures of perBenchmark() are.
+std::string remarkOnIterations();
 
 /// Writes `dearer`, `cheaper` and `rest`, with the shares of `change`.
 void writeExplanation(Json &json, const Explanation &explanation, Value change);

@@ -87,11 +87,10 @@ Diff compare(const Profile &before, const Profile &after,
 
 Difference diff(const Profile &before, const Profile &after,
                 const Selection &selection, const DiffOptions &options) {
-  const Sides sides(before, after, selection);
+  const Sides sides(before, after, selection, /*judged=*/false);
   Difference view =
       diff({sides.before, sides.after}, selection.metric, options);
-  if (view.metric == metrics::Cost.name)
-    view.remarks = remarksOnCost(view.diff, sides.perIteration);
+  view.remarks = sides.remarks;
   return view;
 }
 

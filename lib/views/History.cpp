@@ -43,6 +43,9 @@ public:
       const std::string &file = measurement.inputs.front().front();
       Profile profile = read(measurement);
       addWarnings(Warnings, profile.metadata(), file);
+      if (!previous && isPerBenchmark(profile))
+        Warnings.push_back(remarkOnIterations() +
+                           ", summed unless --context names one");
       try {
         if (path)
           profile = path->narrow(profile);

@@ -188,6 +188,16 @@ TEST(Check, MatchesLoopsByWhatTheyDo) {
       "f;loop1 iterations");
 }
 
+TEST(Check, FollowsTwoLoopsThatSwapPlaces) {
+  Profile before = tree(Counts, "f 1 0\nf;loop1 1 90000\nf;loop2 1 1000"),
+          swapped = tree(Counts, "f 1 0\nf;loop1 1 1000\nf;loop2 1 90000"),
+          grown = tree(Counts, "f 1 0\nf;loop1 1 900000\nf;loop2 1 90000");
+  before.metadata().runs[0].host = "another run";
+  EXPECT_EQ(causes(before, swapped, "iterations"), "");
+  EXPECT_EQ(causes(before, grown, "iterations"),
+            "f;loop1 executed 810000, f;loop2 executed 89000");
+}
+
 TEST(Check, SumsThePartsOfACallgrindRunAndAveragesItsRepeats) {
   auto part = [](int pid, int number, int instructions) {
     return parse("pid: " + std::to_string(pid) +

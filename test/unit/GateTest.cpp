@@ -77,6 +77,27 @@ TEST(Gate, AChangeInSystemHeadersIsTheirCallers) {
             "FAIL: m;f 2000 inside std::sort");
 }
 
+TEST(Gate, DeeperRecursionIsTheRecursiveFunctionsDoing) {
+  auto recursing = [](Value calls) {
+    Builder builder;
+    ContextId main = builder.child(Root, builder.function("m")),
+              fib = builder.child(main, builder.function("fib"));
+    builder.add(main, builder.metric(metrics::Calls), 1);
+    builder.add(fib, builder.metric(metrics::Calls), calls);
+    builder.addCrossCall(fib, fib, builder.metric(metrics::Calls), calls - 1);
+    builder.add(fib, builder.metric(metrics::Cost), 20 * calls);
+    return std::move(builder).finish();
+  };
+  EXPECT_EQ(verdict(recursing(50), recursing(5000)),
+            "FAIL: m;fib 99000 calls fib");
+}
+
+TEST(Gate, NewWorkIsPlacedWhereItBegins) {
+  EXPECT_EQ(verdict("m;f 1 0 900",
+                    "m;f 1 0 900\nm;f;loop1 1 9 10\nm;f;loop1;g 9 0 990"),
+            "FAIL: m;f;loop1 1000 code");
+}
+
 TEST(Gate, NetsWorkThatOnlyMoved) {
   const char *whole =
       "m;f 1 0 10\nm;f;loop1 1 100 5000\nm;f;loop1;g 100 0 9000";
@@ -194,6 +215,15 @@ TEST(Gate, EachJudgesTheOutermostMatches) {
             "--each \"typo\" matches no function or region");
 }
 
+TEST(Gate, APartIsFollowedAcrossARename) {
+  views::Judgement judged =
+      views::check(costs("m 1 0 900000\nm;old 1 0 1\nm;old;loop1 1 9 900"),
+                   costs("m 1 0 900000\nm;young 1 0 1\nm;young;loop1 1 9 1900"),
+                   {}, {.each = "old"});
+  ASSERT_EQ(judged.parts.size(), 1U);
+  EXPECT_EQ(judged.parts[0].cost.change(), 1000);
+}
+
 TEST(Gate, SaysIfTheBaselineIsOfAnotherBuild) {
   Profile before = costs("m 1 0 5"), after = before;
   before.metadata().runs[0].properties = {{"compiler", "clang 19"},
@@ -222,6 +252,10 @@ TEST(Gate, ContextsThatCollapsedOnOneSideAreNoRegression) {
   Profile collapsed = counted("m;a 1\nm;a;f 900\nm;b 1\n[collapsed];b;f 900");
   EXPECT_TRUE(views::check(whole, collapsed).passed());
   EXPECT_TRUE(views::check(collapsed, whole).passed());
+  EXPECT_TRUE(views::check(
+                  counted("m;std::sort 1\nm;std::sort;std::swap 900"),
+                  counted("m;std::sort 1\n[collapsed];std::sort;std::swap 900"))
+                  .passed());
   EXPECT_FALSE(
       views::check(whole,
                    counted("m;a 1\nm;a;f 900\nm;b 1\n[collapsed];b;f 2000"))

@@ -84,6 +84,8 @@ std::string formatFinely(const Delta &cost) {
   double percent = 100 * cost.relativeChange();
   if (percent == 0 || std::abs(percent) >= 99.95)
     return formatRelativeChange(cost);
+  if (std::abs(percent) < 0.005)
+    return "0.00%";
   return fmt::format("{:+.{}f}%", percent, std::abs(percent) < 9.995 ? 2 : 1);
 }
 

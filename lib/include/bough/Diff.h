@@ -108,13 +108,16 @@ public:
   Delta total(const Measure &measure) const;
   /// With `followMoves`, what moved is counted at its new place on both sides.
   Contexts contexts(const Measure &measure, bool followMoves = false) const;
-  /// For each group of contexts, the sum of their inclusive values, following
-  /// moves. No context of a group may lie below another of it.
+  /// For each group of contexts, the sum of their inclusive values. No context
+  /// of a group may lie below another of it.
   std::vector<Delta> sums(const Measure &measure,
                           std::span<const std::vector<ContextId>> groups) const;
   /// How often each context was called or, if a loop, iterated or reached,
   /// following moves. All zero unless both profiles have `metric`.
   Column<ContextId, Delta> counts(const Metric &metric) const;
+  /// Those of each context's calls that recursion has folded into it, following
+  /// moves.
+  Column<ContextId, Delta> recursiveCalls() const;
   std::vector<Function> functions(const Measure &measure) const;
   std::vector<Edge> edges(const Measure &measure) const;
 

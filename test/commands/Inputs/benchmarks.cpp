@@ -35,4 +35,23 @@ BENCHMARK_DEFINE_F(Shop, Fill)(benchmark::State &state) {
 }
 BENCHMARK_REGISTER_F(Shop, Fill)->Args({8, 32});
 
+static void Repeat(benchmark::State &state, int times) {
+  for (auto _ : state)
+    for (int step = 0; step < times; ++step)
+      benchmark::DoNotOptimize(step);
+}
+#ifdef ADDED
+BENCHMARK_CAPTURE(Repeat, many, 900);
+#endif
+BENCHMARK_CAPTURE(Repeat, few, 10);
+BENCHMARK_CAPTURE(Repeat, some, 90);
+
+static void Push(benchmark::State &state) {
+  std::vector<int> values;
+  for (auto _ : state)
+    values.push_back(1);
+  benchmark::DoNotOptimize(values.data());
+}
+BENCHMARK(Push);
+
 BENCHMARK_MAIN();

@@ -1,6 +1,6 @@
 #include "Reading.h"
 #include "Storing.h"
-#include "bough/Check.h"
+#include "bough/views/Check.h"
 
 namespace bough::cli {
 namespace {
@@ -13,9 +13,10 @@ class Baseline : public Command {
 
   int run() override {
     Output.check();
-    Profile profile = Sources.read(/*keepThreads=*/true);
-    requireComplete(profile);
-    Output.store(makeBaseline(profile));
+    Profile baseline = views::baseline(Sources.load(/*keepThreads=*/true),
+                                       Sources.selection());
+    printWarnings(baseline.metadata());
+    Output.store(baseline);
     return Done;
   }
 

@@ -93,10 +93,14 @@ class Check : public Command {
 
   static std::string verdictOnCost(const views::Judgement &judged) {
     const double percent = 100 * judged.tolerance.threshold;
+    const Delta &cost = judged.whole->cost;
+    const bool isNoise = !cost.isSignificant() &&
+                         cost.relativeChange() > judged.tolerance.threshold;
     std::string text = judged.passed() ? "No regression: " : "Regression: ";
     if (!judged.perIteration)
-      text += fmt::format("cost {}, with {:+g}% allowed{}",
-                          formatTransition(judged.whole->cost), percent,
+      text += fmt::format("cost {}, {}{}", formatTransition(cost),
+                          isNoise ? "which is within the noise"
+                                  : fmt::format("with {:+g}% allowed", percent),
                           judged.parts.empty() ? "" : "; ");
     if (judged.parts.empty())
       return text;

@@ -27,7 +27,7 @@ struct Judgement {
     /// A part that one side lacks is not judged.
     Presence presence = Presence::Both;
     bool failed = false;
-    /// A part has one only if it changed by more than the threshold.
+    /// Of the parts, only the first twenty that failed have one.
     Explanation explanation;
   };
 
@@ -65,6 +65,11 @@ struct Judgement {
 Judgement check(const Profile &before, const Profile &after,
                 const Selection &selection = {},
                 const CheckOptions &options = {});
+
+/// What check() needs of the selected part of a profile; see makeBaseline().
+/// For a Google Benchmark binary with `cost`, that is its timed loops. Throws
+/// if the profile fails requireComplete().
+Profile baseline(const Profile &profile, const Selection &selection = {});
 
 void writeJson(std::ostream &out, const Judgement &view,
                Spelling spelling = Spelling::Exported);
