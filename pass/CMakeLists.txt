@@ -21,8 +21,8 @@ foreach(major IN LISTS BOUGH_LLVM_FOUND)
     Lines.cpp Notices.cpp Sharing.cpp SharingAccesses.cpp
     SharingMerge.cpp SharingSweeps.cpp TailCalls.cpp Timing.cpp
     cost/Build.cpp cost/Cost.cpp cost/FlowGraph.cpp cost/LibraryCalls.cpp
-    cost/MachineCode.cpp cost/MoveMarks.cpp cost/PlainCopy.cpp cost/Prices.cpp
-    cost/Routes.cpp cost/Table.cpp)
+    cost/MachineCode.cpp cost/MoveMarks.cpp cost/Pipelines.cpp cost/PlainCopy.cpp
+    cost/Prices.cpp cost/Routes.cpp cost/Table.cpp)
   target_include_directories(bough_pass_${major} SYSTEM PRIVATE ${prefix}/include)
   # NDEBUG keeps LLVM's headers in step with a release build of its libraries.
   target_compile_definitions(bough_pass_${major} PRIVATE

@@ -63,7 +63,7 @@ void CostReader::add(const Image &image, SourceTree &tree, Builder &builder) {
   if (!foundAny())
     return;
 
-  const MetricId metric = builder.metric(Metric{"cost", "instructions"});
+  const MetricId metric = builder.metric(metrics::Cost);
   for (uint32_t index = 0; index < image.blocks.size(); ++index) {
     const ImageBlock &block = image.blocks[index];
     const ImageFunction &function = image.functions[block.function];

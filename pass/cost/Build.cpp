@@ -10,8 +10,6 @@
 #include "llvm/Support/FormatVariadic.h"
 #include "llvm/TargetParser/X86TargetParser.h"
 
-#include <set>
-
 using namespace llvm;
 
 namespace bough {
@@ -106,7 +104,7 @@ Build describeBuild(const Module &module, OptimizationLevel level) {
 
   unsigned major = 0, minor = 0, patch = 0;
   LLVMGetVersion(&major, &minor, &patch);
-  return {formatv("clang {0}.{1}.{2}", major, minor, patch), join(flags, " ")};
+  return {formatv("clang {0}.{1}.{2}", major, minor, patch), flags};
 }
 
 } // namespace bough

@@ -4,6 +4,9 @@
 #ifndef BOUGH_PASS_COST_BUILD_H
 #define BOUGH_PASS_COST_BUILD_H
 
+#include "llvm/ADT/StringRef.h"
+
+#include <set>
 #include <string>
 
 namespace llvm {
@@ -15,7 +18,9 @@ namespace bough {
 
 struct Build {
   std::string compiler;
-  std::string flags; ///< Sorted, and parted by spaces. They hold no path.
+  std::set<std::string> flags; ///< They hold no path.
+
+  bool has(llvm::StringRef flag) const { return flags.contains(flag.str()); }
 };
 
 /// Reads the options from their traces in the IR, so that neither their

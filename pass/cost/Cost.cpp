@@ -4,6 +4,7 @@
 #include "pass/Marks.h"
 #include "pass/Promote.h"
 #include "pass/cost/LibraryCalls.h"
+#include "pass/cost/Pipelines.h"
 #include "pass/cost/PlainCopy.h"
 #include "pass/cost/Routes.h"
 #include "pass/cost/Table.h"
@@ -71,8 +72,6 @@ CostPlan plan(FlowGraph &graph, const MachineCode &code) {
   for (const auto [id, block] : drop_begin(enumerate(graph.blocks()))) {
     for (Instruction &instruction : *block) {
       if (auto *call = dyn_cast<CallBase>(&instruction)) {
-        if (getenv("NOLIB"))
-          continue;
         calls.push_back(call);
         if (const auto work = priceOfConstants(*call))
           charge(id, *work, 1);
@@ -104,6 +103,9 @@ Costs::Costs(Module &module, FunctionAnalysisManager &analyses,
     return;
   }
 
+  if (optimizeAheadOfLinker(module, *target, level, build))
+    analyses.clear();
+
   struct Counted {
     Function &function;
     FlowGraph graph;
@@ -119,7 +121,7 @@ Costs::Costs(Module &module, FunctionAnalysisManager &analyses,
       counted.push_back({function, FlowGraph(function, analyses)});
       counted.back().twin = copy.follow(counted.back().graph);
     }
-    copy.clean(*target, optimize);
+    copy.clean(*target);
     code = generateCode(copy, *target);
   }
 

@@ -48,7 +48,7 @@ pathAfterTailCall(const BasicBlock &block) {
 
 /// A call may throw, jump away, end the process or return twice.
 bool mayLeave(const Instruction &instruction) {
-  return !getenv("NOLEAVE") && isa<CallBase>(instruction) &&
+  return isa<CallBase>(instruction) &&
          !isGuaranteedToTransferExecutionToSuccessor(&instruction);
 }
 

@@ -33,6 +33,7 @@ bool fits(const CallBase &call, const Price &price) {
   case Size::Product:
     return number && has(price.argument + 1, Type::IntegerTyID);
   case Size::String:
+  case Size::NonNull:
     return string;
   case Size::Result:
     return call.getType()->isIntegerTy();
@@ -74,6 +75,10 @@ Value *bytesOf(IRBuilder<> &builder, CallBase &call, const Price &price) {
                              number(price.argument + 1));
   if (price.size == Size::String)
     return lengthOf(builder, call.getArgOperand(price.argument));
+  if (price.size == Size::NonNull)
+    return builder.CreateSelect(
+        builder.CreateIsNull(call.getArgOperand(price.argument)), zero,
+        builder.getInt64(Price::UnitBytes));
 
   builder.SetInsertPoint(placeAfter(call));
   builder.SetCurrentDebugLocation(call.getDebugLoc());
@@ -120,11 +125,12 @@ SmallVector<Meter, 1> meterIndirectCall(CallBase &call) {
   SmallVector<Meter, 1> meters;
   IRBuilder<> builder(&call);
   for (Function *callee : likelyCallees(call)) {
+    const Price &price = *priceOfCall(callee->getName());
     Value *isCallee = builder.CreateICmpEQ(call.getCalledOperand(), callee);
-    meters.push_back(
-        addMeter(builder, builder.CreateZExt(isCallee, builder.getInt64Ty()),
-                 {call.getDebugLoc(), symbolOf(callee->getName()),
-                  priceOfCall(callee->getName())->base}));
+    meters.push_back(addMeter(
+        builder, builder.CreateZExt(isCallee, builder.getInt64Ty()),
+        {call.getDebugLoc(), symbolOf(callee->getName()),
+         price.base + (price.size == Size::NonNull ? price.perUnit : 0)}));
   }
   return meters;
 }

@@ -128,8 +128,6 @@ unsigned priceOf(const MachineInstr &instruction, const TargetInstrInfo &info) {
   if (instruction.isInlineAsm())
     return priceOfAssembly(
         instruction.getOperand(InlineAsm::MIOp_AsmString).getSymbolName());
-  if (getenv("NOLIB"))
-    return 1;
   const bool isAtomicUpdate =
       instruction.mayLoad() && instruction.mayStore() &&
       any_of(instruction.memoperands(), [](const MachineMemOperand *access) {
@@ -263,7 +261,7 @@ private:
 
   void addCall(StringRef callee) {
     if (const Price *price = priceOfCall(callee))
-      add(symbolOf(callee), getenv("NOLIB") ? 0 : price->base);
+      add(symbolOf(callee), price->base);
   }
 
   const MachineFunction &function;
@@ -288,8 +286,6 @@ public:
   }
 
   bool runOnMachineFunction(MachineFunction &function) override {
-    if (getenv("DUMPMIR"))
-      function.print(errs());
     MachineCode &code = result[&function.getFunction()];
     code.merged = copy.mergedIn(function.getFunction());
     if (!function.empty())
@@ -324,8 +320,6 @@ std::unique_ptr<TargetMachine> targetFor(const Module &module,
 
 DenseMap<const Function *, MachineCode> generateCode(PlainCopy &copy,
                                                      TargetMachine &target) {
-  if (getenv("DUMPIR"))
-    copy.module().print(errs(), nullptr);
   auto &generator = static_cast<CodeGenerator &>(target);
   legacy::PassManager passes;
   passes.add(new TargetLibraryInfoWrapperPass(tripleOf(copy.module())));
@@ -337,7 +331,6 @@ DenseMap<const Function *, MachineCode> generateCode(PlainCopy &copy,
   passes.add(machineModule);
   pipeline->setDisableVerify(true);
   pipeline->disablePass(&LiveDebugValuesID);
-  pipeline->setEnableTailMerge(!getenv("NOMERGE"));
 
   DenseMap<const Function *, MachineCode> result;
   LiftedLabels labels(copy);

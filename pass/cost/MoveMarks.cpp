@@ -3,6 +3,7 @@
 #include "pass/Marks.h"
 
 #include "llvm/ADT/PostOrderIterator.h"
+#include "llvm/Analysis/InlineCost.h"
 #include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/CFG.h"
 #include "llvm/IR/Dominators.h"
@@ -111,6 +112,31 @@ bool clearArm(BasicBlock &arm) {
   return true;
 }
 
+/// Tells the inliner not to charge for what only the conditions of marks need.
+void refundConditions(BasicBlock &block) {
+  SmallPtrSet<const User *, 8> forMarks;
+  CallInst *last = nullptr;
+  int instructions = 0;
+  constexpr StringRef Refund = "call-inline-cost";
+  for (Instruction &instruction : reverse(block)) {
+    if (const auto mark = asMark(instruction); mark && mark->condition) {
+      forMarks.insert(&instruction);
+      last = cast<CallInst>(&instruction);
+      last->removeFnAttr(Refund);
+    } else if (!instruction.use_empty() && !instruction.mayHaveSideEffects() &&
+               all_of(instruction.users(), [&](const User *user) {
+                 return forMarks.contains(user);
+               })) {
+      forMarks.insert(&instruction);
+      ++instructions;
+    }
+  }
+  if (instructions)
+    last->addFnAttr(Attribute::get(
+        block.getContext(), Refund,
+        std::to_string(-instructions * InlineConstants::getInstrCost())));
+}
+
 } // namespace
 
 PreservedAnalyses MoveMarksPass::run(Function &function,
@@ -119,8 +145,9 @@ PreservedAnalyses MoveMarksPass::run(Function &function,
   bool changed = false;
   for (BasicBlock *block : post_order(&function))
     if (any_of(*block, isMark))
-      changed |= clearLatch(*block, dominators) ||
-                 (!getenv("NOARM") && clearArm(*block));
+      changed |= clearLatch(*block, dominators) || clearArm(*block);
+  for (BasicBlock &block : function)
+    refundConditions(block);
   return changed ? PreservedAnalyses::allInSet<CFGAnalyses>()
                  : PreservedAnalyses::all();
 }

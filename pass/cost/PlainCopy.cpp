@@ -2,27 +2,18 @@
 
 #include "pass/Marks.h"
 #include "pass/TailCalls.h"
+#include "pass/cost/Pipelines.h"
 
 #include "llvm/IR/DIBuilder.h"
 #include "llvm/IR/DebugInfo.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/IntrinsicInst.h"
-#include "llvm/Passes/PassBuilder.h"
 #include "llvm/Transforms/Utils/Cloning.h"
 
 using namespace llvm;
 
 namespace bough {
 namespace {
-
-/// Drops the sums that loops kept in registers, and turns into selects, tables
-/// and jumps what increments had kept as branches and calls.
-constexpr StringRef CatchUp =
-    "function(adce,"
-    "simplifycfg<switch-range-to-icmp;switch-to-lookup;no-keep-loops;"
-    "hoist-common-insts;sink-common-insts>,"
-    "instcombine<no-verify-fixpoint>,tailcallelim),"
-    "rel-lookup-table-converter";
 
 /// Link-time optimization resolves the tests of virtual tables. The code
 /// generator does not know them, so this assumes that they pass.
@@ -65,22 +56,6 @@ void removeBough(Function &function) {
     else if (auto *intrinsic = dyn_cast<IntrinsicInst>(call))
       resolveTypeTest(*intrinsic);
   }
-}
-
-void runPasses(Module &module, TargetMachine &target, StringRef pipeline) {
-  LoopAnalysisManager loops;
-  FunctionAnalysisManager functions;
-  CGSCCAnalysisManager components;
-  ModuleAnalysisManager modules;
-  PassBuilder builder(&target);
-  builder.registerModuleAnalyses(modules);
-  builder.registerCGSCCAnalyses(components);
-  builder.registerFunctionAnalyses(functions);
-  builder.registerLoopAnalyses(loops);
-  builder.crossRegisterProxies(loops, functions, components, modules);
-  ModulePassManager passes;
-  cantFail(builder.parsePassPipeline(passes, pipeline));
-  passes.run(module, modules);
 }
 
 } // namespace
@@ -140,16 +115,14 @@ const Function *PlainCopy::follow(const FlowGraph &graph) {
   return twin;
 }
 
-void PlainCopy::clean(TargetMachine &target, bool optimize) {
+void PlainCopy::clean(TargetMachine &target) {
   copies.clear();
   for (Function &function : *copy) {
     removeBough(function);
     // A call through a register would no longer name its callee.
     function.removeFnAttr(Attribute::NonLazyBind);
   }
-  runPasses(*copy, target, "coro-cleanup");
-  if (optimize)
-    runPasses(*copy, target, getenv("CATCHUP") ? getenv("CATCHUP") : CatchUp);
+  catchUp(*copy, target);
   for (const Followed &function : std::exchange(followed, {}))
     numberNewBlocks(function);
 }

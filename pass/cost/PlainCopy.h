@@ -23,7 +23,7 @@ public:
   const llvm::Function *follow(const FlowGraph &graph);
 
   /// Takes Bough out. After this, no more functions can be followed.
-  void clean(llvm::TargetMachine &target, bool optimize);
+  void clean(llvm::TargetMachine &target);
 
   llvm::Module &module() { return *copy; }
 

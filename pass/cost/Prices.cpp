@@ -39,8 +39,10 @@ constexpr Price Prices[] = {
      4},
 
     // The heap.
-    {"malloc _Znw* _Zna*", 70},
-    {"free _Zdl* _Zda*", 85},
+    {"malloc", 55},
+    {"_Znw* _Zna*", 65},
+    {"free", 8, 77, Size::NonNull, 0},
+    {"_Zdl* _Zda*", 85},
     {"calloc", 160, 2, Size::Product, 0},
     {"realloc reallocarray aligned_alloc posix_memalign memalign", 250},
 

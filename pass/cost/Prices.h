@@ -22,6 +22,7 @@ enum class Size : uint8_t {
   Product,  ///< It and the next one multiplied are.
   String,   ///< It is a string of that length.
   Result,   ///< The result is their number, unless it is negative.
+  NonNull,  ///< It is a pointer, which counts as one unit unless it is null.
   /// The argument gives them, as a number or a string, if the result is 0. A
   /// comparison that fails has mostly ended early.
   IfEqual,

@@ -2,7 +2,6 @@
 
 #include "llvm/ADT/DenseSet.h"
 #include "llvm/ADT/STLExtras.h"
-#include "llvm/IR/Function.h" // DEBUG
 
 #include <set>
 
@@ -225,13 +224,6 @@ private:
   Weights routeFor(BlockId from, BlockId to) const {
     if (const Weights *route = directRoute(from, to))
       return *route;
-    if (getenv("ROUTES"))
-      errs() << graph.blocks()[1]->getParent()->getName().take_front(80) << " "
-             << from << "->" << to
-             << (routeThroughAnother(from, to) ? " through"
-                 : routePast(from, to).empty() ? " none"
-                                               : " past")
-             << "\n";
     if (auto route = routeThroughAnother(from, to))
       return *route;
     return routePast(from, to);

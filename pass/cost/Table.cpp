@@ -4,6 +4,8 @@
 #include "pass/Descriptors.h"
 #include "pass/cost/LibraryCalls.h"
 
+#include "llvm/ADT/StringExtras.h"
+
 #include <cmath>
 #include <map>
 
@@ -67,7 +69,7 @@ public:
                         .placeCount = static_cast<uint32_t>(places.size()),
                         .chargeCount = static_cast<uint32_t>(charges.size()),
                         .compiler = textOf(build.compiler),
-                        .flags = textOf(build.flags)};
+                        .flags = textOf(join(build.flags, " "))};
     text.resize(alignTo(text.size(), sizeof(uint32_t)));
 
     SmallVector<uint32_t> words;

@@ -10,9 +10,9 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from statistics import geometric_mean, median
 
-from workloads import FURTHER, PLAIN, WORKLOADS, Workload, measure
+from workloads import PLAIN, WORKLOADS, Workload, measure
 
-BUILDS = {"plain": PLAIN, "contexts": [], "cost": ["--bough-mode=cost"]}
+BUILDS = {"plain": PLAIN, "cost": ["--bough-mode=cost"]}
 ROUNDS = 5
 CACHEGRIND = ["valgrind", "--tool=cachegrind", "--cache-sim=no"]
 
@@ -39,22 +39,17 @@ def study(workload: Workload, root: Path) -> dict[str, float]:
     top = ["bough", "top", "--json", "--metric", "cost", str(folders["cost"] / "out")]
     total = json.loads(subprocess.check_output(top))["total"]
 
-    def slowdown(name: str) -> float:
-        return median(seconds[name] / seconds["plain"] for seconds in rounds)
-
     return {
-        "Run time: cost mode": slowdown("cost"),
-        "Run time: default mode": slowdown("contexts"),
+        "Run time: cost mode": median(cpu["cost"] / cpu["plain"] for cpu in rounds),
         "Run time: cachegrind": peer.cpu / run("plain"),
         "Compile time: cost mode": compiling["cost"] / compiling["plain"],
-        "Compile time: default": compiling["contexts"] / compiling["plain"],
         "Cost, over cachegrind's": total / int(summary[0]),
     }
 
 
 os.sched_setaffinity(0, {min(os.sched_getaffinity(0))})
 studies = {}
-for program, workload in {**WORKLOADS, **FURTHER}.items():
+for program, workload in WORKLOADS.items():
     with tempfile.TemporaryDirectory() as scratch:
         studies[program] = list(study(workload, Path(scratch)).items())
 print(f"{'Over plain':25}", *(f"{name:>8}" for name in [*studies, "mean"]))

@@ -7,6 +7,7 @@
 
 // RUN: bough tree limit 2>&1 | FileCheck %s --check-prefix=LIMIT
 // LIMIT: the memory limit of 2 MiB was reached {{.*}} contexts were collapsed to caller and callee
+// RUN: bough info limit | grep ^collapsed
 // RUN: bough top disk 2>&1 | FileCheck %s --check-prefix=DISK
 // DISK: the recording could not grow {{.*}} contexts were collapsed to caller and callee
 

@@ -19,7 +19,8 @@ cost: Counter[str] = Counter()
 export = ["bough", "export", "--format", "folded", "--metric", "cost", profile]
 for line in subprocess.check_output(export, text=True).splitlines():
     stack, value = line.rsplit(" ", 1)
-    cost[[frame for frame in stack.split(";") if frame in instructions][-1]] += int(value)
+    machine_functions = [frame for frame in stack.split(";") if frame in instructions]
+    cost[machine_functions[-1]] += int(value)
 
 for name in functions:
     print(f"{name}: cost {cost[name]}, cachegrind {instructions[name]}")
