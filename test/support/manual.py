@@ -32,7 +32,12 @@ def commands(page: Path) -> list[str]:
 
 def run(line: str, folder: Path) -> None:
     print(f"{folder}: {line}", flush=True)
-    subprocess.run(line, shell=True, cwd=folder, stdout=subprocess.DEVNULL, check=True)
+    done = subprocess.run(
+        line, shell=True, cwd=folder, stdout=subprocess.DEVNULL, check=False
+    )
+    # The stand-in's work varies, so `check` may give either verdict.
+    if not (line.startswith("bough check") and done.returncode == 1):
+        done.check_returncode()
 
 
 for page in map(Path, sys.argv[2:]):
