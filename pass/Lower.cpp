@@ -1,4 +1,5 @@
 #include "abi/Measures.h"
+#include "pass/Benchmarks.h"
 #include "pass/Descriptors.h"
 #include "pass/Diagnostics.h"
 #include "pass/Effects.h"
@@ -12,7 +13,6 @@
 #include "pass/Timing.h"
 #include "pass/cost/Cost.h"
 
-#include "pass/Benchmarks.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/IntrinsicInst.h"
 #include "llvm/IR/Module.h"

@@ -268,7 +268,8 @@ private:
     if (function.mode == abi::Mode::Cost &&
         record.size() >= sizeof(abi::CostTable))
       function.costs = parseCosts(record, function);
-    image.symbols.insert(descriptor.symbol);
+    if (descriptor.symbol) // The frame of a benchmark's arguments has none.
+      image.symbols.insert(descriptor.symbol);
     if (function.module != None)
       image.modules[function.module].instrumented = true;
     image.functions.push_back(std::move(function));

@@ -13,7 +13,7 @@ from pathlib import Path
 PROGRAMS = ["app", "orders", "sort-words"]
 # These need other tools or a history, and have tests of their own.
 ELSEWHERE = re.compile(
-    r"--engine|perf\.data|cpuprofile|history|archive|ranks|ci/|build|~"
+    r"--engine|--metric cost|perf\.data|cpuprofile|history|archive|ranks|ci/|build|~"
 )
 FILE = re.compile(r"(?<!-o )(?<= )\w+\.(?:bough|pb\.gz|perf|folded)\b")
 
