@@ -11,8 +11,8 @@
 
 #include <cstdint>
 
-/// `size_t(const char *)`: as `strlen`, which the program may have replaced. A
-/// null pointer has the length 0.
+/// `size_t(const char *, size_t)`: as `strnlen`, which the program may have
+/// replaced. A null pointer has the length 0.
 #define BOUGH_LENGTH "__bough_length"
 
 namespace bough::abi {

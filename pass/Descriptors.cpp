@@ -61,6 +61,13 @@ Constant *relative(GlobalVariable *target, GlobalVariable *holder,
 
 uint32_t symbolOf(StringRef name) { return xxh3_64bits(name) | 1; }
 
+/// A static function does not stand in for a library's of the same name.
+static uint32_t symbolOf(const Function &function) {
+  return symbolOf(
+      (function.getName() + (function.hasLocalLinkage() ? " local" : ""))
+          .str());
+}
+
 SmallVector<uint32_t, 4> FrameTable::framesAt(const DILocation &location) {
   const DISubprogram *subprogram = location.getScope()->getSubprogram();
   const MarkedFunction *function = marked.find(subprogram);
@@ -239,7 +246,7 @@ unsigned DescriptorBuilder::slot(const Instruction &call) {
                : nullptr;
   const abi::Site site{nodeAt(call.getDebugLoc()),
                        isa_and_nonnull<Function>(callee)
-                           ? symbolOf(callee->getName())
+                           ? symbolOf(*cast<Function>(callee))
                            : abi::Site::Indirect};
   // Two indirect calls that shared a slot would evict each other's callee.
   unsigned slot = sites.size();
@@ -263,7 +270,7 @@ unsigned DescriptorBuilder::contextSlot(const DILocation *location) {
 }
 
 std::pair<GlobalVariable *, uint64_t> DescriptorBuilder::emit() {
-  const abi::Descriptor head{.symbol = symbolOf(function.getName()),
+  const abi::Descriptor head{.symbol = symbolOf(function),
                              .ownNode = ownNode,
                              .counterCount = counters.size(),
                              .nodeCount = static_cast<uint32_t>(nodes.size()),

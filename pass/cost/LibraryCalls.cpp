@@ -35,6 +35,12 @@ bool fits(const CallBase &call, const Price &price) {
   case Size::String:
   case Size::NonNull:
     return string;
+  case Size::Joined:
+    return string && has(price.argument + 1, Type::PointerTyID);
+  case Size::Items:
+    return number && call.getType()->isIntegerTy();
+  case Size::IfEqualPrefix:
+    return number && has(0, Type::PointerTyID) && call.getType()->isIntegerTy();
   case Size::Result:
     return call.getType()->isIntegerTy();
   case Size::IfEqual:
@@ -47,16 +53,18 @@ bool fits(const CallBase &call, const Price &price) {
 }
 
 const ConstantInt *constantSize(const CallBase &call, const Price &price) {
-  return price.size == Size::Argument || price.size == Size::IfEqual
+  return is_contained({Size::Argument, Size::IfEqual, Size::IfEqualPrefix},
+                      price.size)
              ? dyn_cast<ConstantInt>(call.getArgOperand(price.argument))
              : nullptr;
 }
 
-Value *lengthOf(IRBuilder<> &builder, Value *string) {
+Value *lengthOf(IRBuilder<> &builder, Value *string, Value *limit = nullptr) {
+  Type *word = builder.getInt64Ty();
   CallInst *length = builder.CreateCall(
       builder.GetInsertBlock()->getModule()->getOrInsertFunction(
-          BOUGH_LENGTH, builder.getInt64Ty(), builder.getPtrTy()),
-      string);
+          BOUGH_LENGTH, word, builder.getPtrTy(), word),
+      {string, limit ? limit : Constant::getAllOnesValue(word)});
   length->setDoesNotThrow();
   return length;
 }
@@ -75,6 +83,11 @@ Value *bytesOf(IRBuilder<> &builder, CallBase &call, const Price &price) {
                              number(price.argument + 1));
   if (price.size == Size::String)
     return lengthOf(builder, call.getArgOperand(price.argument));
+  if (price.size == Size::Joined) {
+    Value *first = lengthOf(builder, call.getArgOperand(price.argument));
+    return builder.CreateAdd(
+        first, lengthOf(builder, call.getArgOperand(price.argument + 1)));
+  }
   if (price.size == Size::NonNull)
     return builder.CreateSelect(
         builder.CreateIsNull(call.getArgOperand(price.argument)), zero,
@@ -85,6 +98,10 @@ Value *bytesOf(IRBuilder<> &builder, CallBase &call, const Price &price) {
   if (price.size == Size::Result)
     return builder.CreateSelect(builder.CreateIsNeg(&call), zero,
                                 builder.CreateZExtOrTrunc(&call, word));
+  if (price.size == Size::Items) {
+    Value *items = builder.CreateZExtOrTrunc(&call, word);
+    return builder.CreateMul(items, number(price.argument));
+  }
   Value *isNull = builder.CreateIsNull(&call);
   Value *limit = call.getArgOperand(price.argument);
   Value *whole = builder.CreateSelect(isNull, limit,
@@ -94,6 +111,8 @@ Value *bytesOf(IRBuilder<> &builder, CallBase &call, const Price &price) {
               : builder.CreateZExtOrTrunc(whole, word);
   if (price.size == Size::IfEqual)
     return whole;
+  if (price.size == Size::IfEqualPrefix)
+    return lengthOf(builder, call.getArgOperand(0), whole);
   return builder.CreateSelect(
       isNull, whole,
       builder.CreateSub(builder.CreatePtrToInt(&call, word),

@@ -21,6 +21,8 @@ enum class Size : uint8_t {
   Argument, ///< The argument is their number.
   Product,  ///< It and the next one multiplied are.
   String,   ///< It is a string of that length.
+  Joined,   ///< It and the next one are strings, of that length together.
+  Items,    ///< The result multiplied by it is their number.
   Result,   ///< The result is their number, unless it is negative.
   NonNull,  ///< It is a pointer, which counts as one unit unless it is null.
   /// The argument gives them, as a number or a string, if the result is 0. A
@@ -29,6 +31,9 @@ enum class Size : uint8_t {
   /// The same, but any other result is where a search from the first argument
   /// has ended.
   UntilFound,
+  /// If the result is 0, the first argument is a string of that length, up to
+  /// the number that the argument gives.
+  IfEqualPrefix,
 };
 
 struct Price {

@@ -234,7 +234,9 @@ private:
                                              unsigned depth = 0) const {
     constexpr unsigned MostShared = 3;
     for (const auto &[other, first] : routes[from]) {
-      if (other == Outside || passages[from].contains(other))
+      // A jump to the entry is a recursion that became a loop.
+      if (other == Outside || other == graph.edgesFrom(Outside).front().to ||
+          passages[from].contains(other))
         continue;
       std::optional<Weights> route;
       if (const Weights *rest = directRoute(other, to))
