@@ -56,10 +56,32 @@ void describeProcess(const char *rank) {
     addProperty(abi::RankProperty, rank, length(rank));
 }
 
+bool isLinkedDynamically() {
+  for (const Elf64_Phdr &segment :
+       std::span(reinterpret_cast<const Elf64_Phdr *>(getauxval(AT_PHDR)),
+                 getauxval(AT_PHNUM)))
+    if (segment.p_type == PT_INTERP)
+      return true;
+  return false;
+}
+
+/// After `ld.so ./app`, the kernel takes the dynamic linker for the program.
+/// The linker has corrected the auxiliary vector, though.
+void findExecutable() {
+  const bool startedByLinker = !getauxval(AT_BASE) && isLinkedDynamically();
+  if (!startedByLinker &&
+      sys(SYS_readlink, "/proc/self/exe", executable.data(), PATH_MAX) > 0)
+    return;
+  const auto *name = reinterpret_cast<const char *>(getauxval(AT_EXECFN));
+  if (static Text here;
+      *name != '/' && sys(SYS_getcwd, here.data(), PATH_MAX) > 0)
+    executable << here.data() << "/";
+  executable << (after(name, "./") ? after(name, "./") : name);
+}
+
 void start() {
   cpuClockAtStart = clockNanos(CLOCK_PROCESS_CPUTIME_ID);
-  if (sys(SYS_readlink, "/proc/self/exe", executable.data(), PATH_MAX) <= 0)
-    executable << reinterpret_cast<const char *>(getauxval(AT_EXECFN));
+  findExecutable();
   const Settings settings = readSettings(executable.data());
 
   sys(SYS_uname, &machine);
@@ -75,7 +97,7 @@ void start() {
 
   eventsPerThread = settings.traceEvents;
   recording->flags |=
-      settings.measures | (getauxval(AT_BASE) ? 0 : uint32_t{abi::Static});
+      settings.measures | (isLinkedDynamically() ? 0 : uint32_t{abi::Static});
   describeProcess(settings.rank);
   if (settings.sampling)
     prepareSampling();
