@@ -75,6 +75,7 @@ public:
 
   Profile finish() && try {
     Metadata &metadata = builder.metadata();
+    symbolizer.addWarningsTo(metadata.warnings);
     for (const auto &[module, instrumented] : modules)
       metadata.modules.insert({module.first, module.second, instrumented});
     if (!processes.empty()) {

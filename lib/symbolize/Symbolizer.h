@@ -6,6 +6,7 @@
 #include <cstdint>
 #include <map>
 #include <memory>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -33,8 +34,12 @@ public:
   explicit Binary(const ModuleFile &module);
   ~Binary();
 
-  /// Why nothing can be looked up, as the end of a sentence; or empty.
+  /// Why the file is not to be had, as the end of a sentence; or empty. A debug
+  /// file that was found by its build ID may still give symbols and lines.
   const std::string &problem() const { return trouble; }
+  /// Of debug files that the look-ups so far needed and could not use.
+  const std::set<std::string> &warnings() const;
+  /// Only this and sourceAt() read DWARF, which is slow in a large library.
   bool hasLineTables() const;
 
   /// The machine function at `address`, or nothing.
@@ -62,6 +67,11 @@ public:
         .try_emplace({module.path, module.buildId, module.modifiedNanos},
                      module)
         .first->second;
+  }
+
+  void addWarningsTo(std::set<std::string> &warnings) const {
+    for (const auto &[key, binary] : binaries)
+      warnings.insert(binary.warnings().begin(), binary.warnings().end());
   }
 
 private:

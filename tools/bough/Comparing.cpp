@@ -13,6 +13,7 @@ void InputPair::declare(Options &options) {
   options.argument("OLD", oldPath,
                    "A profile, a recording, a folder of them, or -");
   options.argument("NEW", newPath, "The same, after the change");
+  declareDebugFolders(options);
   Chosen.declare(options);
 }
 

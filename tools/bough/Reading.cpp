@@ -5,6 +5,7 @@
 #include "support/Text.h"
 
 #include <algorithm>
+#include <filesystem>
 #include <fmt/core.h>
 #include <iostream>
 #include <unistd.h>
@@ -47,12 +48,30 @@ views::Selection SelectionOptions::get() const {
   return selection;
 }
 
+void declareDebugFolders(Options &options) {
+  options.each(
+      "--debug-dir", "FOLDER",
+      [](const std::string &folder) {
+        constexpr const char *Variable = "BOUGH_DEBUG_PATH";
+        if (std::error_code ignored;
+            !std::filesystem::is_directory(folder, ignored))
+          throw Error(fmt::format("{} is not a folder", folder));
+        if (folder.find(':') != std::string::npos)
+          throw Error(fmt::format("{} has a colon in its name", folder));
+        const char *others = std::getenv(Variable);
+        setenv(Variable, (others ? folder + ':' + others : folder).c_str(),
+               /*overwrite=*/true);
+      },
+      "Look here too for debug files, and for binaries that moved");
+}
+
 void Inputs::declare(Options &options) {
   options.arguments("INPUT", Paths,
                     "Profiles, recordings, folders of them, or -.\n"
                     "Several are summed. Default: the newest run here");
   options.text("--since", "OLD", Since,
                "Subtract an earlier snapshot of the same process");
+  declareDebugFolders(options);
   Chosen.declare(options);
 }
 

@@ -54,6 +54,9 @@ private:
   SelectionOptions Chosen;
 };
 
+/// Adds --debug-dir, for a command that may read recordings.
+void declareDebugFolders(Options &options);
+
 /// Prints what a reader of a profile has to know, each after `prefix`.
 void printWarnings(const Metadata &metadata, std::string_view prefix = "");
 

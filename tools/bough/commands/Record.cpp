@@ -142,6 +142,7 @@ class Record : public Command {
         "Note a parameter of the run, for `growth`");
     Measurer.declare(options);
     With.declare(options);
+    declareDebugFolders(options);
     options.commandLine(Program);
   }
 

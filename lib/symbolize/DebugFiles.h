@@ -1,0 +1,54 @@
+// Finds a module's file and its detached debug information, in the places where
+// GDB and perf look:
+// https://sourceware.org/gdb/current/onlinedocs/gdb.html/Separate-Debug-Files.html
+// The folders in BOUGH_DEBUG_PATH come first. Nothing is downloaded.
+
+#ifndef BOUGH_SYMBOLIZE_DEBUGFILES_H
+#define BOUGH_SYMBOLIZE_DEBUGFILES_H
+
+#include "symbolize/Symbolizer.h"
+
+#include "llvm/Object/ELFObjectFile.h"
+
+namespace bough {
+
+class ElfFile {
+public:
+  /// Nothing unless `path` is a regular file in that format.
+  static std::optional<ElfFile> open(const std::string &path);
+
+  const llvm::object::ELFObjectFileBase &elf() const {
+    return *llvm::cast<llvm::object::ELFObjectFileBase>(file.getBinary());
+  }
+  std::string path() const { return elf().getFileName().str(); }
+  /// In hexadecimal, or empty.
+  std::string buildId() const;
+  std::optional<llvm::object::SectionRef> section(llvm::StringRef name) const;
+  bool hasSymbolTable() const { return !elf().symbols().empty(); }
+  bool hasDwarf() const {
+    return section(".debug_info") || section(".zdebug_info");
+  }
+
+private:
+  llvm::object::OwningBinary<llvm::object::ObjectFile> file;
+};
+
+/// The file that the process ran, where it was or has been moved to. If there
+/// is none, `problem` says why, as the end of a sentence.
+std::optional<ElfFile> findBinary(const ModuleFile &module,
+                                  std::string &problem);
+
+/// The file with what was stripped from `binary`, which may be gone. If only
+/// files of other builds are found, `warnings` names them.
+std::optional<ElfFile> findDebugFile(const ModuleFile &module,
+                                     const std::optional<ElfFile> &binary,
+                                     std::set<std::string> &warnings);
+
+/// The file of split DWARF with the last component of `name`, in one of the
+/// user's folders or beside one of `neighbours`. Empty if there is none.
+std::string findSplitFile(const std::string &name,
+                          llvm::ArrayRef<std::string> neighbours);
+
+} // namespace bough
+
+#endif
