@@ -12,6 +12,7 @@
 #ifndef BOUGH_ABI_DESCRIPTOR_H
 #define BOUGH_ABI_DESCRIPTOR_H
 
+#include "abi/Calls.h"
 #include "abi/Cost.h"
 
 #include <cstddef>
@@ -76,7 +77,8 @@ struct Frame {
 };
 
 /// A frame at its place among those that make up one machine function. Node 0
-/// has no frame and stands for the caller. Parents come before children.
+/// has no frame and stands for the caller. Parents come before children. A
+/// function that is inlined on several lines has a node for each.
 struct Node {
   uint32_t parent;
   uint32_t frame; ///< An index into `frames`; in a recording, an offset.
@@ -104,7 +106,7 @@ struct Term {
   Count count;
 };
 
-/// What a slot stands for: the calls from one node to one callee.
+/// What a slot stands for: the calls from one line of one node to one callee.
 struct Site {
   static constexpr uint32_t Indirect = 0;
 
@@ -115,8 +117,9 @@ struct Site {
 /// What a function measures besides its calls and loops.
 enum class Mode : uint32_t { Contexts, Timed, Lines, Sharing, Cost };
 
-/// Followed by its nodes, sites and terms, and in `Mode::Cost` by a
-/// `CostTable`.
+/// Followed by its nodes, sites and terms, in `Mode::Cost` by a `CostTable`,
+/// and then by a `CallTable`. The size of that stands in the `frame` of node 0,
+/// and is 0 in code from release 0.1.
 struct Descriptor {
   /// A hash of all that is described, and always odd. As it is no address,
   /// blocks stay valid when modules are unloaded, reloaded or replaced.
@@ -145,7 +148,18 @@ struct Descriptor {
     const auto *table =
         reinterpret_cast<const CostTable *>(terms().data() + termCount);
     return sizeof *this + nodeCount * sizeof(Node) + siteCount * sizeof(Site) +
-           termCount * sizeof(Term) + (mode == Mode::Cost ? table->bytes : 0);
+           termCount * sizeof(Term) + (mode == Mode::Cost ? table->bytes : 0) +
+           callTableBytes();
+  }
+  uint32_t callTableBytes() const { return nodes().front().frame; }
+  /// The names of callees and files, with which the table of calls ends.
+  std::span<const Relative<char>> texts() const {
+    if (!callTableBytes())
+      return {};
+    const char *end = reinterpret_cast<const char *>(this) + bytes();
+    const uint32_t count =
+        reinterpret_cast<const CallTable *>(end - callTableBytes())->textCount;
+    return {reinterpret_cast<const Relative<char> *>(end) - count, count};
   }
 };
 
@@ -170,6 +184,12 @@ enum BlockFlags : uint32_t {
   MayTailCall = 1,
   /// Stands for every context of one (caller, callee) pair.
   Collapsed = 2,
+  /// Is entered from one line, but along several paths of lines.
+  MixesPaths = 1 << 8,
+  /// Is entered from several lines.
+  MixesLines = 1 << 9,
+  /// Serves a recursion, whose blocks all lie below the one that began it.
+  Reentered = 1 << 10,
 };
 
 /// Byte offsets from a block pointer.

@@ -71,6 +71,7 @@ enum class RecordKind : uint32_t {
   LockState,
   Spawn,
   Events,
+  OwnSymbols = 40,
 };
 
 constexpr bool isMeasure(RecordKind kind) {
@@ -107,7 +108,14 @@ struct FrameRecord {
   FrameInfo info;
 };
 
-/// A copy of a descriptor whose nodes name `FrameRecord`s.
+/// Followed by the symbols that a module's notes list; see abi/Calls.h.
+struct OwnSymbolsRecord {
+  static constexpr RecordKind Kind = RecordKind::OwnSymbols;
+  Record record;
+};
+
+/// A copy of a descriptor whose nodes name `FrameRecord`s. Followed by its
+/// texts.
 struct FunctionRecord {
   static constexpr RecordKind Kind = RecordKind::Function;
   Record record;

@@ -5,6 +5,7 @@
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/IR/DebugInfoMetadata.h"
 #include "llvm/IR/Module.h"
+#include "llvm/Support/LEB128.h"
 #include "llvm/Support/Path.h"
 #include "llvm/Support/xxhash.h"
 
@@ -33,17 +34,6 @@ private:
   SmallString<512> bytes;
 };
 
-GlobalVariable *addConstant(Module &module, Type *type, const Twine &name,
-                            unsigned alignment) {
-  auto *global = new GlobalVariable(module, type, /*isConstant=*/true,
-                                    GlobalValue::PrivateLinkage, nullptr, name);
-  global->setAlignment(Align(alignment));
-  GlobalValue::SanitizerMetadata unsanitized;
-  unsanitized.NoAddress = unsanitized.NoHWAddress = true;
-  global->setSanitizerMetadata(unsanitized);
-  return global;
-}
-
 /// The value of an `abi::Relative` that stands `offset` bytes into `holder`.
 Constant *relative(GlobalVariable *target, GlobalVariable *holder,
                    size_t offset) {
@@ -58,6 +48,17 @@ Constant *relative(GlobalVariable *target, GlobalVariable *holder,
 }
 
 } // namespace
+
+GlobalVariable *addConstant(Module &module, Type *type, const Twine &name,
+                            unsigned alignment) {
+  auto *global = new GlobalVariable(module, type, /*isConstant=*/true,
+                                    GlobalValue::PrivateLinkage, nullptr, name);
+  global->setAlignment(Align(alignment));
+  GlobalValue::SanitizerMetadata unsanitized;
+  unsanitized.NoAddress = unsanitized.NoHWAddress = true;
+  global->setSanitizerMetadata(unsanitized);
+  return global;
+}
 
 uint32_t symbolOf(StringRef name) { return xxh3_64bits(name) | 1; }
 
@@ -129,6 +130,17 @@ uint32_t FrameTable::lineOf(const Mark &mark, uint32_t function) {
   return entry->second;
 }
 
+GlobalVariable *FrameTable::text(StringRef value) {
+  GlobalVariable *&global = texts[value];
+  if (!global) {
+    Constant *bytes = ConstantDataArray::getString(module.getContext(), value);
+    global = addConstant(module, bytes->getType(), "__bough_text", 1);
+    global->setInitializer(bytes);
+    global->setUnnamedAddr(GlobalValue::UnnamedAddr::Global);
+  }
+  return global;
+}
+
 GlobalVariable *FrameTable::global() {
   if (table)
     return table;
@@ -138,19 +150,6 @@ GlobalVariable *FrameTable::global() {
   auto *type = ArrayType::get(rowType, frames.size());
   table = addConstant(module, type, "__bough_frames", alignof(abi::Frame));
 
-  // Each text is a constant of its own, so that the linker keeps one copy of
-  // it.
-  StringMap<GlobalVariable *> texts;
-  const auto text = [&](StringRef value) {
-    GlobalVariable *&global = texts[value];
-    if (!global) {
-      Constant *bytes = ConstantDataArray::getString(context, value);
-      global = addConstant(module, bytes->getType(), "__bough_text", 1);
-      global->setInitializer(bytes);
-      global->setUnnamedAddr(GlobalValue::UnnamedAddr::Global);
-    }
-    return global;
-  };
   std::vector<Constant *> rows;
   for (const Frame &frame : frames) {
     const size_t start = rows.size() * sizeof(abi::Frame);
@@ -177,18 +176,20 @@ uint32_t DescriptorBuilder::nodeAt(const DILocation *location) {
   if (const auto known = nodesByLocation.find(location);
       known != nodesByLocation.end())
     return known->second;
-  uint32_t node =
-      location->getInlinedAt() ? nodeAt(location->getInlinedAt()) : 0;
+  Line from =
+      location->getInlinedAt() ? lineAt(location->getInlinedAt()) : Line{};
   for (const uint32_t frame : frames.framesAt(*location))
-    node = child(node, frame);
-  return nodesByLocation[location] = node;
+    from = {child(from, frame)};
+  return nodesByLocation[location] = from.node;
 }
 
-uint32_t DescriptorBuilder::child(uint32_t parent, uint32_t frame) {
-  const auto [entry, isNew] =
-      children.try_emplace({parent, frame}, nodes.size());
-  if (isNew)
-    nodes.push_back({parent, frame});
+uint32_t DescriptorBuilder::child(Line from, uint32_t frame) {
+  const auto [entry, isNew] = children.try_emplace(
+      {from.node, frame, from.file, from.number}, nodes.size());
+  if (isNew) {
+    nodes.push_back({from.node, frame});
+    callingLines.push_back(from);
+  }
   return entry->second;
 }
 
@@ -197,15 +198,15 @@ uint32_t DescriptorBuilder::nodeOf(const Mark &mark) {
   if (mark.count != abi::Count::Line || !mark.location)
     return node;
   const auto path = frames.framesAt(*mark.location);
-  return path.empty() ? node : child(node, frames.lineOf(mark, path.front()));
+  return path.empty() ? node : child({node}, frames.lineOf(mark, path.front()));
 }
 
 DescriptorBuilder::Line DescriptorBuilder::lineAt(const DILocation *location) {
   while (location && !frames.isInFrame(*location))
     location = location->getInlinedAt();
-  const uint32_t node = nodeAt(location);
   if (!location)
-    return {node, "", 0};
+    return {ownNode, "", 0};
+  const uint32_t node = nodeAt(location);
   const StringRef file = frames.pathOf(location->getFile());
   return {node, file == frames.fileOf(nodes[node].frame) ? "" : file,
           location->getLine()};
@@ -214,7 +215,12 @@ DescriptorBuilder::Line DescriptorBuilder::lineAt(const DILocation *location) {
 std::optional<unsigned> DescriptorBuilder::ownSlot() {
   if (!ownNode)
     return std::nullopt;
-  sites.push_back({ownNode, ~abi::Site::Indirect});
+  return addSite({ownNode}, ~abi::Site::Indirect);
+}
+
+unsigned DescriptorBuilder::addSite(Line from, uint32_t callee) {
+  sites.push_back({from.node, callee});
+  siteCalls.push_back({from});
   return sites.size() - 1;
 }
 
@@ -239,34 +245,81 @@ unsigned DescriptorBuilder::counter(unsigned moduleCounter) {
   return entry->second;
 }
 
-unsigned DescriptorBuilder::slot(const Instruction &call) {
+unsigned DescriptorBuilder::slot(const Instruction &call, StringRef external) {
   const auto *callBase = dyn_cast<CallBase>(&call);
-  const Value *callee =
-      callBase ? callBase->getCalledOperand()->stripPointerCastsAndAliases()
-               : nullptr;
-  const abi::Site site{nodeAt(call.getDebugLoc()),
-                       isa_and_nonnull<Function>(callee)
-                           ? symbolOf(*cast<Function>(callee))
-                           : abi::Site::Indirect};
+  const auto *named =
+      callBase
+          ? dyn_cast<Function>(
+                callBase->getCalledOperand()->stripPointerCastsAndAliases())
+          : nullptr;
+  const uint32_t callee = named && !named->isIntrinsic() ? symbolOf(*named)
+                          : external.empty()             ? abi::Site::Indirect
+                                                         : symbolOf(external);
+  const Line from = lineAt(call.getDebugLoc());
   // Two indirect calls that shared a slot would evict each other's callee.
   unsigned slot = sites.size();
-  if (site.callee != abi::Site::Indirect)
-    slot = slots.try_emplace({site.node, site.callee}, slot).first->second;
-  if (slot == sites.size()) {
-    sites.push_back(site);
-    calls[slot] = &call;
-  }
+  if (callee != abi::Site::Indirect)
+    slot = slots.try_emplace({from.node, callee, from.file, from.number}, slot)
+               .first->second;
+  if (slot == sites.size())
+    calls[addSite(from, callee)] = &call;
+  if (!external.empty())
+    siteCalls[slot].callee = external;
   return slot;
+}
+
+void DescriptorBuilder::addCalls(unsigned slot, const CounterSum &sum,
+                                 unsigned times) {
+  for (const auto &[moduleCounter, weight] : sum) {
+    const unsigned index = counter(moduleCounter);
+    siteCalls[slot].weights[index] += weight * static_cast<int>(times);
+  }
 }
 
 unsigned DescriptorBuilder::contextSlot(const DILocation *location) {
   constexpr uint32_t NoCallee = 2; // Symbols are odd.
-  const abi::Site site{nodeAt(location), NoCallee};
+  const uint32_t node = nodeAt(location);
   const auto [entry, isNew] =
-      slots.try_emplace({site.node, site.callee}, sites.size());
+      slots.try_emplace({node, NoCallee, "", 0}, sites.size());
   if (isNew)
-    sites.push_back(site);
+    addSite({node}, NoCallee);
   return entry->second;
+}
+
+std::pair<SmallVector<uint32_t>, SmallVector<StringRef>>
+DescriptorBuilder::callTable() const {
+  SmallString<256> numbers;
+  raw_svector_ostream out(numbers);
+  MapVector<StringRef, unsigned> texts;
+  const auto putName = [&](StringRef name) {
+    encodeULEB128(
+        name.empty() ? 0 : texts.insert({name, texts.size() + 1}).first->second,
+        out);
+  };
+  const auto putLine = [&](const Line &line) {
+    encodeULEB128(uint64_t{2} * line.number + !line.file.empty(), out);
+    if (!line.file.empty())
+      putName(line.file);
+  };
+  for_each(callingLines, putLine);
+  for (const Call &call : siteCalls) {
+    putLine(call.line);
+    putName(call.callee);
+    if (call.callee.empty())
+      continue;
+    encodeULEB128(call.weights.size(), out);
+    for (const auto &[counter, weight] : call.weights) {
+      encodeULEB128(counter, out);
+      encodeULEB128(2 * std::abs(weight) + (weight < 0), out);
+    }
+  }
+  numbers.resize(alignTo(numbers.size(), sizeof(uint32_t)));
+
+  SmallVector<uint32_t> words;
+  const abi::CallTable head{static_cast<uint32_t>(texts.size())};
+  appendWords(words, ArrayRef(head));
+  appendWords<char>(words, numbers);
+  return {words, to_vector(make_first_range(texts))};
 }
 
 std::pair<GlobalVariable *, uint64_t> DescriptorBuilder::emit() {
@@ -277,9 +330,15 @@ std::pair<GlobalVariable *, uint64_t> DescriptorBuilder::emit() {
                              .siteCount = static_cast<uint32_t>(sites.size()),
                              .termCount = static_cast<uint32_t>(terms.size()),
                              .mode = mode()};
+  const auto [table, texts] = callTable();
+  nodes.front().frame =
+      table.size_in_bytes() + texts.size() * sizeof(abi::Relative<char>);
+
   Hash hash;
   hash.add(ArrayRef(head)).add(ArrayRef(sites)).add(ArrayRef(terms));
-  hash.add(ArrayRef(appendix));
+  hash.add(ArrayRef(appendix)).add(ArrayRef(table));
+  for (const StringRef text : texts)
+    hash.add(text);
   for (const abi::Node &node : drop_begin(nodes))
     hash.add(node.parent).add(frames.idOf(node.frame));
   const uint64_t key = hash.value() | 1;
@@ -290,6 +349,7 @@ std::pair<GlobalVariable *, uint64_t> DescriptorBuilder::emit() {
   appendWords(words, ArrayRef(sites));
   appendWords(words, ArrayRef(terms));
   words.append(appendix);
+  words.append(table);
   LLVMContext &context = function.getContext();
   Constant *rest = ConstantDataArray::get(
       context, ArrayRef(words).drop_front(offsetof(abi::Descriptor, symbol) /
@@ -297,16 +357,23 @@ std::pair<GlobalVariable *, uint64_t> DescriptorBuilder::emit() {
 
   // It is in no comdat: link-time inlining may use it after the function is
   // gone.
-  auto *type = StructType::get(Type::getInt64Ty(context),
-                               Type::getInt32Ty(context), rest->getType());
+  Type *half = Type::getInt32Ty(context);
+  auto *pointersType = ArrayType::get(half, texts.size());
+  auto *type = StructType::get(Type::getInt64Ty(context), half, rest->getType(),
+                               pointersType);
   GlobalVariable *descriptor =
       addConstant(*function.getParent(), type, "__bough_descriptor",
                   alignof(abi::Descriptor));
+  std::vector<Constant *> pointers;
+  for (const auto [index, text] : enumerate(texts))
+    pointers.push_back(
+        relative(frames.text(text), descriptor,
+                 words.size_in_bytes() + index * sizeof(abi::Relative<char>)));
   descriptor->setInitializer(ConstantStruct::get(
       type,
       {ConstantInt::get(Type::getInt64Ty(context), key),
        relative(frames.global(), descriptor, offsetof(abi::Descriptor, frames)),
-       rest}));
+       rest, ConstantArray::get(pointersType, pointers)}));
   return {descriptor, key};
 }
 

@@ -3,18 +3,24 @@
 #ifndef BOUGH_PASS_DESCRIPTORS_H
 #define BOUGH_PASS_DESCRIPTORS_H
 
+#include "pass/Callees.h"
 #include "pass/Marks.h"
 #include "pass/SourceFiles.h"
 
 #include "llvm/ADT/MapVector.h"
 #include "llvm/IR/DebugInfoMetadata.h"
 
+#include <map>
 #include <vector>
 
 namespace bough {
 
 /// What `abi::Descriptor::symbol` is for the function with this linkage name.
 uint32_t symbolOf(llvm::StringRef name);
+
+/// Adds a private constant that sanitizers leave alone, without its value.
+llvm::GlobalVariable *addConstant(llvm::Module &module, llvm::Type *type,
+                                  const llvm::Twine &name, unsigned alignment);
 
 /// Appends the 32-bit words that `values` consist of.
 template <typename T>
@@ -49,6 +55,8 @@ public:
 
   /// Emits the table on the first call, after which it must not grow.
   llvm::GlobalVariable *global();
+  /// Each text is a constant of its own, so that the linker keeps one copy.
+  llvm::GlobalVariable *text(llvm::StringRef value);
 
 private:
   struct Frame {
@@ -67,6 +75,7 @@ private:
   std::vector<Frame> frames;
   llvm::DenseMap<std::pair<const MarkedFunction *, unsigned>, uint32_t> indexes;
   llvm::DenseMap<std::pair<uint32_t, unsigned>, uint32_t> lines;
+  llvm::StringMap<llvm::GlobalVariable *> texts;
   llvm::GlobalVariable *table = nullptr;
 };
 
@@ -76,8 +85,11 @@ public:
 
   /// Returns the place in the block of one of the module's counters.
   unsigned counter(unsigned moduleCounter);
-  /// Calls from one context to one callee share a slot.
-  unsigned slot(const llvm::Instruction &call);
+  /// Calls from one line of one context to one callee share a slot. `external`
+  /// names the callee if it is in another object file.
+  unsigned slot(const llvm::Instruction &call, llvm::StringRef external);
+  /// Adds `times` calls of a slot's external callee for each unit of `sum`.
+  void addCalls(unsigned slot, const CounterSum &sum, unsigned times);
   /// A slot that no call uses: its address only names a context.
   unsigned contextSlot(const llvm::DILocation *location);
 
@@ -116,7 +128,21 @@ public:
   std::pair<llvm::GlobalVariable *, uint64_t> emit();
 
 private:
-  uint32_t child(uint32_t parent, uint32_t frame);
+  /// What the table of calls says of a site.
+  struct Call {
+    Line line;
+    llvm::StringRef callee;
+    std::map<unsigned, int> weights; ///< By counter.
+  };
+  /// A node, a frame or a callee, and the file and number of a line.
+  using Key = std::tuple<uint32_t, uint32_t, llvm::StringRef, unsigned>;
+
+  /// `from.node` is the parent. Only a function is called from a line.
+  uint32_t child(Line from, uint32_t frame);
+  unsigned addSite(Line from, uint32_t callee);
+  /// The table of calls without the pointers to its texts, and those texts.
+  std::pair<llvm::SmallVector<uint32_t>, llvm::SmallVector<llvm::StringRef>>
+  callTable() const;
   uint32_t nodeAt(const llvm::DILocation *location);
   uint32_t nodeOf(const Mark &mark);
 
@@ -126,7 +152,9 @@ private:
   std::vector<abi::Node> nodes{{0, 0}};
   std::vector<abi::Site> sites;
   std::vector<abi::Term> terms;
-  llvm::DenseMap<std::pair<uint32_t, uint32_t>, uint32_t> children, slots;
+  std::vector<Line> callingLines; ///< By node, from 1.
+  std::vector<Call> siteCalls;
+  llvm::DenseMap<Key, uint32_t> children, slots;
   llvm::DenseMap<const llvm::DILocation *, uint32_t> nodesByLocation;
   llvm::DenseMap<unsigned, unsigned> counters;
   llvm::DenseMap<unsigned, const llvm::Instruction *> calls;

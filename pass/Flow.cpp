@@ -51,10 +51,16 @@ public:
         branches(analyses.getResult<BranchProbabilityAnalysis>(function)),
         order(&function), ahead(order.begin(), order.end()) {}
 
-  void visit(function_ref<std::optional<Mark>(const Instruction &)> markFor) {
+  void visit(function_ref<std::optional<Mark>(const Instruction &)> markFor,
+             function_ref<bool(const Instruction &)> isCounter) {
     for (BasicBlock *block : order) {
       Sum flow = enter(*block);
       for (Instruction &instruction : *block) {
+        if (isCounter && isCounter(instruction)) {
+          resolve(flow);
+          flow = countHere(instruction, flow);
+          unknowns.back().counted = true;
+        }
         if (const auto mark = markFor(instruction))
           count(*mark, instruction, flow);
         if (instruction.isTerminator())
@@ -201,9 +207,10 @@ private:
 
 std::vector<PlannedCounter>
 planCounters(Function &function, FunctionAnalysisManager &analyses,
-             function_ref<std::optional<Mark>(const Instruction &)> markFor) {
+             function_ref<std::optional<Mark>(const Instruction &)> markFor,
+             function_ref<bool(const Instruction &)> isCounter) {
   Planner planner(function, analyses);
-  planner.visit(markFor);
+  planner.visit(markFor, isCounter);
   return planner.finish();
 }
 

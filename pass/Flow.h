@@ -23,10 +23,13 @@ struct PlannedCounter {
   llvm::SmallVector<Share> shares;
 };
 
-/// `markFor` tells what an instruction counts as. May split edges.
+/// `markFor` tells what an instruction counts as. May split edges. `isCounter`
+/// picks the places that are counted already; a planned counter `before` one of
+/// those is that counter.
 std::vector<PlannedCounter> planCounters(
     llvm::Function &function, llvm::FunctionAnalysisManager &analyses,
-    llvm::function_ref<std::optional<Mark>(const llvm::Instruction &)> markFor);
+    llvm::function_ref<std::optional<Mark>(const llvm::Instruction &)> markFor,
+    llvm::function_ref<bool(const llvm::Instruction &)> isCounter = nullptr);
 
 } // namespace bough
 

@@ -1,5 +1,6 @@
 #include "abi/Measures.h"
 #include "pass/Benchmarks.h"
+#include "pass/Callees.h"
 #include "pass/Descriptors.h"
 #include "pass/Diagnostics.h"
 #include "pass/Effects.h"
@@ -25,38 +26,34 @@ using namespace llvm;
 namespace bough {
 namespace {
 
-/// Whether the instruction may run code outside the function. Without a slot,
-/// the time spent there would go to whichever call came before.
-bool needsSlot(const Instruction &instruction) {
-  constexpr uint64_t LargestInlineCopy = 128;
-  if (const auto *copy = dyn_cast<MemIntrinsic>(&instruction)) {
-    const auto *length = dyn_cast<ConstantInt>(copy->getLength());
-    return !length || length->getValue().ugt(LargestInlineCopy);
-  }
-  if (const auto *intrinsic = dyn_cast<IntrinsicInst>(&instruction)) {
-    using namespace Intrinsic;
-    return is_contained(
-        {pow, powi, exp, exp2, exp10, log, log2, log10, sin, cos, tan},
-        static_cast<IndependentIntrinsics>(intrinsic->getIntrinsicID()));
-  }
+/// Whether the instruction calls a function, by its name or through a pointer.
+bool isRealCall(const Instruction &instruction) {
   const auto *call = dyn_cast<CallBase>(&instruction);
-  return call ? !call->isInlineAsm()
-              : instruction.getOpcode() == Instruction::FRem;
+  return call && !call->isInlineAsm() && !isa<IntrinsicInst>(call);
 }
 
 /// Lowers one function.
 class Lowering {
 public:
   Lowering(Function &function, FrameTable &frames, SourceLineTable &lines,
-           const std::optional<Costs> &costs, FunctionAnalysisManager &analyses)
+           const std::optional<Costs> &costs, FunctionAnalysisManager &analyses,
+           bool optimize)
       : function(function), descriptor(function, frames) {
+    SmallVector<External> externals;
     for (Instruction &instruction : instructions(function)) {
-      if (const auto increment = asIncrement(instruction))
-        increments.emplace_back(&instruction,
-                                descriptor.counter(increment->counter));
-      else if (needsSlot(instruction))
-        calls.emplace_back(&instruction, descriptor.slot(instruction));
+      if (asIncrement(instruction)) {
+        addIncrement(instruction);
+      } else if (const auto external =
+                     asExternalCall(instruction, analyses, optimize)) {
+        externals.push_back({&instruction,
+                             addCall(instruction, external->callee),
+                             external->times});
+      } else if (isRealCall(instruction)) {
+        addCall(instruction, "");
+      }
     }
+    if (isNeeded())
+      countExternalCalls(externals, analyses);
     if (mode() == abi::Mode::Sharing && isNeeded())
       sharing.plan(function, descriptor, lines, analyses);
     if (mode() == abi::Mode::Timed && isNeeded())
@@ -115,6 +112,34 @@ public:
 
 private:
   using Use = std::pair<Instruction *, unsigned>;
+
+  struct External {
+    Instruction *call;
+    unsigned slot, times;
+  };
+
+  void addIncrement(Instruction &increment) {
+    increments.emplace_back(
+        &increment, descriptor.counter(asIncrement(increment)->counter));
+  }
+
+  /// Whatever may run code outside the function needs a slot, or the time spent
+  /// there would go to whichever call came before.
+  unsigned addCall(Instruction &call, StringRef external) {
+    return calls.emplace_back(&call, descriptor.slot(call, external)).second;
+  }
+
+  void countExternalCalls(ArrayRef<External> externals,
+                          FunctionAnalysisManager &analyses) {
+    const CallCounts counts = countCalls(
+        to_vector(map_range(externals,
+                            [](const External &each) { return each.call; })),
+        analyses);
+    for (Instruction *increment : counts.newIncrements)
+      addIncrement(*increment);
+    for (const auto [external, sum] : zip(externals, counts.sums))
+      descriptor.addCalls(external.slot, sum, external.times);
+  }
 
   void pointAtSlot(IRBuilder<> &builder, unsigned slot) const {
     setCurrent(builder, inBlock(builder, entry.block, abi::slotOffset(slot)));
@@ -192,13 +217,15 @@ PreservedAnalyses LowerPass::run(Module &module,
   SmallPtrSet<const Function *, 32> instrumented;
   for (Function &function : module) {
     if (lowerings
-            .emplace_back(function, frames, sourceLines, costs, perFunction)
+            .emplace_back(function, frames, sourceLines, costs, perFunction,
+                          optimize)
             .isNeeded())
       instrumented.insert(&function);
     else
       lowerings.pop_back();
   }
 
+  noteOwnSymbols(module, instrumented);
   if (mode() == abi::Mode::Lines)
     LineDeclaration(module, frames).emit();
 

@@ -17,7 +17,10 @@ Table functions, frames, modules;
 /// The second word of a key that needs only one.
 constexpr uint64_t Unused = 0;
 
-void copyBuildId(const dl_find_object &object, abi::ModuleRecord &module) {
+/// Calls `visit(value, bytes)` for a module's notes of one name and type.
+template <typename Visit>
+void forEachNote(const dl_find_object &object, const char *wanted,
+                 uint32_t type, Visit visit) {
   const auto *image = static_cast<const char *>(object.dlfo_map_start);
   const auto &elf = *reinterpret_cast<const Elf64_Ehdr *>(image);
   if (!after(image, ELFMAG) ||
@@ -36,13 +39,35 @@ void copyBuildId(const dl_find_object &object, abi::ModuleRecord &module) {
       const char *name = next + sizeof note;
       const char *value = name + alignUp(note.n_namesz, 4);
       next = value + alignUp(note.n_descsz, 4);
-      if (next <= end && note.n_type == NT_GNU_BUILD_ID && equal(name, "GNU") &&
-          note.n_descsz <= sizeof module.buildId) {
-        module.buildIdBytes = note.n_descsz;
-        copyBytes(module.buildId, value, note.n_descsz);
-      }
+      if (next <= end && note.n_type == type && equal(name, wanted))
+        visit(value, note.n_descsz);
     }
   }
+}
+
+void copyBuildId(const dl_find_object &object, abi::ModuleRecord &module) {
+  forEachNote(object, "GNU", NT_GNU_BUILD_ID,
+              [&](const char *value, uint32_t bytes) {
+                if (bytes <= sizeof module.buildId)
+                  copyBytes(module.buildId, value, module.buildIdBytes = bytes);
+              });
+}
+
+void addOwnSymbols(const dl_find_object &object) {
+  const auto forEachList = [&](auto visit) {
+    forEachNote(object, abi::NoteName, abi::OwnSymbolsNote, visit);
+  };
+  size_t total = 0;
+  forEachList([&](const char *, uint32_t bytes) { total += bytes; });
+  if (!total)
+    return;
+  append<abi::OwnSymbolsRecord>(total, [&](abi::OwnSymbolsRecord &record) {
+    auto *next = reinterpret_cast<char *>(&record + 1);
+    forEachList([&](const char *symbols, uint32_t bytes) {
+      copyBytes(next, symbols, bytes);
+      next += bytes;
+    });
+  });
 }
 
 const char *absolutePath(const char *name) {
@@ -57,6 +82,7 @@ const char *absolutePath(const char *name) {
 }
 
 abi::ModuleRecord *addModule(const dl_find_object &object) {
+  addOwnSymbols(object);
   const char *path = absolutePath(object.dlfo_link_map->l_name);
   const size_t pathBytes = length(path) + 1;
   return append<abi::ModuleRecord>(pathBytes, [&](abi::ModuleRecord &module) {
@@ -99,8 +125,11 @@ abi::FunctionRecord *addFunction(const abi::Descriptor &descriptor,
   for (const abi::Node &node : descriptor.nodes().subspan(1))
     if (!describe(unit[node.frame]))
       return nullptr;
+  size_t bytes = descriptor.bytes();
+  for (const abi::Relative<char> &text : descriptor.texts())
+    bytes += length(text.get()) + 1;
   return append<abi::FunctionRecord>(
-      descriptor.bytes() - sizeof descriptor, [&](abi::FunctionRecord &record) {
+      bytes - sizeof descriptor, [&](abi::FunctionRecord &record) {
         record.module = place.module;
         record.address = place.address;
         copyBytes(&record.descriptor, &descriptor, descriptor.bytes());
@@ -108,6 +137,12 @@ abi::FunctionRecord *addFunction(const abi::Descriptor &descriptor,
         for (const abi::Node &node : record.descriptor.nodes().subspan(1))
           const_cast<abi::Node &>(node).frame =
               offsetOf(describe(unit[node.frame]));
+        char *next = at<char>(descriptor.bytes(), &record.descriptor);
+        for (const abi::Relative<char> &text : descriptor.texts()) {
+          const size_t textBytes = length(text.get()) + 1;
+          copyBytes(next, text.get(), textBytes);
+          next += textBytes;
+        }
       });
 }
 

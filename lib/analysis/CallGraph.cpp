@@ -18,7 +18,8 @@ class EdgeCollector {
 public:
   EdgeCollector(const Profile &profile, MetricId metric)
       : Input(profile), Cost(metric),
-        Calls(profile.findMetric(metrics::Calls.name)) {}
+        Calls(profile.findMetric(metrics::Calls.name)),
+        LibraryCalls(profile.findMetric(metrics::LibraryCalls.name)) {}
 
   std::vector<Edge> collect() && {
     if (Input.hasContexts())
@@ -54,6 +55,8 @@ private:
       std::size_t edge = edgeBetween(parent, context);
       if (Calls && !frame.isScope())
         Edges[edge].calls += Input.self(Calls)[context];
+      if (LibraryCalls)
+        Edges[edge].calls += Input.self(LibraryCalls)[context];
       if (outermost.enter(edge, context))
         Edges[edge].cost += inclusive[context];
     }
@@ -79,7 +82,7 @@ private:
   }
 
   const Profile &Input;
-  MetricId Cost, Calls;
+  MetricId Cost, Calls, LibraryCalls;
   std::vector<Edge> Edges;
   tsl::robin_map<Words<2>, std::uint32_t, WordsHash> Index;
 };
@@ -104,8 +107,10 @@ CallGraph::CallGraph(const Profile &profile, MetricId metric)
     for (ContextId context : profile.contexts())
       add(functionOf(profile, profile.frameId(context)), self[context]);
   };
-  if (MetricId calls = profile.findMetric(metrics::Calls.name))
-    sumByFunction(calls, [&](FrameId to, Value value) { Calls[to] += value; });
+  for (const Metric *count : {&metrics::Calls, &metrics::LibraryCalls})
+    if (MetricId calls = profile.findMetric(count->name))
+      sumByFunction(calls,
+                    [&](FrameId to, Value value) { Calls[to] += value; });
   if (!profile.hasContexts()) {
     sumByFunction(metric,
                   [&](FrameId to, Value value) { Costs[to].self += value; });

@@ -125,6 +125,63 @@ ImageCosts parseCosts(std::string_view bytes, const ImageFunction &function) {
   return costs;
 }
 
+/// Takes an unsigned LEB128 number off the front of `bytes`.
+uint64_t takeNumber(std::string_view &bytes) {
+  constexpr unsigned MostBits = 35;
+  uint64_t number = 0;
+  for (unsigned shift = 0;; shift += 7) {
+    require(shift < MostBits, "a number is too long");
+    const auto byte = read<uint8_t>(bytes);
+    bytes.remove_prefix(1);
+    number |= uint64_t{byte & 0x7fu} << shift;
+    if (byte < 0x80)
+      return number;
+  }
+}
+
+/// `bytes` are the table of calls and its texts.
+void parseCalls(std::string_view bytes, const std::vector<ImageFrame> &frames,
+                ImageFunction &function) {
+  constexpr std::string_view Broken = "a table of calls does not fit together";
+  const uint32_t tableBytes = std::exchange(function.nodes.front().frame, 0);
+  // The runtime of release 0.1 leaves the table out.
+  if (!tableBytes || bytes.size() < tableBytes)
+    return;
+  std::string_view rest = bytes.substr(tableBytes);
+  bytes = bytes.substr(0, tableBytes);
+  std::vector<std::string_view> texts(1);
+  for (auto count = take<abi::CallTable>(bytes, 1)[0].textCount; count; --count)
+    texts.push_back(takeText(rest));
+
+  const auto takeName = [&] {
+    const uint64_t index = takeNumber(bytes);
+    require(index < texts.size(), Broken);
+    return texts[index];
+  };
+  const auto takeLine = [&](uint32_t caller) -> CallingLine {
+    const uint64_t number = takeNumber(bytes);
+    const std::string_view file = number % 2 ? takeName() : "";
+    if (!caller || number < 2)
+      return {};
+    return {file.empty() ? frames[function.nodes[caller].frame].file : file,
+            static_cast<uint32_t>(number / 2)};
+  };
+  function.callingLines.emplace_back();
+  for (const abi::Node &node : std::span(function.nodes).subspan(1))
+    function.callingLines.push_back(takeLine(node.parent));
+  for (const abi::Site &site : function.sites) {
+    ImageCall &call = function.calls.emplace_back(takeLine(site.node));
+    call.callee = takeName();
+    for (uint64_t left = call.callee.empty() ? 0 : takeNumber(bytes); left;
+         --left) {
+      const uint64_t counter = takeNumber(bytes);
+      const auto weight = static_cast<int64_t>(takeNumber(bytes));
+      require(counter < function.counterCount, Broken);
+      call.terms.emplace_back(counter, weight % 2 ? -(weight / 2) : weight / 2);
+    }
+  }
+}
+
 class Parser {
 public:
   explicit Parser(std::string_view bytes) {
@@ -158,6 +215,9 @@ public:
         break;
       case abi::RecordKind::Function:
         addFunction(record);
+        break;
+      case abi::RecordKind::OwnSymbols:
+        addOwnSymbols(record);
         break;
       case abi::RecordKind::Thread:
         threads.add(offset);
@@ -222,6 +282,13 @@ private:
     image.frames.push_back({name, takeText(record), frame.info});
   }
 
+  void addOwnSymbols(std::string_view record) {
+    record.remove_prefix(sizeof(abi::OwnSymbolsRecord));
+    for (const uint32_t symbol :
+         take<uint32_t>(record, record.size() / sizeof(uint32_t)))
+      image.ownSymbols.insert(symbol);
+  }
+
   bool isLine(const ImageFunction &function, uint32_t node) const {
     return node && image.frames[function.nodes[node].frame].info.kind ==
                        abi::FrameKind::Line;
@@ -266,8 +333,11 @@ private:
               Broken);
     // A runtime from before the cost mode leaves the table out.
     if (function.mode == abi::Mode::Cost &&
-        record.size() >= sizeof(abi::CostTable))
+        record.size() >= sizeof(abi::CostTable)) {
       function.costs = parseCosts(record, function);
+      record.remove_prefix(read<abi::CostTable>(record).bytes);
+    }
+    parseCalls(record, image.frames, function);
     if (descriptor.symbol) // The frame of a benchmark's arguments has none.
       image.symbols.insert(descriptor.symbol);
     if (function.module != None)
@@ -311,7 +381,8 @@ private:
             {},
             (header.flags & abi::Collapsed) != 0,
             static_cast<uint32_t>(offsetOf(record) + block.keyOffset()),
-            header.shadow},
+            header.shadow,
+            header.flags},
            header.caller});
     }
   }
@@ -343,7 +414,8 @@ private:
             pending.push_back(&unlinked[caller->block]);
             continue;
           }
-          entry.block.caller = {unlinked[caller->block].index, caller->node};
+          entry.block.caller = {unlinked[caller->block].index, caller->node,
+                                caller->site};
         }
         if (entry.index == None) {
           entry.index = image.blocks.size();

@@ -56,6 +56,23 @@ struct ImageCosts {
   }
 };
 
+/// The line that a call is written on.
+struct CallingLine {
+  std::string_view file;
+  uint32_t number = 0; ///< 0 if it is not known.
+
+  auto operator<=>(const CallingLine &) const = default;
+};
+
+/// What the table of abi/Calls.h says of a site.
+struct ImageCall {
+  CallingLine line;
+  /// Empty unless the call names a function of another object file.
+  std::string_view callee;
+  /// The calls of that are the sum of these counters, each times its weight.
+  std::vector<std::pair<uint32_t, int64_t>> terms;
+};
+
 struct ImageFunction {
   uint32_t module;
   uint64_t address;
@@ -65,6 +82,9 @@ struct ImageFunction {
   std::vector<abi::Site> sites;
   std::vector<abi::Term> terms;
   std::optional<ImageCosts> costs;
+  /// By node and by site. Both are empty in code from release 0.1.
+  std::vector<CallingLine> callingLines;
+  std::vector<ImageCall> calls;
 };
 
 /// A node of a block; the block is `None` outside all instrumented calls.
@@ -79,6 +99,7 @@ struct ImageBlock {
   Position caller; ///< In an earlier block.
   bool collapsed;
   uint32_t keyOffset, shadowOffset;
+  uint32_t flags; ///< Of `abi::BlockFlags`.
 };
 
 struct ImageSample {
@@ -104,6 +125,8 @@ struct Image {
   std::vector<ImageFrame> frames;
   std::vector<ImageFunction> functions;
   std::set<uint32_t> symbols; ///< Those of `functions`.
+  /// Those of functions that Bough compiled, but that have no descriptor.
+  std::set<uint32_t> ownSymbols;
   std::vector<abi::ThreadRecord> threads;
   std::vector<ImageBlock> blocks;
   std::vector<ImageSample> samples;

@@ -2,6 +2,7 @@
 
 #include "abi/Launchers.h"
 #include "recording/Cost.h"
+#include "recording/Libraries.h"
 #include "recording/Measures.h"
 #include "recording/Runs.h"
 #include "recording/Samples.h"
@@ -53,6 +54,8 @@ public:
   void add(std::string_view bytes, const std::string &name) try {
     const Image image = parseImage(bytes);
     SourceTree tree(image, builder);
+    Libraries libraries(image, tree, exports, builder);
+    libraries.addCalls();
     cost.add(image, tree, builder);
     if (!image.process.has(abi::SamplingOff))
       addTime(image, tree, symbolizer, builder, unseen);
@@ -100,6 +103,7 @@ public:
 private:
   Builder builder;
   Symbolizer symbolizer;
+  Exports exports;
   SharingReader sharing;
   Distortion distortion;
   CostReader cost;

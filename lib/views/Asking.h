@@ -33,6 +33,15 @@ inline Value selfOrZero(const Profile &profile, MetricId metric,
   return metric ? profile.self(metric)[context] : 0;
 }
 
+/// The metrics that views show together, in the column of calls.
+inline std::vector<MetricId> callMetrics(const Profile &profile) {
+  std::vector<MetricId> found;
+  for (const Metric *metric : {&metrics::Calls, &metrics::LibraryCalls})
+    if (MetricId id = profile.findMetric(metric->name))
+      found.push_back(id);
+  return found;
+}
+
 } // namespace bough::views
 
 #endif

@@ -25,14 +25,17 @@ void addFrames(Top &view) {
   const Profile &profile = view.profile;
   bool regions = view.by == By::Region;
   auto costsOf = regions ? frameCosts : functionCosts;
-  Column<FrameId, Cost> costs = costsOf(profile, view.metric), calls;
-  if (MetricId metric = profile.findMetric(metrics::Calls.name))
-    calls = costsOf(profile, metric);
+  Column<FrameId, Cost> costs = costsOf(profile, view.metric);
+  Column<FrameId, Value> calls(costs.size());
+  for (MetricId metric : callMetrics(profile)) {
+    const Column<FrameId, Cost> counts = costsOf(profile, metric);
+    for (FrameId id : calls.ids())
+      calls[id] += counts[id].self;
+  }
   for (FrameId id : profile.frames().ids())
     if (const Frame &frame = profile.frames()[id];
         regions ? frame.kind == FrameKind::Region : !frame.owner)
-      view.rows.push_back(
-          {id, "", costs[id], calls.empty() ? 0 : calls[id].self});
+      view.rows.push_back({id, "", costs[id], calls[id]});
 }
 
 void addGroups(Top &view, std::string Frame::*field) {
@@ -41,12 +44,13 @@ void addGroups(Top &view, std::string Frame::*field) {
       return frame.*field;
     return frame.kind == FrameKind::Function ? "[unknown]" : fullName(frame);
   };
-  std::map<std::string, Cost> calls;
-  if (MetricId metric = view.profile.findMetric(metrics::Calls.name))
-    calls = groupCosts(view.profile, metric, groupOf);
+  std::map<std::string, Value> calls;
+  for (MetricId metric : callMetrics(view.profile))
+    for (const auto &[name, count] : groupCosts(view.profile, metric, groupOf))
+      calls[name] += count.self;
   for (const auto &[name, cost] :
        groupCosts(view.profile, view.metric, groupOf))
-    view.rows.push_back({{}, name, cost, calls[name].self});
+    view.rows.push_back({{}, name, cost, calls[name]});
 }
 
 void addThreads(Top &view) {

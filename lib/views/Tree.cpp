@@ -13,12 +13,14 @@ static std::vector<ContextRow> rowsOf(const View &view,
   Column<ContextId, Value> self = profile.selfCost(view.metric),
                            inclusive = profile.inclusive(view.metric);
   MetricId calls = profile.findMetric(metrics::Calls.name),
+           libraryCalls = profile.findMetric(metrics::LibraryCalls.name),
            iterations = profile.findMetric(metrics::Iterations.name);
   std::vector<ContextRow> rows;
   rows.reserve(std::ranges::distance(contexts));
   for (ContextId context : contexts)
     rows.push_back({context, self[context], inclusive[context],
-                    selfOrZero(profile, calls, context),
+                    selfOrZero(profile, calls, context) +
+                        selfOrZero(profile, libraryCalls, context),
                     selfOrZero(profile, iterations, context)});
   return rows;
 }

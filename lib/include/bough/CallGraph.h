@@ -17,7 +17,7 @@ class CallGraph {
 public:
   struct Edge {
     FrameId caller, callee;
-    /// Zero if the profile does not count calls.
+    /// With `library-calls`. Zero if the profile does not count calls.
     Value calls = 0;
     /// The cost of the stacks that hold this edge. A call that recursion folded
     /// has none, as its cost is already that of an earlier call.

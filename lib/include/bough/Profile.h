@@ -58,6 +58,11 @@ struct Frame {
     return kind == FrameKind::Loop || kind == FrameKind::Region;
   }
 
+  /// Whether this is a function in code that is not instrumented.
+  bool isLibraryFunction() const {
+    return kind == FrameKind::Function && system && file.empty();
+  }
+
   bool operator==(const Frame &) const = default;
 };
 
