@@ -1,5 +1,6 @@
 // Turns the paths that a user gives into runs, and reads them.
 
+#include "bough/Filter.h"
 #include "bough/IO.h"
 #include "bough/Merge.h"
 #include "recording/Recording.h"
@@ -87,12 +88,17 @@ std::vector<Files> findRuns(std::span<const std::string> paths) {
   return runs;
 }
 
-Profile readFiles(const Files &files, const LoadOptions &options) {
+Profile readWhole(const Files &files, const LoadOptions &options) {
   if (std::error_code missing;
       isRecordingFile(files.front()) && fs::exists(files.front(), missing))
     return readRun(files);
   Source source = Source::open(files.front());
   return read(source, options.readers);
+}
+
+Profile readFiles(const Files &files, const LoadOptions &options) {
+  Profile profile = readWhole(files, options);
+  return options.keepTags ? profile : sumTags(profile);
 }
 
 } // namespace

@@ -1,6 +1,8 @@
 #ifndef BOUGH_MODEL_PLACEHOLDERS_H
 #define BOUGH_MODEL_PLACEHOLDERS_H
 
+#include "bough/Profile.h"
+
 #include <string_view>
 
 namespace bough {
@@ -18,12 +20,25 @@ inline constexpr std::string_view Collapsed = "[collapsed]";
 inline constexpr std::string_view Pruned = "[pruned]";
 /// The one loop of a placeholder, which holds the counts of all loops in it.
 inline constexpr std::string_view Loops = "[loops]";
+/// Begins the stacks of tagged work, followed by the tag and "]".
+inline constexpr std::string_view TagPrefix = "[tag ";
+/// Stands beside those when a profile is split by tag.
+inline constexpr std::string_view Untagged = "[untagged]";
 } // namespace placeholders
 
 inline bool isPlaceholderName(std::string_view name) {
   using namespace placeholders;
   return name == Unattributed || name == Hidden || name == Internals ||
          name == Pruned;
+}
+
+inline std::string tagFrameName(std::string_view tag) {
+  return std::string(placeholders::TagPrefix).append(tag) + ']';
+}
+
+inline bool isTag(const Frame &frame) {
+  return frame.kind == FrameKind::Placeholder &&
+         frame.name.starts_with(placeholders::TagPrefix);
 }
 
 } // namespace bough

@@ -1,5 +1,6 @@
 #include "sidedata/Kind.h"
 
+#include "sidedata/CallSites.h"
 #include "sidedata/LineTable.h"
 #include "sidedata/Locks.h"
 #include "sidedata/Memory.h"
@@ -19,7 +20,7 @@ const Kind *findKind(std::string_view name) {
       &Holding::Rules,           &Awaiting::Rules,       &FunctionLines::Rules,
       &UncountedFunction::Rules, &UncountedLines::Rules, &RankCount::Rules,
       &RankSpread::Rules,        &FlowBytes::Rules,      &LineBytes::Rules,
-      &FalseAccesses::Rules,     &ThreadCpu::Rules};
+      &FalseAccesses::Rules,     &ThreadCpu::Rules,      &CallingLine::Rules};
   const auto *found = std::ranges::find(all, name, &Kind::name);
   return found == std::end(all) ? nullptr : *found;
 }

@@ -65,7 +65,9 @@ public:
         continue;
       depth[context] = depth[Input.parent(context)];
       bool tooDeep = Options.depth > 0 && depth[context] == Options.depth;
-      if (!shown[context] || tooDeep || isHidden(context)) {
+      if (isTag(Input.frame(context))) {
+        copier.keep(context);
+      } else if (!shown[context] || tooDeep || isHidden(context)) {
         copier.hide(context);
       } else if (isCollapsed(context)) {
         if (Options.system == SystemFrames::CollapseKeepingCounts)
@@ -94,6 +96,8 @@ private:
       if (pattern.empty())
         continue;
       std::vector<FrameId> found = findFrames(Input, pattern);
+      std::erase_if(found,
+                    [&](FrameId id) { return isTag(Input.frames()[id]); });
       if (found.empty())
         warnOfNoMatch(option, pattern);
       for (FrameId frame : found)
@@ -159,8 +163,13 @@ private:
   }
 
   bool isCollapsed(ContextId context) const {
-    return Options.system != SystemFrames::Show && isSystem(context) &&
-           isSystem(Input.parent(context));
+    const ContextId parent = Input.parent(context);
+    if (Options.system == SystemFrames::Show || !isSystem(context) ||
+        !isSystem(parent))
+      return false;
+    // The entry to a library stays, also where a system header has called it.
+    return !Input.frame(context).isLibraryFunction() ||
+           Input.frame(parent).isLibraryFunction();
   }
 
   bool isHidden(ContextId context) const {

@@ -1,5 +1,6 @@
 #include "bough/Filter.h"
 
+#include "model/Placeholders.h"
 #include "transform/Copier.h"
 
 #include <fmt/core.h>
@@ -15,7 +16,25 @@ static std::string labelOf(const Thread &thread, Split how) {
   return fmt::format("[thread {}{}]", thread.tid, name);
 }
 
+static Profile splitByTag(const Profile &profile) {
+  profile.requireContexts("a tree of tags");
+  Builder builder;
+  Copier copier(profile, builder);
+  const FrameId untagged = builder.placeholder(placeholders::Untagged);
+  for (ContextId context : profile.contexts()) {
+    if (profile.parent(context) != Root || isTag(profile.frame(context)))
+      copier.keep(context);
+    else
+      copier.keepUnder(context,
+                       builder.child(Root, untagged, copier.thread(context)));
+  }
+  copier.copyValues();
+  return std::move(builder).finish();
+}
+
 Profile split(const Profile &profile, Split how) {
+  if (how == Split::ByTag)
+    return splitByTag(profile);
   profile.requireContexts("a tree of threads");
   Builder builder;
   Copier copier(profile, builder, /*keepThreads=*/false);

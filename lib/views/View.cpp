@@ -14,11 +14,17 @@ namespace bough::views {
 Profile Selection::apply(const Profile &profile, SystemFrames byDefault) const {
   bool keepsCounts = byDefault == SystemFrames::CollapseKeepingCounts &&
                      system == SystemFrames::Collapse;
+  Profile tagged = !tag.empty()            ? withTag(profile, tag)
+                   : split == Split::ByTag ? profile
+                                           : sumTags(profile);
+  if (split == Split::ByTag && tagsOf(profile).empty())
+    tagged.metadata().warnings.insert(
+        "the profile has no tags; a program sets them with bough_tag");
   Profile filtered =
-      filter(profile, {join(focus, "\n"), join(ignore, "\n"), join(hide, "\n"),
-                       join(showFrom, "\n"), thread,
-                       keepsCounts ? byDefault : system.value_or(byDefault),
-                       loops, depth});
+      filter(tagged, {join(focus, "\n"), join(ignore, "\n"), join(hide, "\n"),
+                      join(showFrom, "\n"), thread,
+                      keepsCounts ? byDefault : system.value_or(byDefault),
+                      loops, depth});
   return split ? bough::split(filtered, *split) : filtered;
 }
 

@@ -47,10 +47,21 @@ Profile filter(const Profile &profile, const Filter &filter);
 std::vector<FrameId> findFrames(const Profile &profile,
                                 const std::string &pattern);
 
-enum class Split : std::uint8_t { ByThread, ByProcess };
+enum class Split : std::uint8_t { ByThread, ByProcess, ByTag };
 
-/// One tree, whose outermost frames are placeholders for threads or processes.
+/// One tree, whose outermost frames are placeholders for threads, processes or
+/// tags.
 Profile split(const Profile &profile, Split how);
+
+/// A program can label its work with `bough_tag`. In a profile that keeps tags
+/// apart, the stacks of such work begin with a placeholder, `[tag NAME]`, which
+/// filter() leaves in place. These are the names, in order.
+std::vector<std::string> tagsOf(const Profile &profile);
+/// Takes those placeholders off their stacks.
+Profile sumTags(const Profile &profile);
+/// The work under one tag, without its placeholder. Throws if there is no such
+/// tag, and says which there are.
+Profile withTag(const Profile &profile, const std::string &tag);
 
 } // namespace bough
 #pragma GCC visibility pop

@@ -22,6 +22,8 @@ struct LoadOptions {
   /// How many inputs to read at once. Zero is one for each core.
   unsigned jobs = 0;
   std::span<const Reader> readers = builtInReaders();
+  /// Otherwise tags are summed, as by sumTags().
+  bool keepTags = false;
 };
 
 /// Reads and sums files, folders of them, and "-" for standard input.

@@ -18,10 +18,19 @@ struct AnnotateOptions {
 struct Annotation : View {
   static constexpr SystemFrames UsualSystem = SystemFrames::Show;
 
+  /// The calls that one line makes to one function, as in a CallSite.
+  struct Call {
+    FrameId callee;
+    Value calls = 0, cost = 0;
+    bool estimated = false;
+  };
+
   struct Line {
     Value value = 0;
     /// None if lines were not counted, or if this one has no code.
     std::optional<Value> executions;
+    /// The heaviest first.
+    std::vector<Call> calls;
   };
 
   /// The lines of one function in one file, summed over its contexts. They

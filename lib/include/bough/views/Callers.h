@@ -2,6 +2,7 @@
 #define BOUGH_VIEWS_CALLERS_H
 
 #include "bough/CallGraph.h"
+#include "bough/views/CallSites.h"
 #include "bough/views/View.h"
 
 #pragma GCC visibility push(default)
@@ -18,6 +19,8 @@ struct Callers : View {
 
   /// The heaviest first.
   std::vector<Row> rows;
+  /// The calling lines of the edges in `rows`.
+  CallSites sites;
 };
 
 /// Who calls a function, and what does it call? `name` picks the functions that

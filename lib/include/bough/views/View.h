@@ -34,9 +34,14 @@ struct Selection {
   bool loops = true;
   std::size_t depth = 0;
   std::optional<Split> split;
+  /// Keeps the work under this tag. Without it or Split::ByTag, tags are
+  /// summed.
+  std::string tag;
 
   /// Whether it needs a profile that keeps its threads apart.
   bool needsThreads() const { return !thread.empty() || split; }
+  /// Whether it needs a profile that was loaded with its tags.
+  bool needsTags() const { return !tag.empty() || split == Split::ByTag; }
   /// The selected part of a profile. If `byDefault` keeps the counts of
   /// collapsed frames, then so does a `system` of Collapse.
   Profile apply(const Profile &profile, SystemFrames byDefault) const;
