@@ -1,6 +1,7 @@
 #include "pass/Notices.h"
 
 #include "abi/Measures.h"
+#include "abi/Signals.h"
 
 #include "llvm/IR/DebugInfoMetadata.h"
 #include "llvm/IR/IRBuilder.h"
@@ -134,6 +135,7 @@ void noticeCalls(Module &module) {
   noticeBefore(module, BOUGH_CONFINING,
                {"setuid", "seteuid", "setreuid", "setresuid", "setfsuid",
                 "chroot", "pivot_root", "setns"});
+  noticeAfter(module, BOUGH_SIGNALS_CHANGED, {"sigaction", "sigaltstack"});
   noticeSpawns(module);
 }
 

@@ -2,6 +2,7 @@
 add_library(bough_rt_objects OBJECT
   Allocations.cpp Arguments.cpp Catalog.cpp Control.cpp Events.cpp Fork.cpp Length.cpp
   Measure.cpp Memory.cpp Miss.cpp Process.cpp Recording.cpp Sampler.cpp
+  SampleSignal.cpp
   Settings.cpp Thread.cpp Timing.cpp Waits.cpp
   sharing/Access.cpp sharing/Participant.cpp sharing/Signature.cpp)
 target_link_libraries(bough_rt_objects PUBLIC bough_abi)

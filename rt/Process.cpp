@@ -151,6 +151,7 @@ void accountProcess() {
     readEvents(*self, 0, 0, 0);
     self->account();
   }
+  readThreadNames();
   recording->memoryBytes = chargedSoFar();
   recording->latestNanos = clockNanos(CLOCK_REALTIME);
   recording->cpuNanos = clockNanos(CLOCK_PROCESS_CPUTIME_ID) - cpuClockAtStart;

@@ -3,45 +3,17 @@
 #include "rt/Block.h"
 #include "rt/Catalog.h"
 #include "rt/Measure.h"
+#include "rt/SampleSignal.h"
 
 #include <ucontext.h>
 
-/// Returns from a handler. Unwinders know a signal frame by exactly these
-/// instructions, provided that no unwind table covers the byte before them.
-extern "C" void returnFromSignal() __asm__("__bough_return_from_signal");
-__asm__(".pushsection .text\n"
-        "nop\n"
-        "__bough_return_from_signal:\n"
-        "movq $15, %rax\n"
-        "syscall\n"
-        ".popsection\n");
-
 namespace bough::rt {
 namespace {
-
-/// The first real-time signal, which glibc keeps for thread cancellation. It
-/// lets no program block, wait for or handle this one, so masks, `sigwait`,
-/// `signalfd` and daemons that reset every handler all leave it alone, even in
-/// a static or uninstrumented host. glibc's own handler ignores a signal from a
-/// timer.
-constexpr int SampleSignal = 32;
 
 /// CPU timers fire only at the kernel's tick; this asks for every one.
 constexpr long IntervalNanos = 500'000;
 
 constexpr size_t SamplesPerRecord = 4096;
-
-using Handler = void (*)(int, siginfo_t *, void *);
-
-/// `struct sigaction` as the kernel has it.
-struct Action {
-  Handler handler;
-  unsigned long flags;
-  void (*restorer)();
-  uint64_t mask;
-};
-
-std::atomic<Handler> cancelHandler;
 
 abi::Sample *nextSample, *endOfSamples;
 
@@ -54,7 +26,7 @@ abi::Sample *addSample() {
 }
 
 /// Time that finds no room here still shows, as unattributed.
-[[gnu::noinline]] void takeSample(Thread &thread, const void *code) {
+void recordSample(Thread &thread, const void *code) {
   const uint64_t elapsed = thread.account();
   if (current != &rootSlot && !isRecorded(current))
     return;
@@ -78,45 +50,16 @@ abi::Sample *addSample() {
   storeRelease(sample->count, sample->count + 1);
 }
 
-/// Never runs inside a change to the tables. It blocks other signals only once
-/// it has made sure of its stack, so that an overflow reaches the program's
-/// handler.
-void onSignal(int signal, siginfo_t *info, void *interrupted) {
-  const auto &state = *static_cast<ucontext_t *>(interrupted);
-  if (info->si_code == SI_TIMER && info->si_ptr == &cancelHandler) {
-    const NoSignals quiet;
-    if (self)
-      takeSample(*self,
-                 reinterpret_cast<void *>(state.uc_mcontext.gregs[REG_RIP]));
-  } else if (const Handler handler = cancelHandler) {
-
-    handler(signal, info, interrupted);
-  }
-}
-
-void rememberForeign(const Action &action) {
-  if (action.handler != onSignal && action.flags & SA_SIGINFO)
-    cancelHandler = action.handler;
-}
-
-/// The first `pthread_cancel` installs glibc's handler over ours. Sampling then
-/// rests until a thread starts or ends, which the cancelled one is about to do.
-bool installHandler() {
-  constexpr unsigned long HasRestorer = 0x04000000;
-  Action old{};
-  sys(SYS_rt_sigaction, SampleSignal, nullptr, &old, sizeof old.mask);
-  if (old.handler == onSignal)
-    return true;
-  rememberForeign(old);
-  const Action ours{onSignal, SA_SIGINFO | SA_RESTART | HasRestorer,
-                    returnFromSignal, 0};
-  if (sys(SYS_rt_sigaction, SampleSignal, &ours, &old, sizeof old.mask) != 0)
-    return false;
-  rememberForeign(old);
-  return true;
-}
-
 } // namespace
+
+bool isSample(const siginfo_t &info) {
+  return info.si_code == SI_TIMER && info.si_ptr == &nextSample;
+}
+
+void takeSample(const siginfo_t &, const ucontext_t &state) {
+  recordSample(*self,
+               reinterpret_cast<void *>(state.uc_mcontext.gregs[REG_RIP]));
+}
 
 void prepareSampling() {
   if (auto *record = append<abi::SamplesRecord>(
@@ -134,21 +77,24 @@ void startSampling(Thread &thread) {
   sigevent event{};
   event.sigev_notify = SIGEV_THREAD_ID;
   event.sigev_signo = SampleSignal;
-  event.sigev_value.sival_ptr = &cancelHandler;
+  event.sigev_value.sival_ptr = &nextSample;
   event._sigev_un._tid = thread.tid;
   const itimerspec period{{0, IntervalNanos}, {0, 1}};
-  if (!installHandler() ||
-      sys(SYS_timer_create, CLOCK_THREAD_CPUTIME_ID, &event, &thread.timer) !=
-          0 ||
-      sys(SYS_timer_settime, thread.timer, 0, &period, nullptr) != 0)
+  Sampling &sampling = thread.sampling;
+  if (!sampling.stack)
+    sampling.stack = static_cast<char *>(allocate(SampleStackBytes));
+  if (!sampling.stack || !installHandler() || !fitToAlternateStack() ||
+      sys(SYS_timer_create, CLOCK_THREAD_CPUTIME_ID, &event,
+          &thread.sampling.timer) != 0 ||
+      sys(SYS_timer_settime, thread.sampling.timer, 0, &period, nullptr) != 0)
     setFlags(abi::ThreadUnsampled);
 }
 
 void stopSampling(Thread &thread) {
-  if (thread.timer == Thread::NoTimer)
+  if (thread.sampling.timer == Sampling::NoTimer)
     return;
-  sys(SYS_timer_delete, thread.timer);
-  thread.timer = Thread::NoTimer;
+  sys(SYS_timer_delete, thread.sampling.timer);
+  thread.sampling.timer = Sampling::NoTimer;
   installHandler();
 }
 

@@ -4,6 +4,8 @@
 #include "rt/Process.h"
 #include "rt/Recording.h"
 #include "rt/Sampler.h"
+#include "rt/Settings.h"
+#include "rt/Text.h"
 
 #include <algorithm>
 #include <cerrno>
@@ -30,6 +32,7 @@ pthread_key_t endKey;
 bool hasEndKey;
 
 size_t endedThreads;
+Thread *newestThread;
 Thread *idleThreads; ///< Pooled, and ending or ended.
 
 void markEnded(Thread &thread) {
@@ -56,6 +59,7 @@ void endThread(void *value) {
   readEvents(thread, 0, 0, 0);
   closeEvents(thread);
   thread.account();
+  sys(SYS_prctl, PR_GET_NAME, thread.record->name);
   thread.record->endNanos = recording->latestNanos;
   markEnded(thread);
 }
@@ -81,8 +85,10 @@ Thread *adoptOrCreate(uint64_t firstKey) {
   // The memory is zeroed, and a constructor would call `memset`.
   auto *thread = static_cast<Thread *>(memory);
   thread->record = record;
-  thread->timer = Thread::NoTimer;
+  thread->sampling.timer = Sampling::NoTimer;
   thread->firstKey = firstKey;
+  thread->older = newestThread;
+  newestThread = thread;
   thread->pooled = endedThreads >= ThreadsKeptApart;
   return thread;
 }
@@ -131,7 +137,6 @@ uint64_t Thread::account() {
   const uint64_t elapsed = now - cpuClock;
   cpuClock = now;
   record->cpuNanos += elapsed;
-  sys(SYS_prctl, PR_GET_NAME, record->name);
   storeRelease(recording->latestNanos, clockNanos(CLOCK_REALTIME));
   return elapsed;
 }
@@ -150,6 +155,21 @@ Thread *startThread(uint64_t firstKey) {
   return thread;
 }
 
+void readThreadNames() {
+  const Locked locked;
+  for (const Thread *thread = newestThread; thread; thread = thread->older) {
+    if (thread->record->endNanos)
+      continue;
+    static Text path;
+    path.clear() << "/proc/self/task/" << thread->tid << "/comm";
+    char name[sizeof thread->record->name];
+    if (const size_t bytes = readFile(path.data(), name, sizeof name)) {
+      name[bytes - 1] = 0; // In place of the newline.
+      copyBytes(thread->record->name, name, bytes);
+    }
+  }
+}
+
 void watchThreads() {
   if (pthread_key_create(&endKey, endThread) != 0)
     return;
@@ -161,9 +181,11 @@ void watchThreads() {
 void restartThreadsAfterFork() {
   idleThreads = nullptr;
   endedThreads = 0;
+  newestThread = self;
   if (!self)
     return;
-  self->timer = Thread::NoTimer; // Timers are not inherited.
+  self->older = nullptr;
+  self->sampling.timer = Sampling::NoTimer; // Timers are not inherited.
   self->pooled = false;
   self->record->startNanos = recording->startNanos;
   attach(*self);

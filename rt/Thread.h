@@ -3,6 +3,7 @@
 
 #include "abi/Measures.h"
 #include "rt/Memory.h"
+#include "rt/Sampler.h"
 #include "rt/Table.h"
 
 namespace bough::rt {
@@ -10,8 +11,6 @@ namespace bough::rt {
 /// What one thread owns, so that counting needs no atomics. It is never freed:
 /// late destructors still run on it, and a fiber may still hold its blocks.
 struct Thread {
-  static constexpr int NoTimer = -1;
-
   Table callees;  ///< (slot, key) to block, where a slot has several callees.
   Table contexts; ///< (context, frame) to context.
   Table blocks;   ///< (context and flags, key) to block.
@@ -25,7 +24,7 @@ struct Thread {
   size_t chunkBytes = 0;
 
   int tid = 0;
-  int timer = 0;
+  Sampling sampling;
   uint64_t cpuClock = 0; ///< The thread's clock when it was last accounted for.
 
   /// For --bough-mode=timed: the tick count at the last probe, and the clock.
@@ -41,6 +40,7 @@ struct Thread {
   bool pooled = false;   ///< Passes to a like thread when this one has ended.
   int destructorRounds = 0;
   Thread *nextIdle = nullptr;
+  Thread *older = nullptr; ///< Links all threads.
 
   /// Returns zeroed room in the recording, or null.
   void *takeRoom(size_t bytes);
@@ -54,6 +54,9 @@ extern thread_local constinit Thread *self;
 
 /// Sets `self`, unless there is no room. Needs signals blocked.
 Thread *startThread(uint64_t firstKey);
+
+/// Notes what the threads that still run are called by now.
+void readThreadNames();
 
 /// Arranges for the runtime to hear of threads that end.
 void watchThreads();

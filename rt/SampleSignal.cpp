@@ -1,0 +1,160 @@
+// The kernel puts a frame of some 3.5 KiB on a stack for each signal. Which
+// stack can take it depends on the program:
+//
+// - Go runs its code on tiny stacks, and gives each thread an alternate one.
+//   So once the program has an alternate stack, samples use it.
+// - Unless that is too small for a frame, as the traditional MINSIGSTKSZ is.
+// - A small one may hold the program's own handler, but not a sample on top of
+//   that. So samples wait until such a handler has returned.
+
+#include "rt/SampleSignal.h"
+
+#include "abi/Signals.h"
+#include "rt/Process.h"
+#include "rt/Sampler.h"
+#include "rt/Thread.h"
+
+#include <ucontext.h>
+
+/// Returns from a handler. Unwinders know a signal frame by exactly these
+/// instructions, provided that no unwind table covers the byte before them.
+extern "C" void returnFromSignal() __asm__("__bough_return_from_signal");
+__asm__(".pushsection .text\n"
+        "nop\n"
+        "__bough_return_from_signal:\n"
+        "movq $15, %rax\n"
+        "syscall\n"
+        ".popsection\n");
+
+namespace bough::rt {
+
+void signalsChanged() BOUGH_EXPORT(BOUGH_SIGNALS_CHANGED);
+
+namespace {
+
+/// A frame with the registers of AVX-512, and a few words of ours. The kernel
+/// itself demands a larger stack of a program that uses AMX.
+constexpr size_t SignalFrameBytes = 4096;
+/// An alternate stack of this size has room for a handler and a sample.
+constexpr size_t RoomyStackBytes = 32 << 10;
+
+using Handler = void (*)(int, siginfo_t *, void *);
+
+/// `struct sigaction` as the kernel has it.
+struct Action {
+  Handler handler;
+  unsigned long flags;
+  void (*restorer)();
+  uint64_t mask;
+};
+
+std::atomic<Handler> foreignHandler;
+std::atomic<bool> usesAlternateStacks, sawTinyStack, sawSmallStack;
+
+bool swapAction(int signal, const Action *action, Action *old) {
+  return sys(SYS_rt_sigaction, signal, action, old, sizeof old->mask) == 0;
+}
+
+using Work = void (*)(const siginfo_t &, const ucontext_t &);
+
+/// Calls `work(info, state)` on the stack that ends at `top`.
+[[gnu::naked]] void callOnStack(const siginfo_t & /*info*/,
+                                const ucontext_t & /*state*/, Work /*work*/,
+                                void * /*top*/) {
+  asm(R"(push %rbp; .cfi_def_cfa_offset 16; .cfi_offset %rbp, -16
+         mov %rsp, %rbp; .cfi_def_cfa_register %rbp
+         mov %rcx, %rsp
+         call *%rdx
+         leave; .cfi_def_cfa %rsp, 8
+         ret)");
+}
+
+/// Runs with all signals blocked, and never inside a change to the tables.
+void onSignal(int signal, siginfo_t *info, void *interrupted) {
+  const auto &state = *static_cast<ucontext_t *>(interrupted);
+  if (isSample(*info)) {
+    if (self && self->sampling.stack)
+      callOnStack(*info, state, takeSample,
+                  self->sampling.stack + SampleStackBytes);
+  } else if (const Handler handler = foreignHandler) {
+    // A cancellation does not return, and must leave the thread's own mask.
+    maskSignals(SIG_SETMASK, state.uc_sigmask.__val[0] | signalBit(signal));
+    handler(signal, info, interrupted);
+  }
+}
+
+/// Makes samples wait for the handlers that run on an alternate stack.
+void shieldHandlers() {
+  for (int signal = 1; signal < _NSIG; ++signal) {
+    Action action{};
+    if (swapAction(signal, nullptr, &action) && action.flags & SA_ONSTACK &&
+        !(action.mask & signalBit(SampleSignal))) {
+      action.mask |= signalBit(SampleSignal);
+      swapAction(signal, &action, nullptr);
+    }
+  }
+}
+
+/// Go, as a library, gives a thread its alternate stack only during a call. It
+/// moves the handlers that it finds there, but cannot move a later one.
+bool hostsGo() {
+  Action preemption{};
+  return swapAction(SIGURG, nullptr, &preemption) &&
+         preemption.flags & SA_ONSTACK;
+}
+
+} // namespace
+
+bool installHandler() {
+  constexpr unsigned long HasRestorer = 0x04000000;
+  Action old{};
+  swapAction(SampleSignal, nullptr, &old);
+  if (old.handler == onSignal ? old.flags & SA_ONSTACK : hostsGo())
+    usesAlternateStacks = true;
+  const Action ours{onSignal,
+                    SA_SIGINFO | SA_RESTART | HasRestorer |
+                        (usesAlternateStacks ? SA_ONSTACK : 0),
+                    returnFromSignal, ~uint64_t{0}};
+  if (old.handler == onSignal && old.flags == ours.flags)
+    return true;
+  const auto remember = [&] {
+    if (old.handler != onSignal && old.flags & SA_SIGINFO)
+      foreignHandler = old.handler;
+  };
+  // Another thread may be cancelled, or install a handler, at any point here.
+  remember();
+  if (!swapAction(SampleSignal, &ours, &old))
+    return false;
+  remember();
+  return true;
+}
+
+bool fitToAlternateStack() {
+  stack_t stack{.ss_flags = SS_DISABLE};
+  sys(SYS_sigaltstack, nullptr, &stack);
+  const bool exists = !(stack.ss_flags & SS_DISABLE);
+  const bool isTiny = exists && stack.ss_size < SignalFrameBytes;
+  if (isTiny)
+    sawTinyStack = true;
+  if (exists && stack.ss_size < RoomyStackBytes)
+    sawSmallStack = true;
+  if (sawSmallStack)
+    shieldHandlers();
+  if (exists && !sawTinyStack && !usesAlternateStacks.exchange(true))
+    installHandler();
+  return !isTiny || !usesAlternateStacks;
+}
+
+void signalsChanged() {
+  if (!self || self->sampling.timer == Sampling::NoTimer)
+    return;
+  const NoSignals quiet;
+  // A child of `vfork` shares this memory but not the handlers.
+  if (!ownsRecording() || sys(SYS_getpid) != recording->pid ||
+      fitToAlternateStack())
+    return;
+  stopSampling(*self);
+  setFlags(abi::ThreadUnsampled);
+}
+
+} // namespace bough::rt
