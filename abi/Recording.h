@@ -33,6 +33,8 @@ enum RecordingFlags : uint32_t {
   WithCounters = 1 << 14,
   MeasuresLost = 1 << 15, ///< A record of abi/Measures.h found no room.
   Static = 1 << 16,       ///< Nothing can be preloaded into the program.
+  TicksOnly = 1 << 21,    ///< A thread was sampled only at the kernel's tick.
+  StacksCut = 1 << 22,    ///< Samples in libraries were kept without callers.
 };
 
 struct RecordingHeader {
@@ -72,6 +74,7 @@ enum class RecordKind : uint32_t {
   Spawn,
   Events,
   OwnSymbols = 40,
+  Stacks = 32, ///< See abi/Samples.h.
 };
 
 constexpr bool isMeasure(RecordKind kind) {

@@ -2,7 +2,7 @@
 add_library(bough_rt_objects OBJECT
   Allocations.cpp Arguments.cpp Catalog.cpp Control.cpp Events.cpp Fork.cpp Length.cpp
   Measure.cpp Memory.cpp Miss.cpp Process.cpp Recording.cpp Sampler.cpp
-  SampleSignal.cpp
+  FastTimer.cpp Samples.cpp SampleSignal.cpp Unwind.cpp UnwindTable.cpp
   Settings.cpp Thread.cpp Timing.cpp Waits.cpp
   sharing/Access.cpp sharing/Participant.cpp sharing/Signature.cpp)
 target_link_libraries(bough_rt_objects PUBLIC bough_abi)
@@ -11,7 +11,10 @@ target_compile_options(bough_rt_objects PRIVATE
   -fno-stack-protector -fno-sanitize=all -fno-lto -fvisibility=hidden
   -ftls-model=initial-exec -U_GLIBCXX_ASSERTIONS ${BOUGH_UNINSTRUMENTED})
 
-add_library(bough_rt SHARED $<TARGET_OBJECTS:bough_rt_objects>)
+add_library(bough_rt SHARED $<TARGET_OBJECTS:bough_rt_objects> Pthreads.cpp)
+target_link_libraries(bough_rt PRIVATE bough_abi)
+target_compile_options(bough_rt PRIVATE
+  $<TARGET_PROPERTY:bough_rt_objects,COMPILE_OPTIONS>)
 # Lazy binding would take more stack than a fiber or a signal handler may have.
 target_link_options(bough_rt PRIVATE
   -nostdlib++ -fno-sanitize=all ${BOUGH_UNINSTRUMENTED}

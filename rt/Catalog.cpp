@@ -4,6 +4,7 @@
 #include "rt/Recording.h"
 #include "rt/Table.h"
 #include "rt/Text.h"
+#include "rt/Unwind.h"
 
 #include <dlfcn.h>
 #include <link.h>
@@ -171,6 +172,7 @@ abi::FunctionRecord *describe(const abi::Descriptor &descriptor,
     return known;
   const Place place = placeOf(code);
   const Locked locked;
+  noteInstrumented(code);
   return findOrAdd<abi::FunctionRecord>(functions, descriptor.key, Unused, [&] {
     return addFunction(descriptor, place);
   });

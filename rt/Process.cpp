@@ -100,7 +100,7 @@ void start() {
       settings.measures | (isLinkedDynamically() ? 0 : uint32_t{abi::Static});
   describeProcess(settings.rank);
   if (settings.sampling)
-    prepareSampling();
+    prepareSampling(settings.samplingRate);
   else
     setFlags(abi::SamplingOff);
   watchThreads();
@@ -163,6 +163,7 @@ const char *executablePath() { return executable.data(); }
 
 /// Counting goes on afterwards: other threads still run, and `exec` may fail.
 void leaving() {
+  dropWaitingSamples();
   const NoSignals quiet;
   if (!ownsRecording() || sys(SYS_getpid) != recording->pid)
     return;

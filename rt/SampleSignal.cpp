@@ -11,6 +11,7 @@
 
 #include "abi/Signals.h"
 #include "rt/Process.h"
+#include "rt/Recording.h"
 #include "rt/Sampler.h"
 #include "rt/Thread.h"
 

@@ -17,7 +17,7 @@ constexpr int SampleSignal = 32;
 
 /// The size of the stack that each thread has for taking samples. The stack
 /// that was interrupted then has to hold only the kernel's signal frame.
-constexpr size_t SampleStackBytes = 8 << 10;
+constexpr size_t SampleStackBytes = 12 << 10;
 
 /// Installs the handler, or puts it back if another has taken its place. The
 /// other still gets the signals that are no samples.

@@ -1,101 +1,220 @@
+// Samples come from two timers.
+//
+// One fires at each tick of the kernel, usually 250 times a second. The kernel
+// charges each tick to the thread's user time or its system time, so those
+// clocks tell where the tick found it. A signal that comes due in the kernel
+// arrives on the way back, at the system call or the instruction that faulted.
+//
+// The fast timer makes up the rest of the rate, but only outside the kernel.
+// While it runs, each sample in user code stands for one period of the rate.
+// What those leave of the thread's exact CPU time is the kernel's, and goes to
+// the next tick that finds the thread there.
+
 #include "rt/Sampler.h"
 
-#include "rt/Block.h"
+#include "abi/Samples.h"
 #include "rt/Catalog.h"
 #include "rt/Measure.h"
+#include "rt/Process.h"
 #include "rt/SampleSignal.h"
+#include "rt/Samples.h"
+#include "rt/Text.h"
 
-#include <ucontext.h>
+#include <algorithm>
+#include <sys/prctl.h>
+#include <utility>
 
 namespace bough::rt {
 namespace {
 
-/// CPU timers fire only at the kernel's tick; this asks for every one.
-constexpr long IntervalNanos = 500'000;
+constexpr uint64_t Second = 1'000'000'000;
 
-constexpr size_t SamplesPerRecord = 4096;
+/// A little over 1,000, so as not to keep step with the program's own timers.
+constexpr uint32_t UsualRate = 1013;
 
-abi::Sample *nextSample, *endOfSamples;
+/// The calling thread's clocks that count ticks: all of them, and those in user
+/// code. Linux calls them CPUCLOCK_PROF and CPUCLOCK_VIRT.
+constexpr clockid_t TickClock = -4, UserClock = -3;
 
-abi::Sample *addSample() {
-  const Locked locked;
-  // Counts are worth more than samples, so the last room is left to them.
-  if (nextSample >= endOfSamples && !hasFlags(abi::FileStuck))
-    prepareSampling();
-  return nextSample < endOfSamples ? nextSample++ : nullptr;
+/// A sample that is this late was held up, and says nothing of where the time
+/// before it went.
+constexpr uint64_t LateNanos = 50'000'000;
+
+/// With no tick in the kernel for so many ticks' worth of unspent time, that
+/// time was not the kernel's: a hypervisor took it, or the fast timer was off.
+constexpr uint64_t MostUnspentTicks = 6;
+
+uint64_t tickNanos;
+uint64_t periodNanos;     ///< Between samples of either timer.
+uint64_t fastPeriodNanos; ///< 0 if the tick is enough.
+bool mayOpenEvents;
+
+void addRate(const char *name, uint64_t rate) {
+  static Text digits;
+  digits.clear() << rate;
+  addProperty(name, digits.data(), length(digits.data()));
 }
 
-/// Time that finds no room here still shows, as unattributed.
-void recordSample(Thread &thread, const void *code) {
-  const uint64_t elapsed = thread.account();
-  if (current != &rootSlot && !isRecorded(current))
-    return;
-  const uint32_t slot = currentSlot();
-  const Place place = placeOf(code);
-  readEvents(thread, slot, place.module, place.address);
-  if (hasFlags(abi::Paused))
-    return;
-  const uint64_t where = uint64_t{place.module} << 32 | slot | 1;
-  auto *sample = thread.samples.find<abi::Sample>(where, place.address);
-  if (!sample) {
-    if (!(sample = addSample()))
-      return;
-    *sample = {.thread = offsetOf(thread.record),
-               .slot = slot,
-               .module = place.module,
-               .address = place.address};
-    thread.samples.insert(where, place.address, sample);
+void startFastTimer(Thread &thread) {
+  if (fastPeriodNanos && !(mayOpenEvents && thread.sampling.fastTimer.start(
+                                                thread.tid, fastPeriodNanos)))
+    setFlags(abi::TicksOnly);
+}
+
+/// Starting the fast timer would cost such threads more than their own work.
+bool followsBriefThreads(const Thread &thread) {
+  return thread.record->threads > 1 &&
+         thread.record->cpuNanos / thread.record->threads < tickNanos;
+}
+
+/// The ticks since the last one that was sampled.
+Weight readTicks(Sampling &sampling) {
+  const uint64_t user = clockNanos(UserClock), all = clockNanos(TickClock);
+  const uint64_t userNanos = user - std::exchange(sampling.userClock, user);
+  const uint64_t nanos = all - std::exchange(sampling.tickClock, all);
+  if (!nanos)
+    return {.userNanos = 1};
+  return {userNanos, nanos - std::min(userNanos, nanos)};
+}
+
+uint64_t excessOver(uint64_t value, uint64_t bound) {
+  return value - std::min(value, bound);
+}
+
+/// Decides how much of the unspent time a sample stands for. `found` says in
+/// what proportion the thread was in user code and in the kernel.
+Weight weigh(const Sampling &sampling, Weight found) {
+  const uint64_t unspent = sampling.unspentNanos;
+  if (!sampling.fastTimer.isRunning()) {
+    const uint64_t percent =
+        100 * found.kernelNanos / (found.userNanos + found.kernelNanos);
+    const uint64_t kernel = unspent * percent / 100;
+    return {unspent - kernel, kernel};
   }
-  sample->cpuNanos += elapsed;
-  storeRelease(sample->count, sample->count + 1);
+  Weight weight;
+  if (found.userNanos)
+    weight.userNanos = std::min(unspent, periodNanos);
+  // One period stays, as the next sample in user code may follow at once.
+  const uint64_t rest = excessOver(unspent - weight.userNanos, periodNanos);
+  if (found.kernelNanos)
+    weight.kernelNanos = rest;
+  else
+    weight.userNanos += excessOver(rest, MostUnspentTicks * tickNanos);
+  return weight;
+}
+
+/// Uninstrumented code sets alternate stacks without notice, but the kernel
+/// tells each handler of them.
+void watchAlternateStack(Thread &thread, const stack_t &stack) {
+  if (std::exchange(thread.sampling.alternateStackBytes, stack.ss_size) !=
+          stack.ss_size &&
+      !fitToAlternateStack()) {
+    stopSampling(thread);
+    setFlags(abi::ThreadUnsampled);
+  }
 }
 
 } // namespace
 
-bool isSample(const siginfo_t &info) {
-  return info.si_code == SI_TIMER && info.si_ptr == &nextSample;
-}
+void prepareSampling(uint32_t askedRate) {
+  timespec tick{0, Second / 250};
+  sys(SYS_clock_getres, CLOCK_MONOTONIC_COARSE, &tick);
+  tickNanos = std::max(toNanos(tick), Second / 1000);
+  const uint64_t tickRate = (Second + tickNanos / 2) / tickNanos;
+  const uint64_t rate = askedRate ? askedRate : UsualRate;
+  periodNanos = Second / rate;
+  if (rate > tickRate + tickRate / 10)
+    fastPeriodNanos = Second / (rate - tickRate);
+  // An inherited filter cannot be read, and may kill for `perf_event_open`.
+  mayOpenEvents = askedRate || sys(SYS_prctl, PR_GET_SECCOMP) == 0;
 
-void takeSample(const siginfo_t &, const ucontext_t &state) {
-  recordSample(*self,
-               reinterpret_cast<void *>(state.uc_mcontext.gregs[REG_RIP]));
-}
-
-void prepareSampling() {
-  if (auto *record = append<abi::SamplesRecord>(
-          SamplesPerRecord * sizeof(abi::Sample), [](auto &) {})) {
-    // In this order, a child forked between the two stores sees no room.
-    storeRelease(nextSample, reinterpret_cast<abi::Sample *>(record + 1));
-    storeRelease(endOfSamples, nextSample + SamplesPerRecord);
-  }
+  addRate(abi::RateProperty, fastPeriodNanos ? rate : std::min(rate, tickRate));
+  addRate(abi::TickRateProperty, tickRate);
+  if (askedRate)
+    addRate(abi::AskedRateProperty, askedRate);
+  prepareSamples();
 }
 
 void startSampling(Thread &thread) {
   // A child of `vfork` shares this memory but not the timers.
   if (hasFlags(abi::SamplingOff) || sys(SYS_getpid) != recording->pid)
     return;
-  sigevent event{};
-  event.sigev_notify = SIGEV_THREAD_ID;
-  event.sigev_signo = SampleSignal;
-  event.sigev_value.sival_ptr = &nextSample;
-  event._sigev_un._tid = thread.tid;
-  const itimerspec period{{0, IntervalNanos}, {0, 1}};
   Sampling &sampling = thread.sampling;
   if (!sampling.stack)
     sampling.stack = static_cast<char *>(allocate(SampleStackBytes));
+  sampling.unspentNanos = sampling.alternateStackBytes = 0;
+  readTicks(sampling);
+
+  sigevent event{};
+  event.sigev_notify = SIGEV_THREAD_ID;
+  event.sigev_signo = SampleSignal;
+  event.sigev_value.sival_ptr = &tickNanos;
+  event._sigev_un._tid = thread.tid;
+  // An interval that is shorter than a tick asks for each of them.
+  const uint64_t nanos = periodNanos > tickNanos ? periodNanos : tickNanos / 2;
+  const itimerspec interval{
+      {static_cast<long>(nanos / Second), static_cast<long>(nanos % Second)},
+      {0, 1}};
   if (!sampling.stack || !installHandler() || !fitToAlternateStack() ||
-      sys(SYS_timer_create, CLOCK_THREAD_CPUTIME_ID, &event,
-          &thread.sampling.timer) != 0 ||
-      sys(SYS_timer_settime, thread.sampling.timer, 0, &period, nullptr) != 0)
+      sys(SYS_timer_create, TickClock, &event, &sampling.timer) != 0 ||
+      sys(SYS_timer_settime, sampling.timer, 0, &interval, nullptr) != 0)
     setFlags(abi::ThreadUnsampled);
+  else if (!followsBriefThreads(thread))
+    startFastTimer(thread);
 }
 
 void stopSampling(Thread &thread) {
-  if (thread.sampling.timer == Sampling::NoTimer)
+  Sampling &sampling = thread.sampling;
+  if (sampling.timer == Sampling::NoTimer)
     return;
-  sys(SYS_timer_delete, thread.sampling.timer);
-  thread.sampling.timer = Sampling::NoTimer;
+  sampling.fastTimer.stop();
+  sys(SYS_timer_delete, sampling.timer);
+  sampling.timer = Sampling::NoTimer;
   installHandler();
+}
+
+void dropWaitingSamples() {
+  const uint64_t samples = signalBit(SampleSignal);
+  if (!self || !(maskSignals(SIG_BLOCK, 0) & samples) ||
+      sys(SYS_getpid) != recording->pid)
+    return;
+  self->sampling.fastTimer.stop();
+  const timespec atOnce{};
+  while (sys(SYS_rt_sigtimedwait, &samples, nullptr, &atOnce, sizeof samples) >
+         0) {
+  }
+}
+
+bool isSample(const siginfo_t &info) {
+  return info.si_code == SI_TIMER ? info.si_ptr == &tickNanos
+                                  : FastTimer::hasSent(info);
+}
+
+void takeSample(const siginfo_t &info, const ucontext_t &state) {
+  Thread &thread = *self;
+  Sampling &sampling = thread.sampling;
+  if (sampling.timer == Sampling::NoTimer)
+    return;
+  const bool isTick = info.si_code == SI_TIMER;
+  const uint64_t elapsed = thread.account();
+  const Weight found = isTick ? readTicks(sampling) : Weight{.userNanos = 1};
+  if ((isTick ? found.userNanos : elapsed) < periodNanos + LateNanos)
+    sampling.unspentNanos += elapsed;
+  const Weight weight = weigh(sampling, found);
+  sampling.unspentNanos -= weight.userNanos + weight.kernelNanos;
+
+  if (current == &rootSlot || isRecorded(current)) {
+    if (isTick && hasFlags(abi::WithCounters)) {
+      const Place place =
+          placeOf(reinterpret_cast<void *>(state.uc_mcontext.gregs[REG_RIP]));
+      readEvents(thread, currentSlot(), place.module, place.address);
+    }
+    if (!hasFlags(abi::Paused) && weight.userNanos + weight.kernelNanos)
+      recordSample(thread, state, weight);
+  }
+  if (FastTimer::hasSentLast(info))
+    startFastTimer(thread);
+  watchAlternateStack(thread, state.uc_stack);
 }
 
 } // namespace bough::rt

@@ -1,7 +1,7 @@
 #include "rt/Settings.h"
 
 #include "abi/Launchers.h"
-#include "abi/Recording.h"
+#include "abi/Samples.h"
 #include "rt/System.h"
 #include "rt/Text.h"
 
@@ -104,6 +104,14 @@ Settings readSettings(const char *executable) {
     settings.sampling = !equal(sampling, "off");
     if (settings.sampling && !equal(sampling, "on"))
       warn("BOUGH_SAMPLING=", sampling, " is ignored: expected on or off");
+  }
+  if (const char *rate = variable("BOUGH_SAMPLING_RATE=")) {
+    if (const size_t hertz = parseBytes(rate);
+        hertz >= 1 && hertz <= abi::MostSamplesPerSecond)
+      settings.samplingRate = hertz;
+    else
+      warn("BOUGH_SAMPLING_RATE=", rate,
+           " is ignored: expected a number from 1 to 10000");
   }
   if (const char *with = variable("BOUGH_WITH="))
     for (const auto &[name, flag] : Measures)

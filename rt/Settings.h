@@ -12,7 +12,8 @@ struct Settings {
   const char *folder = "bough.out"; ///< Null if nothing is to be written.
   size_t limitBytes = size_t{512} << 20;
   bool sampling = true;
-  uint32_t measures = 0; ///< The `With...` flags of the recording.
+  uint32_t samplingRate = 0; ///< 0 unless the user has set it.
+  uint32_t measures = 0;     ///< The `With...` flags of the recording.
   size_t traceEvents = 1 << 16;
   const char *rank = nullptr; ///< Digits, if an MPI launcher started us.
 };

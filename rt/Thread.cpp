@@ -170,6 +170,15 @@ void readThreadNames() {
   }
 }
 
+void noteThreadName(uint64_t handle, const char *name) {
+  const Locked locked;
+  for (const Thread *thread = newestThread; thread; thread = thread->older)
+    if (abi::ThreadRecord &record = *thread->record;
+        record.handle == handle && !record.endNanos)
+      return copyBytes(record.name, name,
+                       std::min(length(name) + 1, sizeof record.name));
+}
+
 void watchThreads() {
   if (pthread_key_create(&endKey, endThread) != 0)
     return;
@@ -185,6 +194,7 @@ void restartThreadsAfterFork() {
   if (!self)
     return;
   self->older = nullptr;
+  self->sampling.fastTimer = {};
   self->sampling.timer = Sampling::NoTimer; // Timers are not inherited.
   self->pooled = false;
   self->record->startNanos = recording->startNanos;

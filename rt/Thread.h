@@ -14,7 +14,7 @@ struct Thread {
   Table callees;  ///< (slot, key) to block, where a slot has several callees.
   Table contexts; ///< (context, frame) to context.
   Table blocks;   ///< (context and flags, key) to block.
-  Table samples;  ///< (slot and module, address) to sample.
+  Table samples;  ///< Finds the entries of abi/Samples.h.
   Table measures; ///< `MeasureKey` to record.
   Arena arena;
   abi::ThreadRecord *record = nullptr;
@@ -57,6 +57,8 @@ Thread *startThread(uint64_t firstKey);
 
 /// Notes what the threads that still run are called by now.
 void readThreadNames();
+/// `handle` is a `pthread_t`. Needs signals blocked.
+void noteThreadName(uint64_t handle, const char *name);
 
 /// Arranges for the runtime to hear of threads that end.
 void watchThreads();

@@ -11,6 +11,8 @@ namespace bough {
 namespace placeholders {
 /// A cost with no stack.
 inline constexpr std::string_view Unattributed = "[unattributed]";
+/// CPU time in system calls and page faults.
+inline constexpr std::string_view Kernel = "[kernel]";
 /// The cost of stacks whose every frame a filter hid.
 inline constexpr std::string_view Hidden = "[hidden]";
 /// The counts of the system frames that were collapsed into the one above.

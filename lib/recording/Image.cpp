@@ -227,6 +227,7 @@ public:
         chunks.push_back(record);
         break;
       case abi::RecordKind::Samples:
+      case abi::RecordKind::Stacks:
         sampleRecords.push_back(record);
         break;
       default:
@@ -427,19 +428,41 @@ private:
   }
 
   void addSamples(std::string_view record) {
-    for (uint64_t offset = sizeof(abi::SamplesRecord);
-         offset + sizeof(abi::Sample) <= record.size();
-         offset += sizeof(abi::Sample)) {
-      const auto sample = read<abi::Sample>(record, offset);
-      if (!sample.count || isTooNew(sample.thread) || isTooNew(sample.module))
-        continue;
-      const auto position = image.positionOf(sample.slot);
-      if (!position) // Its block came after its chunk had been read.
-        continue;
-      image.samples.push_back({threads.indexOf(sample.thread),
-                               modules.indexOrNone(sample.module), *position,
-                               sample.count, sample.address, sample.cpuNanos});
+    const bool hasStacks =
+        read<abi::Record>(record).kind == abi::StacksRecord::Kind;
+    const size_t bytes =
+        hasStacks ? sizeof(abi::StackEntry) : sizeof(abi::Sample);
+    for (uint64_t offset = sizeof(abi::Record); offset + bytes <= record.size();
+         offset += bytes)
+      addStackEntry(hasStacks
+                        ? read<abi::StackEntry>(record, offset)
+                        : abi::StackEntry{read<abi::Sample>(record, offset), 0,
+                                          abi::CallersMissing},
+                    offsetOf(record) + offset);
+  }
+
+  void addStackEntry(const abi::StackEntry &entry, uint32_t offset) {
+    const abi::Sample &sample = entry.sample;
+    if (!sample.thread || isTooNew(sample.thread) || isTooNew(sample.module))
+      return;
+    uint32_t caller = None;
+    if (entry.caller) {
+      const auto found = stackCalls.find(entry.caller);
+      if (found == stackCalls.end()) // It came after its place had been read.
+        return;
+      caller = found->second;
     }
+    const uint32_t module = modules.indexOrNone(sample.module);
+    if (!sample.count) {
+      stackCalls[offset] = image.stackCalls.size();
+      image.stackCalls.push_back({module, caller, sample.address});
+      return;
+    }
+    // Its block may have come after its chunk had been read.
+    if (const auto position = image.positionOf(sample.slot))
+      image.samples.push_back({threads.indexOf(sample.thread), module,
+                               *position, sample.count, sample.address,
+                               sample.cpuNanos, caller, entry.flags});
   }
 
   void addMeasure(std::string_view record) {
@@ -459,6 +482,7 @@ private:
   Image image;
   Offsets modules, frames, functions, threads;
   std::vector<Unlinked> unlinked;
+  std::map<uint32_t, uint32_t> stackCalls; ///< Indexes by offset.
 };
 
 } // namespace

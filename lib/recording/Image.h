@@ -4,7 +4,7 @@
 #ifndef BOUGH_RECORDING_IMAGE_H
 #define BOUGH_RECORDING_IMAGE_H
 
-#include "abi/Recording.h"
+#include "abi/Samples.h"
 #include "symbolize/Symbolizer.h"
 
 #include <map>
@@ -107,6 +107,15 @@ struct ImageSample {
   Position position;
   uint32_t count;
   uint64_t address, cpuNanos;
+  uint32_t caller = None; ///< Among the image's `stackCalls`.
+  uint32_t flags = abi::CallersMissing;
+};
+
+/// A call on the stack of a sample.
+struct ImageStackCall {
+  uint32_t module;
+  uint32_t caller; ///< An earlier one, or `None`.
+  uint64_t address;
 };
 
 /// A record of abi/Measures.h.
@@ -130,6 +139,7 @@ struct Image {
   std::vector<abi::ThreadRecord> threads;
   std::vector<ImageBlock> blocks;
   std::vector<ImageSample> samples;
+  std::vector<ImageStackCall> stackCalls;
   std::vector<ImageMeasure> measures;
   /// The index of each block after the offset of its key, sorted.
   std::vector<std::pair<uint32_t, uint32_t>> blocksByOffset;

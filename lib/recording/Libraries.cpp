@@ -18,6 +18,13 @@ FrameId Libraries::frameOf(std::string_view name, const std::string &module) {
       {.name = std::string(name), .module = module, .system = true});
 }
 
+FrameId Libraries::frameIn(const std::string &name, const std::string &module) {
+  return builder.frame({.name = name,
+                        .module = module,
+                        .system = true,
+                        .local = !exports.defines(module, name)});
+}
+
 /// Modules are in the order in which the dynamic linker searches them.
 FrameId Libraries::findCallee(std::string_view name, uint32_t symbol) {
   if (image.symbols.contains(symbol) || image.ownSymbols.contains(symbol))

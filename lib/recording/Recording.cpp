@@ -58,7 +58,8 @@ public:
     libraries.addCalls();
     cost.add(image, tree, builder);
     if (!image.process.has(abi::SamplingOff))
-      addTime(image, tree, symbolizer, builder, unseen);
+      addTime(image, tree, symbolizer, libraries, builder, unseen);
+    describeSampling(image.process, sampling, builder.metadata().warnings);
     sharing.add(image, tree, builder);
     addTimings(image, tree, builder);
     addLineTable(image, builder);
@@ -87,6 +88,7 @@ public:
       if (ranks.size() == 1 && !ranks.contains(""))
         metadata.runs.back().properties[abi::RankProperty] = *ranks.begin();
       sharing.describe(metadata.runs.back(), metadata.warnings);
+      metadata.runs.back().properties.merge(sampling);
       distortion.describe(metadata.runs.back());
       cost.describe(metadata.runs.back(), metadata.warnings);
       if (cost.foundAny())
@@ -108,6 +110,7 @@ private:
   Distortion distortion;
   CostReader cost;
   Unseen unseen;
+  Properties sampling;
   bool collapsed = false;
   std::vector<Process> processes;
   std::map<std::pair<std::string, std::string>, bool> modules;

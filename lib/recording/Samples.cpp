@@ -1,22 +1,21 @@
 // A sample holds the context ID and the program counter. The ID lags: it names
 // the last call that was begun, while the thread may be in that callee, back in
 // the caller, or in a library. The address tells which, and which inlined
-// frames and loops lie below the machine function.
+// frames and loops lie below the machine function. A sample in a library also
+// holds its callers, and the first instrumented one stands in for the address.
 
 #include "recording/Samples.h"
 
+#include "model/Placeholders.h"
+#include "recording/LibraryStacks.h"
 #include "recording/Measures.h"
+#include "support/Text.h"
 
-#include <filesystem>
 #include <fmt/format.h>
 #include <unordered_map>
 
 namespace bough::recording {
 namespace {
-
-std::string baseName(const std::string &path) {
-  return std::filesystem::path(path).filename();
-}
 
 /// Tries `context`, then each loop and region in it, until `test` gives a
 /// context.
@@ -36,62 +35,153 @@ Context *searchScopes(Context &context, Test test) {
 class Attribution {
 public:
   Attribution(const Image &image, SourceTree &tree, Symbolizer &symbolizer,
-              Builder &builder)
-      : image(image), tree(tree), symbolizer(symbolizer), builder(builder) {
+              Libraries &libraries, Builder &builder)
+      : image(image), tree(tree), symbolizer(symbolizer), libraries(libraries),
+        stacks(image, symbolizer, libraries, builder), builder(builder) {
     for (uint32_t frame = 0; frame < image.frames.size(); ++frame)
       if (image.frames[frame].info.kind == abi::FrameKind::Function)
         functionsByName[image.frames[frame].name].push_back(frame);
   }
 
-  ContextId place(const ImageSample &sample, Location &location) {
+  struct Place {
+    ContextId context;
+    Location location;
+    bool inLibrary = false;
+    /// The module at which the stack breaks off, short of instrumented code.
+    uint32_t breaksOffIn = None;
+  };
+
+  Place place(const ImageSample &sample) {
+    const std::vector<Instruction> stack = stackOf(sample);
+    // What lies below the innermost function that Bough has compiled.
+    auto below = stack.end();
+    while (below != stack.begin() && !isOwn(below[-1]))
+      --below;
+    const bool hasCaller = below != stack.begin();
     Context &pending = tree.at(sample.position, sample.thread);
-    if (sample.module == None)
-      return tree.childOf(pending, builder.placeholder("[generated code]"));
-
-    const ImageModule &module = image.modules[sample.module];
-    const Binary &binary = symbolizer.open(module);
-    location = {.symbol = binary.symbolAt(sample.address),
-                .module = module.path,
-                .address = sample.address};
-    if (baseName(module.path) == "libbough_rt.so" ||
-        location.symbol.starts_with("__bough_") ||
-        location.symbol.starts_with("_ZN5bough2rt"))
-      return tree.childOf(pending, builder.placeholder("[profiler]"));
-    if (!module.instrumented)
-      return inLibrary(pending, module);
-
-    if (!binary.hasLineTables()) {
-      builder.metadata().warnings.insert(fmt::format(
-          "{} {}, so time is placed only roughly, and not in inlined functions "
-          "or "
-          "loops; counts are exact",
-          module.path,
-          binary.problem().empty() ? "has no line tables" : binary.problem()));
-      return tree.idOf(nearestByAddress(sample, pending));
+    Context &caller =
+        hasCaller ? contextAt(below[-1], sample, pending) : pending;
+    Place place{.location = locationOf(stack.back(), below == stack.end())};
+    if (stacks.isProfiler(stack.back())) {
+      place.context = tree.childOf(caller, builder.placeholder("[profiler]"));
+      return place;
     }
-    const std::vector<SourcePoint> points = binary.sourceAt(sample.address);
-    // A library that was linked in has symbols; a stub that jumps to one has
-    // none.
-    if (points.empty())
-      return location.symbol.empty() ? idOrLibrary(pending, module)
-                                     : inLibrary(pending, module);
-    location.file = points.back().file;
-    location.line = points.back().line;
-    return idOrLibrary(
-        descend(start(sample, pending, points.front().function), points),
-        module);
+
+    std::span<const Instruction> library(below, stack.end());
+    FrameId entry;
+    if (library.empty()) {
+      // Outside all contexts, even Bough's own code has only its symbol.
+      if (!caller.parent)
+        library = std::span(stack).last(1);
+    } else if (hasCaller) {
+      entry = stacks.calleeOf(below[-1]);
+    } else if (sample.flags & abi::CallersMissing) {
+      entry = libraries.calleeAt(sample.position);
+      place.breaksOffIn = library.front().module;
+    } else {
+      library = stacks.withoutStart(library);
+    }
+    // A callee that is instrumented has jumped to the library.
+    if (entry && functionsByName.contains(builder.frames()[entry].name))
+      entry = {};
+
+    std::vector<FrameId> frames = stacks.framesOf(entry, library);
+    place.inLibrary = !frames.empty();
+    if (sample.flags & abi::InKernel) {
+      frames.push_back(builder.placeholder(placeholders::Kernel));
+      place.location.symbol = place.location.module = placeholders::Kernel;
+      place.location.address = 0;
+    }
+    place.context = frames.empty() ? tree.idOf(caller) : ContextId();
+    for (const FrameId frame : frames)
+      place.context = place.context ? builder.child(place.context, frame)
+                                    : tree.childOf(caller, frame);
+    return place;
   }
 
 private:
-  ContextId inLibrary(Context &caller, const ImageModule &module) {
-    return tree.childOf(
-        caller, builder.frame({.kind = FrameKind::Library,
-                               .name = "[" + baseName(module.path) + "]",
-                               .module = module.path}));
+  /// Outermost first.
+  std::vector<Instruction> stackOf(const ImageSample &sample) const {
+    std::vector<Instruction> stack{{sample.module, sample.address}};
+    for (uint32_t call = sample.caller; call != None;
+         call = image.stackCalls[call].caller)
+      stack.push_back(
+          {image.stackCalls[call].module, image.stackCalls[call].address});
+    std::ranges::reverse(stack);
+    return stack;
   }
 
-  ContextId idOrLibrary(Context &context, const ImageModule &module) {
-    return context.parent ? tree.idOf(context) : inLibrary(context, module);
+  /// Whether Bough has compiled the instruction, rather than it being a
+  /// library's, which may have been linked in and have line tables too.
+  bool isOwn(Instruction instruction) {
+    if (instruction.module == None ||
+        !image.modules[instruction.module].instrumented ||
+        stacks.isProfiler(instruction))
+      return false;
+    const Binary &binary = symbolizer.open(image.modules[instruction.module]);
+    if (!binary.hasLineTables()) {
+      const std::string symbol = binary.symbolAt(instruction.address);
+      return symbol.empty() ? binary.targetOfStub(instruction.address).empty()
+                            : functionsByName.contains(symbol);
+    }
+    const std::vector<SourcePoint> points =
+        binary.sourceAt(instruction.address);
+    return !points.empty() &&
+           (functionsByName.contains(points.front().function) ||
+            unitsOf(instruction.module).contains(points.front().unit));
+  }
+
+  /// Those of a module's compilation units that hold instrumented functions.
+  const std::set<uint64_t> &unitsOf(uint32_t module) {
+    const auto [entry, isNew] = unitsByModule.try_emplace(module);
+    if (!isNew)
+      return entry->second;
+    const Binary &binary = symbolizer.open(image.modules[module]);
+    for (const ImageFunction &function : image.functions)
+      if (function.module == module)
+        for (const SourcePoint &point : binary.sourceAt(function.address))
+          entry->second.insert(point.unit);
+    return entry->second;
+  }
+
+  Location locationOf(Instruction instruction, bool withLine) {
+    if (instruction.module == None)
+      return {};
+    const ImageModule &module = image.modules[instruction.module];
+    const Binary &binary = symbolizer.open(module);
+    Location location{.symbol = binary.symbolAt(instruction.address),
+                      .module = module.path,
+                      .address = instruction.address};
+    if (!withLine) {
+      if (const std::string target = binary.targetOfStub(instruction.address);
+          location.symbol.empty() && !target.empty())
+        location.symbol = target + "@plt";
+    } else if (const auto points = binary.sourceAt(instruction.address);
+               !points.empty()) {
+      location.file = points.back().file;
+      location.line = points.back().line;
+    }
+    return location;
+  }
+
+  /// The context of an instruction for which `isOwn` holds.
+  Context &contextAt(Instruction instruction, const ImageSample &sample,
+                     Context &pending) {
+    const ImageModule &module = image.modules[instruction.module];
+    const Binary &binary = symbolizer.open(module);
+    if (binary.hasLineTables()) {
+      const auto points = binary.sourceAt(instruction.address);
+      return descend(start(sample, pending, points.front().function), points);
+    }
+    builder.metadata().warnings.insert(fmt::format(
+        "{} {}, so time is placed only roughly, and not in inlined functions "
+        "or loops; counts are exact",
+        module.path,
+        binary.problem().empty() ? "has no line tables" : binary.problem()));
+    // A call to a library has usually set the context ID.
+    if (sample.address != instruction.address && pending.parent)
+      return pending;
+    return nearestByAddress(instruction, sample, pending);
   }
 
   Context *stepByName(const Context &from, std::string_view name) const {
@@ -169,7 +259,8 @@ private:
   }
 
   /// Without the binary, one address in each machine function is all there is.
-  Context &nearestByAddress(const ImageSample &sample, Context &pending) {
+  Context &nearestByAddress(Instruction instruction, const ImageSample &sample,
+                            Context &pending) {
     if (blocksByCaller.empty())
       for (uint32_t block = 0; block < image.blocks.size(); ++block)
         blocksByCaller[&tree.callerOf(block)].push_back(block);
@@ -177,9 +268,10 @@ private:
     uint64_t least = UINT64_MAX;
     const auto consider = [&](uint32_t block) {
       const ImageFunction &function = functionOf(block);
-      const uint64_t distance = std::max(function.address, sample.address) -
-                                std::min(function.address, sample.address);
-      if (function.module == sample.module && distance < least) {
+      const uint64_t distance =
+          std::max(function.address, instruction.address) -
+          std::min(function.address, instruction.address);
+      if (function.module == instruction.module && distance < least) {
         least = distance;
         nearest = &tree.at({block, function.ownNode}, sample.thread);
       }
@@ -194,9 +286,12 @@ private:
   const Image &image;
   SourceTree &tree;
   Symbolizer &symbolizer;
+  Libraries &libraries;
+  LibraryStacks stacks;
   Builder &builder;
   std::unordered_map<std::string_view, std::vector<uint32_t>> functionsByName;
   std::unordered_map<const Context *, std::vector<uint32_t>> blocksByCaller;
+  std::map<uint32_t, std::set<uint64_t>> unitsByModule;
 };
 
 void addEvents(const Image &image, Attribution &attribution, SourceTree &tree,
@@ -212,13 +307,14 @@ void addEvents(const Image &image, Attribution &attribution, SourceTree &tree,
           builder.metric({abi::EventNames[event], "events"});
       if (!record.counts[event])
         continue;
-      Location location;
       const auto [module, address] = record.header.subject;
-      const ContextId context =
-          module ? attribution.place({measure.thread, image.moduleAt(module),
-                                      measure.position, 1, address},
-                                     location)
-                 : tree.idOf(measure.position, measure.thread);
+      const Attribution::Place place =
+          module
+              ? attribution.place({measure.thread, image.moduleAt(module),
+                                   measure.position, 1, address})
+              : Attribution::Place{tree.idOf(measure.position, measure.thread)};
+      const ContextId context = place.context;
+      const Location &location = place.location;
       builder.add(context, metric, toValue(record.counts[event]));
       if (!location.module.empty())
         builder.locate(context, location, metric,
@@ -237,10 +333,38 @@ void addEvents(const Image &image, Attribution &attribution, SourceTree &tree,
                     fmt::join(missing, ", ")));
 }
 
+/// Whether so much of a process's time is worth a warning.
+bool matters(double nanos, double totalNanos) {
+  constexpr double LeastNanos = 100e6, LeastShare = 0.1;
+  return nanos > std::max(LeastNanos, LeastShare * totalNanos);
+}
+
 } // namespace
 
+void describeSampling(const Process &process, Properties &properties,
+                      std::set<std::string> &warnings) {
+  const std::string rate = process.property(abi::RateProperty),
+                    tickRate = process.property(abi::TickRateProperty);
+  if (rate.empty())
+    return;
+  if (!process.has(abi::TicksOnly)) {
+    properties.try_emplace("sampling", rate + " Hz");
+  } else {
+    properties["sampling"] =
+        tickRate + " Hz, the kernel's tick, as perf_event_open was not allowed";
+    if (!process.property(abi::AskedRateProperty).empty())
+      warnings.insert(fmt::format(
+          "time was sampled at {} Hz rather than {}: perf_event_open was "
+          "refused (see kernel.perf_event_paranoid, ulimit -l and ulimit -i)",
+          tickRate, rate));
+  }
+  if (process.has(abi::StacksCut))
+    warnings.insert("libraries had too many different stacks, so later samples "
+                    "there have only their innermost function");
+}
+
 void addTime(const Image &image, SourceTree &tree, Symbolizer &symbolizer,
-             Builder &builder, Unseen &unseen) {
+             Libraries &libraries, Builder &builder, Unseen &unseen) {
   unseen.addTotal(image);
   const MetricId cpu = builder.metric(metrics::Cpu),
                  samples = builder.metric(metrics::Samples);
@@ -251,28 +375,42 @@ void addTime(const Image &image, SourceTree &tree, Symbolizer &symbolizer,
     inOtherThreads -= thread.cpuNanos;
   }
 
-  Attribution attribution(image, tree, symbolizer, builder);
+  const double totalNanos = std::max<double>(
+      image.process.header.cpuNanos,
+      static_cast<double>(image.process.header.cpuNanos - inOtherThreads));
+
+  Attribution attribution(image, tree, symbolizer, libraries, builder);
+  std::map<uint32_t, double> brokenOff;
   for (const ImageSample &sample : image.samples) {
-    Location location;
-    const ContextId context = attribution.place(sample, location);
+    const auto [context, location, inLibrary, breaksOffIn] =
+        attribution.place(sample);
     for (const auto &[metric, value] :
          {std::pair(cpu, toValue(sample.cpuNanos)), {samples, sample.count}}) {
       builder.add(context, metric, value);
       if (context != Root && !location.module.empty())
         builder.locate(context, location, metric, value);
     }
-    if (sample.module == None ||
-        (context != Root &&
-         builder.frames()[builder.frameId(context)].kind == FrameKind::Library))
+    if (inLibrary)
       unseen.add(image, sample, symbolizer);
+    if (breaksOffIn != None)
+      brokenOff[breaksOffIn] += static_cast<double>(sample.cpuNanos);
     uncovered[sample.thread] -= sample.cpuNanos;
   }
+  // Release 0.1 followed no stack.
+  if (!image.process.property(abi::RateProperty).empty())
+    for (const auto &[module, nanos] : brokenOff)
+      if (matters(nanos, totalNanos))
+        builder.metadata().warnings.insert(fmt::format(
+            "stacks in {} are too deep or have no unwind tables, so their time "
+            "is placed only roughly, under the last instrumented call",
+            image.modules[module].path));
 
   addEvents(image, attribution, tree, builder);
 
   // What is left of a run with pauses is mostly what they were to leave out.
   if (image.process.has(abi::EverPaused))
     return;
+  double unattributed = 0;
   for (uint32_t thread = 0; thread < image.threads.size(); ++thread) {
     if (!image.threads[thread].threads) // It stayed behind in the parent.
       continue;
@@ -282,7 +420,13 @@ void addTime(const Image &image, SourceTree &tree, Symbolizer &symbolizer,
       builder.add(tree.childOf(tree.rootOf(thread),
                                builder.placeholder("[unattributed]")),
                   cpu, rest);
+    unattributed += static_cast<double>(rest);
   }
+  if (matters(unattributed, totalNanos))
+    builder.metadata().warnings.insert(
+        "much of the CPU time has no samples and is [unattributed]: a thread "
+        "blocked or took over signal 32, never ran instrumented code, or ran "
+        "only between the kernel's ticks");
 }
 
 } // namespace bough::recording

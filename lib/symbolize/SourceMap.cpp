@@ -87,7 +87,8 @@ struct Unit {
         lacksSplitPart
             ? 0
             : DILocation::getBaseDiscriminatorFromDiscriminator(discriminator);
-    return {function.str(), path.str().str(), line, scope};
+    return {function.str(), path.str().str(), line, scope,
+            skeleton->getOffset()};
   }
 };
 

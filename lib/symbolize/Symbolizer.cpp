@@ -1,6 +1,9 @@
 #include "symbolize/Symbolizer.h"
 
+#include "symbolize/Imports.h"
 #include "symbolize/SourceMap.h"
+
+#include "llvm/Support/Endian.h"
 
 using namespace llvm;
 
@@ -36,6 +39,13 @@ struct Binary::State {
     return map && !map->empty() ? &*map : nullptr;
   }
 
+  /// Needs the binary.
+  const Imports &imports() {
+    if (!importTable)
+      importTable.emplace(*binary);
+    return *importTable;
+  }
+
   std::string_view code(uint64_t address, size_t bytes) const {
     if (!binary)
       return {};
@@ -58,6 +68,7 @@ private:
   std::optional<ElfFile> detached;
   std::optional<SymbolTable> symbolTable;
   std::optional<SourceMap> map;
+  std::optional<Imports> importTable;
 };
 
 Binary::Binary(const ModuleFile &module) : state(std::make_unique<State>()) {
@@ -94,6 +105,29 @@ Binary::functionAround(uint64_t address) const {
 
 std::string_view Binary::codeBefore(uint64_t address, size_t bytes) const {
   return state->code(address - bytes, bytes);
+}
+
+std::pair<std::string, bool> Binary::calleeBefore(uint64_t address) const {
+  constexpr StringRef Call = "\xe8", CallThroughPointer = "\xff\x15";
+  const StringRef code = codeBefore(address, 6);
+  if (code.size() != 6)
+    return {};
+  const uint64_t target =
+      address +
+      static_cast<int32_t>(support::endian::read32le(code.data() + 2));
+  if (code.starts_with(CallThroughPointer))
+    return {state->imports().at(target).str(), true};
+  if (!code.substr(1).starts_with(Call))
+    return {};
+  if (const auto *symbol = state->symbols().around(target))
+    return {symbol->address == target ? symbol->name.str() : "", false};
+  return {targetOfStub(target), true};
+}
+
+std::string Binary::targetOfStub(uint64_t address) const {
+  constexpr size_t StubBytes = 16;
+  const StringRef code = state->code(address, StubBytes);
+  return code.empty() ? "" : state->imports().ofStub(address, code).str();
 }
 
 std::vector<SourcePoint> Binary::sourceAt(uint64_t address) const {

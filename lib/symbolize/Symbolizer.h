@@ -26,6 +26,7 @@ struct SourcePoint {
   std::string file;
   uint32_t line;
   uint32_t scope; ///< As in `abi::FrameInfo`.
+  uint64_t unit;  ///< Tells the module's compilation units apart.
 };
 
 class Binary {
@@ -48,6 +49,11 @@ public:
   std::pair<uint64_t, std::string_view> functionAround(uint64_t address) const;
   /// The last `bytes` of code before `address`, or nothing.
   std::string_view codeBefore(uint64_t address, size_t bytes) const;
+  /// The function that the call which ends at `address` names, if any; and
+  /// whether it is the loader that finds it.
+  std::pair<std::string, bool> calleeBefore(uint64_t address) const;
+  /// The function that the linker's stub at `address` jumps to, or nothing.
+  std::string targetOfStub(uint64_t address) const;
   /// The variable at `address`, or nothing; and how far into it that is.
   std::pair<std::string, uint64_t> variableAt(uint64_t address) const;
   /// The machine function, and then each one inlined into the one before.

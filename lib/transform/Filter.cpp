@@ -40,6 +40,25 @@ private:
   RE2 Expression;
 };
 
+/// Whether a library function is a part of the C or C++ library. Where those
+/// are linked statically, only a reserved name tells.
+bool isOfLanguageRuntime(const Frame &frame) {
+  static const RE2 modules(
+      R"(^(lib(c|m|mvec|gcc_s|stdc\+\+|c\+\+(abi)?)\.so|ld-linux))");
+  const std::string module(baseName(frame.module));
+  if (module.find(".so") != std::string::npos)
+    return RE2::PartialMatch(module, modules);
+  return frame.name.starts_with('_') && !frame.name.starts_with("_Z");
+}
+
+/// Whether `frame` is in the uninstrumented module that `matches` picks by a
+/// name such as `[libc.so.6]`.
+template <typename Matches>
+bool isInLibrary(const Frame &frame, Matches matches) {
+  return frame.isLibraryFunction() &&
+         matches(fmt::format("[{}]", baseName(frame.module)));
+}
+
 class Filtering {
 public:
   Filtering(const Profile &profile, const Filter &filter)
@@ -167,9 +186,12 @@ private:
     if (Options.system == SystemFrames::Show || !isSystem(context) ||
         !isSystem(parent))
       return false;
+    const Frame &frame = Input.frame(context), &above = Input.frame(parent);
+    if (!frame.isLibraryFunction())
+      return true;
     // The entry to a library stays, also where a system header has called it.
-    return !Input.frame(context).isLibraryFunction() ||
-           Input.frame(parent).isLibraryFunction();
+    return above.isLibraryFunction() && above.module == frame.module &&
+           isOfLanguageRuntime(frame);
   }
 
   bool isHidden(ContextId context) const {
@@ -213,7 +235,9 @@ std::vector<FrameId> findFrames(const Profile &profile,
     for (FrameId id : profile.frames().ids())
       if (const Frame &frame = profile.frames()[id];
           pattern == names[id] || pattern == frame.name ||
-          pattern == fullName(frame) || pattern == shortName(frame))
+          pattern == fullName(frame) || pattern == shortName(frame) ||
+          isInLibrary(frame,
+                      [&](const std::string &name) { return name == pattern; }))
         found.push_back(id);
     if (!found.empty())
       return found;
@@ -225,6 +249,11 @@ std::vector<FrameId> findFrames(const Profile &profile,
     std::string name = shortName(frame);
     if (pattern == frame.name || expression.locates(frame.file) ||
         expression.locates(frame.module) ||
+        (pattern.find("\\[") != std::string::npos &&
+         isInLibrary(frame,
+                     [&](const std::string &module) {
+                       return expression.isIn(module);
+                     })) ||
         (frame.kind == FrameKind::Loop ? expression.locates(name)
                                        : expression.isIn(name)))
       found.push_back(id);

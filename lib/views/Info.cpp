@@ -1,6 +1,7 @@
 #include "bough/views/Info.h"
 
 #include "bough/Merge.h"
+#include "views/CpuTime.h"
 #include "views/Json.h"
 
 #include <algorithm>
@@ -16,6 +17,12 @@ Info info(const Profile &profile, const Selection &selection) {
   view.functions =
       std::ranges::count(part.frames(), FrameKind::Function, &Frame::kind);
   view.loops = std::ranges::count(part.frames(), FrameKind::Loop, &Frame::kind);
+  CpuTime time(part);
+  for (ContextId context : part.contexts())
+    time.add(context);
+  if (const MetricId cpu = part.findMetric(metrics::Cpu.name);
+      cpu && (view.systemNanos = time.systemPartOf(view.totals[cpu])))
+    view.userNanos = view.totals[cpu] - *view.systemNanos;
   return view;
 }
 
@@ -49,6 +56,10 @@ void writeJson(std::ostream &out, const Info &view) {
           "accuracy",
           accuracies[static_cast<int>(profile.description(metric).accuracy)]);
     });
+    if (view.userNanos && view.systemNanos) {
+      json.field("user", *view.userNanos);
+      json.field("system", *view.systemNanos);
+    }
     json.field("has_contexts", profile.hasContexts());
     json.field("contexts", view.contexts);
     json.field("functions", view.functions);

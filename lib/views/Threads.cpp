@@ -4,6 +4,7 @@
 #include "model/Interval.h"
 #include "sidedata/Locks.h"
 #include "views/Asking.h"
+#include "views/CpuTime.h"
 #include "views/Json.h"
 
 namespace bough::views {
@@ -53,6 +54,18 @@ void findRoutines(const Profile &profile, Lives &lives) {
       lives[id].routine = root;
 }
 
+void splitCpuTime(const Profile &profile, Lives &lives) {
+  std::vector times(lives.size(), CpuTime(profile));
+  for (ContextId context : profile.contexts())
+    if (ThreadId id = profile.thread(context))
+      times[id.index].add(context);
+  for (Threads::Row &life : lives) {
+    const Value cpu = profile.threads()[life.thread].cpuNanos;
+    if ((life.systemNanos = times[life.thread.index].systemPartOf(cpu)))
+      life.userNanos = cpu - *life.systemNanos;
+  }
+}
+
 void addWaited(const Profile &profile, Lives &lives) {
   const MetricId metric = profile.findMetric(metrics::Waited.name);
   if (!metric)
@@ -96,6 +109,7 @@ Threads threads(const Profile &profile, const Selection &selection) {
   for (ThreadId id : whole.threads().ids())
     lives.push_back(lifeOf(whole, id));
   findRoutines(whole, lives);
+  splitCpuTime(whole, lives);
   addWaited(part.profile, lives);
   addPastWaits(whole, lives);
   for (Threads::Row &life : lives)
@@ -121,6 +135,10 @@ void writeJson(std::ostream &out, const Threads &view, Spelling spelling) {
       if (life.ended)
         json.field("end", life.end);
       json.field("cpu", thread.cpuNanos);
+      if (life.userNanos && life.systemNanos) {
+        json.field("user", *life.userNanos);
+        json.field("system", *life.systemNanos);
+      }
       json.field("utilisation", life.utilisation);
       if (view.profile.findMetric(metrics::Waited.name))
         json.field("waited", life.waited);

@@ -3,7 +3,7 @@
 // RUN: %scratch && bough-cc -O2 %s -o prog && env BOUGH_OUTPUT=out ./prog
 // RUN: %folded -m samples out | FileCheck %s
 // CHECK-DAG: main;loop@time.c:{{[0-9]+}};outer;loop@time.c:[[@LINE+19]];inlined;loop@time.c:[[@LINE+15]] {{[0-9]+$}}
-// CHECK-DAG: main;loop@time.c:{{[0-9]+}};copies;loop@time.c:{{[0-9]+}};[libc.so.6] {{[0-9]+$}}
+// CHECK-DAG: main;loop@time.c:{{[0-9]+}};copies;loop@time.c:{{[0-9]+}};memcpy
 // RUN: bough top --by line out | grep time.c:20
 
 // A program that was rebuilt keeps its counts and names, and no address is looked up.

@@ -1,9 +1,12 @@
 #include "Measuring.h"
 
+#include "abi/Samples.h"
 #include "bough/Error.h"
 #include "support/Text.h"
 
+#include <charconv>
 #include <filesystem>
+#include <fmt/core.h>
 
 namespace bough::cli {
 
@@ -21,11 +24,24 @@ void Measuring::declare(Options &options) {
         }
       },
       "Measure more: memory, locks, trace, counters");
+  options.each(
+      "--rate", "HZ",
+      [&](std::string_view text) {
+        const char *end = text.data() + text.size();
+        if (std::from_chars(text.data(), end, Rate).ptr != end || Rate == 0 ||
+            Rate > abi::MostSamplesPerSecond)
+          throw Error(
+              fmt::format("expected a number from 1 to {}, found \"{}\"",
+                          abi::MostSamplesPerSecond, text));
+      },
+      "Samples per second of CPU time; about 1000 by default");
 }
 
 Properties Measuring::environment(const std::string &folder) const {
   namespace fs = std::filesystem;
   Properties variables{{"BOUGH_OUTPUT", folder}};
+  if (Rate)
+    variables["BOUGH_SAMPLING_RATE"] = std::to_string(Rate);
   std::vector<std::string> libraries;
   for (const std::string &name : Names) {
     variables["BOUGH_WITH"] += name + ',';

@@ -6,17 +6,19 @@
 
 namespace bough::cli {
 
-/// The option `--with`, and what it asks of the program's environment.
+/// The options `--with` and `--rate`, and what they ask of the program's
+/// environment.
 class Measuring {
 public:
   void declare(Options &options);
 
-  bool empty() const { return Names.empty(); }
+  bool empty() const { return Names.empty() && !Rate; }
   /// What a run that records into `folder` needs.
   Properties environment(const std::string &folder) const;
 
 private:
   std::set<std::string> Names;
+  unsigned Rate = 0;
 };
 
 } // namespace bough::cli

@@ -108,6 +108,10 @@ class Info : public Command {
   void print(const views::Info &info) const {
     const Profile &profile = info.profile;
     printRuns(profile.metadata().runs);
+    if (info.userNanos && info.systemNanos)
+      printField("cpu",
+                 fmt::format("{} user, {} system", formatNanos(*info.userNanos),
+                             formatNanos(*info.systemNanos)));
     printSize(info);
     for (const std::string &warning : views::warningsOf(profile.metadata()))
       printField("missing", warning);
@@ -131,8 +135,8 @@ class Info : public Command {
 
 const Register<Info> Entry(
     {Topic::Viewing, "info", "What was run, what was measured, what is missing",
-     R"(Time in a module that is not instrumented is shown as one frame, such as
-`[libc.so.6]`, under the call that entered it.)"});
+     R"(User and system time divide the CPU time as the samples do. `sampling` gives their
+number per second of CPU time.)"});
 
 } // namespace
 } // namespace bough::cli

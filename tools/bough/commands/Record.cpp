@@ -151,7 +151,8 @@ class Record : public Command {
     if (Program.empty())
       throw Error("name the program to run: bough record -- ./app ARGS");
     if (Measurer.isExternal() && !With.empty())
-      throw Error("--with needs a program built with Bough, and no --engine");
+      throw Error("--with needs a program built with Bough, and no --engine; "
+                  "so does --rate");
     if (Repeats == 0)
       throw Error("--repeat: expected at least 1");
     Measurer.check(Program.front());

@@ -18,8 +18,8 @@ class Threads : public ViewCommand<views::Threads> {
              std::ostream &out) override {
     out << styled(counted(threads.rows.size(), "thread"), Style::Bold, out)
         << " in " << describeRuns(show.profile.metadata()) << "\n\n";
-    Table table(
-        {"thread", "creator", "start", "end", "cpu", "busy", "waited", "name"});
+    Table table({"thread", "creator", "start", "end", "cpu", "user", "system",
+                 "busy", "waited", "name"});
     for (const views::Threads::Row &life : Limit.first(threads.rows)) {
       const Thread &thread = show.profile.threads()[life.thread];
       std::string name =
@@ -31,6 +31,8 @@ class Threads : public ViewCommand<views::Threads> {
                  formatNanos(life.start),
                  life.ended ? formatNanos(life.end) : "",
                  formatNanos(thread.cpuNanos),
+                 life.userNanos ? formatNanos(*life.userNanos) : "",
+                 life.systemNanos ? formatNanos(*life.systemNanos) : "",
                  fmt::format("{:.0f}%", 100 * life.utilisation),
                  life.waited ? formatNanos(life.waited) : "", name});
     }
@@ -44,8 +46,9 @@ class Threads : public ViewCommand<views::Threads> {
 const Register<Threads> Entry(
     {Topic::Measuring, "threads",
      "Each thread's life, CPU time and utilisation",
-     R"(Times count from the start of the run, and a thread starts with its first instrumented
-call. `busy` is CPU time over elapsed time. `waited` needs `record --with locks`.
+     R"(Times count from the start of the run. `user` and `system` divide a thread's CPU time
+as its samples do. `busy` is CPU time over elapsed time. `waited` needs
+`record --with locks`.
 
   bough threads
   bough tree --thread 4711)"});

@@ -15,6 +15,8 @@ struct Info {
   Column<MetricId, Value> totals;
   /// Contexts are counted with the threads summed.
   std::size_t contexts = 0, functions = 0, loops = 0;
+  /// The parts of the total of `cpu`, if the profile tells them apart.
+  std::optional<Value> userNanos, systemNanos;
 };
 
 /// What was run, what was measured, and what is missing? System frames are

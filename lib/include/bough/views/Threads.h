@@ -23,6 +23,8 @@ struct Threads : View {
     double utilisation = 0;
     Value waited = 0;        ///< In the selected stacks.
     std::vector<Wait> waits; ///< Its last long ones, in order.
+    /// The parts of its CPU time, if the profile tells them apart.
+    std::optional<Value> userNanos, systemNanos;
   };
 
   /// In order of their start. An interval lacks those that ended before it.

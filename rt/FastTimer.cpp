@@ -1,0 +1,64 @@
+#include "rt/FastTimer.h"
+
+#include "rt/SampleSignal.h"
+#include "rt/System.h"
+
+#include <algorithm>
+#include <fcntl.h>
+#include <linux/perf_event.h>
+#include <sys/mman.h>
+#include <sys/resource.h>
+
+namespace bough::rt {
+namespace {
+
+/// Under a limit this low, the user's other processes may fill the queue.
+constexpr uint64_t ShortestQueue = 1024;
+constexpr uint64_t MostSignals = 16'384;
+
+long openEvent(uint64_t periodNanos) {
+  perf_event_attr attributes;
+  zeroBytes(&attributes, sizeof attributes);
+  attributes.size = sizeof attributes;
+  attributes.type = PERF_TYPE_SOFTWARE;
+  attributes.config = PERF_COUNT_SW_TASK_CLOCK;
+  attributes.sample_period = periodNanos;
+  attributes.disabled = true;
+  attributes.exclude_kernel = true;
+  attributes.exclude_hv = true;
+  attributes.remove_on_exec = true;
+  return sys(SYS_perf_event_open, &attributes, 0, -1, -1, PERF_FLAG_FD_CLOEXEC);
+}
+
+} // namespace
+
+bool FastTimer::start(int tid, uint64_t periodNanos) {
+  stop();
+  rlimit queue{};
+  sys(SYS_prlimit64, 0, RLIMIT_SIGPENDING, nullptr, &queue);
+  const long file =
+      queue.rlim_cur < ShortestQueue ? -1 : openEvent(periodNanos);
+  if (file < 0)
+    return false;
+  mapping = std::max(
+      sys(SYS_mmap, nullptr, PageBytes, PROT_READ, MAP_SHARED, file, 0), 0L);
+  const f_owner_ex owner{F_OWNER_TID, tid};
+  const bool started = mapping &&
+                       sys(SYS_fcntl, file, F_SETOWN_EX, &owner) == 0 &&
+                       sys(SYS_fcntl, file, F_SETSIG, SampleSignal) == 0 &&
+                       sys(SYS_fcntl, file, F_SETFL, O_ASYNC) == 0 &&
+                       sys(SYS_ioctl, file, PERF_EVENT_IOC_REFRESH,
+                           std::min(queue.rlim_cur / 8, MostSignals)) == 0;
+  sys(SYS_close, file);
+  if (!started)
+    stop();
+  return started;
+}
+
+void FastTimer::stop() {
+  if (mapping)
+    sys(SYS_munmap, mapping, PageBytes);
+  mapping = 0;
+}
+
+} // namespace bough::rt

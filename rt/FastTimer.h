@@ -1,0 +1,39 @@
+// A timer on a thread's CPU time that is not bound to the kernel's tick. It is
+// an event of `perf_event_open` that sends the `SampleSignal`.
+//
+// It is silent whenever the thread is in the kernel. So it needs no privilege,
+// and never interrupts a system call. It is held by a mapping rather than by a
+// descriptor, so the program cannot close it, and a child does not inherit it.
+
+#ifndef BOUGH_RT_FASTTIMER_H
+#define BOUGH_RT_FASTTIMER_H
+
+#include <csignal>
+#include <cstdint>
+
+namespace bough::rt {
+
+class FastTimer {
+public:
+  /// Returns false if the system does not allow it.
+  bool start(int tid, uint64_t periodNanos);
+  void stop();
+  bool isRunning() const { return mapping; }
+
+  static bool hasSent(const siginfo_t &info) {
+    return info.si_code == POLL_IN || hasSentLast(info);
+  }
+  /// The signals of a thread that blocks them pile up, and when no more fit the
+  /// kernel sends a fatal SIGIO. So the timer stops well before that many, and
+  /// has to be started again.
+  static bool hasSentLast(const siginfo_t &info) {
+    return info.si_code == POLL_HUP;
+  }
+
+private:
+  long mapping = 0;
+};
+
+} // namespace bough::rt
+
+#endif
