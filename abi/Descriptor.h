@@ -37,6 +37,14 @@
 #define BOUGH_STAYING "__bough_staying"
 /// `void()`: the process may be about to lose access to its recording's path.
 #define BOUGH_CONFINING "__bough_confining"
+/// `void(long number, long, long, long)`: the program is about to make this
+/// system call, which may install a seccomp filter.
+#define BOUGH_BEFORE_SYSTEM_CALL "__bough_before_system_call"
+/// `void(void *rules, seccomp_export_bpf)`: it is about to call `seccomp_load`.
+#define BOUGH_BEFORE_SECCOMP_LOAD "__bough_before_seccomp_load"
+/// `void *`, thread-local: the stack pointer at the innermost call that a
+/// function with an `UnknownCaller` has made in place of a jump.
+#define BOUGH_TAIL_FRAME "__bough_tail_frame"
 
 namespace bough::abi {
 
@@ -171,7 +179,7 @@ struct Descriptor {
 ///   ...
 struct BlockHeader {
   uint32_t caller;   ///< Offset of the slot that first led here; 0 at a root.
-  uint32_t function; ///< Offset of the `FunctionRecord`.
+  uint32_t function; ///< Offset of the `FunctionRecord`; 0 if it is unused.
   uint64_t context;  ///< The runtime's own; means nothing in a file.
   uint32_t shadow;   ///< Offset of the `ShadowRecord`, or 0.
   uint32_t flags;
@@ -184,6 +192,11 @@ enum BlockFlags : uint32_t {
   MayTailCall = 1,
   /// Stands for every context of one (caller, callee) pair.
   Collapsed = 2,
+  /// The entry is recursive, but may come from uninstrumented code. The
+  /// function jumps only if it would return straight to `BOUGH_TAIL_FRAME`,
+  /// which
+  /// restores. This overrides `MayTailCall`, which older objects go by.
+  UnknownCaller = 4,
   /// Is entered from one line, but along several paths of lines.
   MixesPaths = 1 << 8,
   /// Is entered from several lines.

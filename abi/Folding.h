@@ -13,6 +13,10 @@
 
 namespace bough::abi {
 
+/// How many contexts the functions of one cycle may have below the context from
+/// which the cycle was entered. Past that they are merged by function.
+constexpr uint32_t RecursionBudget = 4096;
+
 /// A context, as far as folding cares.
 template <typename Context>
 struct FoldingPath {

@@ -13,7 +13,7 @@ namespace bough::abi {
 
 constexpr char RecordingMagic[] = "BOUGHREC";
 constexpr char RecordingExtension[] = ".boughrec";
-constexpr uint32_t RecordingVersion = 1;
+constexpr uint32_t RecordingVersion = 2;
 
 enum RecordingFlags : uint32_t {
   Ended = 1 << 0,    ///< The process exited or called `exec`.
@@ -33,9 +33,19 @@ enum RecordingFlags : uint32_t {
   WithCounters = 1 << 14,
   MeasuresLost = 1 << 15, ///< A record of abi/Measures.h found no room.
   Static = 1 << 16,       ///< Nothing can be preloaded into the program.
-  TicksOnly = 1 << 21,    ///< A thread was sampled only at the kernel's tick.
-  StacksCut = 1 << 22,    ///< Samples in libraries were kept without callers.
+  /// A seccomp filter keeps the file from growing...
+  Confined = 1 << 17,
+  SamplingForbidden = 1 << 18, ///< ...or time from being sampled.
+  /// Libraries did not share the executable's context ID, as it hides it...
+  ContextIdHidden = 1 << 19,
+  ContextIdBypassed = 1 << 20, ///< ...or as they preferred the runtime's.
+  TicksOnly = 1 << 21, ///< A thread was sampled only at the kernel's tick.
+  StacksCut = 1 << 22, ///< Samples in libraries were kept without callers.
 };
+
+/// A process that is about to be `Confined` reserves this fraction of its
+/// memory limit.
+constexpr uint64_t ConfinedShare = 32;
 
 struct RecordingHeader {
   char magic[8];
@@ -62,6 +72,9 @@ enum class RecordKind : uint32_t {
   Block,
   Samples,
   Shadow,
+  Padding,
+  Seal,
+  Recursion,
   // Those of abi/Measures.h.
   Timing = 16,
   Trace,
@@ -85,6 +98,16 @@ struct Record {
   RecordKind kind;
   uint32_t bytes; ///< With this header and whatever follows the struct.
 };
+
+/// The first record, from version 2 on.
+struct SealRecord {
+  static constexpr RecordKind Kind = RecordKind::Seal;
+  Record record;
+  /// The `Checksum` of the used bytes with this word as 0, taken when the
+  /// process ended or was copied. It is 0 while the recording may change.
+  uint64_t checksum;
+};
+constexpr size_t SealOffset = sizeof(RecordingHeader);
 
 /// Followed by a name and a value, each ended by a NUL. The value of "command"
 /// is a NUL-separated list.
@@ -176,6 +199,15 @@ struct Sample {
 struct SamplesRecord {
   static constexpr RecordKind Kind = RecordKind::Samples;
   Record record;
+};
+
+/// Says that a recursion has spent its `RecursionBudget`. A block in it may
+/// stand for many contexts, of which its `caller` gives only the first.
+struct RecursionRecord {
+  static constexpr RecordKind Kind = RecordKind::Recursion;
+  Record record;
+  uint32_t slot;  ///< A call inside the recursion.
+  uint32_t frame; ///< One of its functions, which is on the way to that call.
 };
 
 /// Takes out of a block what it counted during pauses. Followed by a word for

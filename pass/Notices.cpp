@@ -71,6 +71,43 @@ void noticeSpawns(Module &module) {
   }
 }
 
+/// Shows the runtime each seccomp filter before it is installed.
+void noticeFilters(Module &module) {
+  constexpr uint64_t Prctl = 157, Seccomp = 317, SetSeccomp = 22;
+  for (CallBase *call : callsTo(module, {"prctl", "syscall"})) {
+    IRBuilder<> builder(call);
+    SmallVector<Value *, 4> words;
+    if (call->getCalledOperand()->getName() == "prctl")
+      words.push_back(builder.getInt64(Prctl));
+    append_range(words, call->args());
+    words.resize(4, builder.getInt64(0));
+    const auto mayBe = [&](unsigned index, uint64_t value) {
+      const auto *constant = dyn_cast<ConstantInt>(words[index]);
+      return !constant || constant->equalsInt(value);
+    };
+    if (!(mayBe(0, Seccomp) || (mayBe(0, Prctl) && mayBe(1, SetSeccomp))) ||
+        !all_of(words,
+                [](Value *word) { return word->getType()->isIntOrPtrTy(); }))
+      continue;
+    for (Value *&word : words)
+      word = word->getType()->isPointerTy()
+                 ? builder.CreatePtrToInt(word, builder.getInt64Ty())
+                 : builder.CreateZExtOrTrunc(word, builder.getInt64Ty());
+    notify(builder, BOUGH_BEFORE_SYSTEM_CALL, words);
+  }
+  for (CallBase *call : callsTo(module, {"seccomp_load"})) {
+    if (call->arg_size() != 1 ||
+        !call->getArgOperand(0)->getType()->isPointerTy())
+      continue;
+    IRBuilder<> builder(call);
+    FunctionCallee exportTo =
+        module.getOrInsertFunction("seccomp_export_bpf", builder.getInt32Ty(),
+                                   builder.getPtrTy(), builder.getInt32Ty());
+    notify(builder, BOUGH_BEFORE_SECCOMP_LOAD,
+           {call->getArgOperand(0), exportTo.getCallee()});
+  }
+}
+
 struct Allocator {
   StringRef name;
   /// A letter for each parameter: `f` is freed, `s` a factor of the size, `o`
@@ -136,6 +173,7 @@ void noticeCalls(Module &module) {
                {"setuid", "seteuid", "setreuid", "setresuid", "setfsuid",
                 "chroot", "pivot_root", "setns"});
   noticeAfter(module, BOUGH_SIGNALS_CHANGED, {"sigaction", "sigaltstack"});
+  noticeFilters(module);
   noticeSpawns(module);
 }
 

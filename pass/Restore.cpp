@@ -7,6 +7,7 @@
 #include "llvm/IR/Dominators.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/IntrinsicInst.h"
+#include "llvm/IR/MDBuilder.h"
 #include "llvm/IR/Module.h"
 #include "llvm/Transforms/Utils/BasicBlockUtils.h"
 #include "llvm/Transforms/Utils/Local.h"
@@ -109,16 +110,24 @@ public:
   }
 
   /// Adds a copy of `call` that is a jump, and so cannot restore.
-  void jumpIfAllowed(CallInst &call) const {
+  void jumpIfAllowed(CallInst &call, bool mayHaveUnknownCaller) {
     IRBuilder<> builder(&call);
     Value *flags = unsanitized(builder.CreateLoad(
         builder.getInt32Ty(), inBlock(builder, entry.block, abi::FlagsOffset)));
+    const auto hasAny = [&](uint32_t wanted) {
+      return builder.CreateIsNotNull(builder.CreateAnd(flags, wanted));
+    };
     Instruction *end = SplitBlockAndInsertIfThen(
-        builder.CreateIsNotNull(builder.CreateAnd(flags, abi::MayTailCall)),
-        call.getIterator(), /*Unreachable=*/true);
+        hasAny(abi::MayTailCall | abi::UnknownCaller), call.getIterator(),
+        /*Unreachable=*/true);
     builder.SetInsertPoint(end);
-    auto *jump = builder.Insert(cast<CallInst>(call.clone()));
-    builder.CreateRet(function.getReturnType()->isVoidTy() ? nullptr : jump);
+    builder.SetCurrentDebugLocation(call.getDebugLoc());
+    if (mayHaveUnknownCaller) {
+      Value *isUnknown = hasAny(abi::UnknownCaller);
+      callUnlessCallerRestores(call, isUnknown, *end);
+      builder.SetInsertPoint(end);
+    }
+    returnResult(builder, builder.Insert(call.clone()));
     end->eraseFromParent();
   }
 
@@ -128,7 +137,8 @@ public:
       if (LandingPadInst *pad = block.getLandingPadInst())
         pad->setCleanup(true);
     SmallVector<CallInst *> throwing;
-    for (Instruction *instruction : calls)
+    for (Instruction *instruction :
+         concat<Instruction *const>(calls, addedCalls))
       if (auto *call = dyn_cast<CallInst>(instruction);
           call && !call->doesNotThrow() && !call->isMustTailCall() &&
           !isa<IntrinsicInst>(call))
@@ -163,6 +173,45 @@ public:
   }
 
 private:
+  void returnResult(IRBuilder<> &builder, Value *result) const {
+    builder.CreateRet(function.getReturnType()->isVoidTy() ? nullptr : result);
+  }
+
+  /// Uninstrumented code in a recursion may have called the function, and then
+  /// needs it to restore. Or it may have jumped there, and then the stack must
+  /// not grow. So the first round makes a real call and notes where that
+  /// returns to. The rounds that find their own return address in that place
+  /// can jump.
+  void callUnlessCallerRestores(CallInst &call, Value *isUnknown,
+                                Instruction &jump) {
+    IRBuilder<> builder(&jump);
+    Type *pointer = builder.getPtrTy();
+    Module &module = *function.getParent();
+    auto *tailFrame = cast<GlobalVariable>(
+        module.getOrInsertGlobal(BOUGH_TAIL_FRAME, pointer));
+    tailFrame->setThreadLocalMode(GlobalValue::InitialExecTLSModel);
+
+    Value *outer = unsanitized(builder.CreateLoad(pointer, tailFrame, true));
+    Value *callersStack = builder.CreatePtrAdd(
+        builder.CreateIntrinsic(Intrinsic::addressofreturnaddress, {pointer},
+                                {}),
+        builder.getInt64(module.getDataLayout().getPointerSize()));
+    Instruction *end = SplitBlockAndInsertIfThen(
+        builder.CreateAnd(isUnknown, builder.CreateICmpNE(outer, callersStack)),
+        jump.getIterator(), /*Unreachable=*/true,
+        MDBuilder(function.getContext()).createUnlikelyBranchWeights());
+    builder.SetInsertPoint(end);
+    unsanitized(
+        builder.CreateStore(builder.CreateStackSave(), tailFrame, true));
+    Instruction *real = builder.Insert(call.clone());
+    real->setDebugLoc(call.getDebugLoc());
+    addedCalls.push_back(real);
+    unsanitized(builder.CreateStore(outer, tailFrame, true));
+    restore(end);
+    returnResult(builder, real);
+    end->eraseFromParent();
+  }
+
   void restore(Instruction *before) const {
     IRBuilder<> builder(before);
     setCurrent(builder, saved ? builder.CreateLoad(builder.getPtrTy(), saved)
@@ -171,6 +220,7 @@ private:
 
   Function &function;
   const Entry entry;
+  SmallVector<Instruction *> addedCalls;
   AllocaInst *saved = nullptr; ///< Stands in for the entry's slot.
 };
 
@@ -187,7 +237,7 @@ void restoreCurrent(Function &function, Entry entry,
   else
     restorer.restoreAtExits(nullptr);
   for (CallInst *call : tailCalls)
-    restorer.jumpIfAllowed(*call);
+    restorer.jumpIfAllowed(*call, options.onUnwind);
   if (options.onUnwind && !function.doesNotThrow())
     restorer.addCleanup(calls);
   restorer.finish();

@@ -10,7 +10,7 @@
 namespace bough {
 
 struct RestoreOptions {
-  /// Without this, whoever catches has to be instrumented.
+  /// Without this, all callers, and whoever catches, have to be instrumented.
   bool onUnwind;
   /// Saves the ID before the first call and restores it after the last, so that
   /// paths with no call do neither. Otherwise that happens at each exit.

@@ -51,19 +51,6 @@ extern thread_local constinit Slot *current BOUGH_EXPORT(BOUGH_CURRENT);
 lookUp(Slot *slot, const abi::Descriptor &callee,
        const void *code) asm("__bough_look_up");
 
-/// Whether `slot` is in the recording, unlike the root's and scratch slots.
-inline bool isRecorded(const Slot *slot) {
-  return reinterpret_cast<uintptr_t>(slot) -
-             reinterpret_cast<uintptr_t>(recording) <
-         loadAcquire(usedBytes);
-}
-
-/// A source-level context. It never changes, so any thread may read it.
-struct Context : abi::FoldingPath<Context> {
-  uint32_t function = 0; ///< The innermost frame that is a function.
-  bool collapsed = false;
-};
-
 } // namespace bough::rt
 
 #endif

@@ -1,9 +1,35 @@
 # The runtime needs nothing but a few functions of libc, and no C++ runtime.
 add_library(bough_rt_objects OBJECT
-  Allocations.cpp Arguments.cpp Catalog.cpp Control.cpp Events.cpp Fork.cpp Length.cpp
-  Measure.cpp Memory.cpp Miss.cpp Process.cpp Recording.cpp Sampler.cpp
-  FastTimer.cpp Samples.cpp SampleSignal.cpp Unwind.cpp UnwindTable.cpp
-  Settings.cpp Thread.cpp Timing.cpp Waits.cpp
+  Allocations.cpp
+  Arguments.cpp
+  Catalog.cpp
+  Chunks.cpp
+  ContextId.cpp
+  Contexts.cpp
+  Control.cpp
+  Events.cpp
+  FastTimer.cpp
+  Filler.cpp
+  Fork.cpp
+  Inheritance.cpp
+  Length.cpp
+  Measure.cpp
+  Memory.cpp
+  Miss.cpp
+  Process.cpp
+  Recording.cpp
+  RecordingFile.cpp
+  SampleSignal.cpp
+  Sampler.cpp
+  Samples.cpp
+  Scratch.cpp
+  Seccomp.cpp
+  Settings.cpp
+  Thread.cpp
+  Timing.cpp
+  Unwind.cpp
+  UnwindTable.cpp
+  Waits.cpp
   sharing/Access.cpp sharing/Participant.cpp sharing/Signature.cpp)
 target_link_libraries(bough_rt_objects PUBLIC bough_abi)
 target_compile_options(bough_rt_objects PRIVATE

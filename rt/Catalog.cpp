@@ -1,5 +1,6 @@
 #include "rt/Catalog.h"
 
+#include "rt/Inheritance.h"
 #include "rt/Process.h"
 #include "rt/Recording.h"
 #include "rt/Table.h"
@@ -7,6 +8,7 @@
 #include "rt/Unwind.h"
 
 #include <dlfcn.h>
+#include <fcntl.h>
 #include <link.h>
 #include <sys/stat.h>
 
@@ -17,6 +19,13 @@ Table functions, frames, modules;
 
 /// The second word of a key that needs only one.
 constexpr uint64_t Unused = 0;
+
+/// Frames and modules end in their keys, by which a forked child knows them.
+constexpr size_t KeyBytes = sizeof(uint64_t);
+
+uint64_t &keyOf(abi::Record &record) {
+  return *at<uint64_t>(record.bytes - KeyBytes, &record);
+}
 
 /// Calls `visit(value, bytes)` for a module's notes of one name and type.
 template <typename Visit>
@@ -62,13 +71,16 @@ void addOwnSymbols(const dl_find_object &object) {
   forEachList([&](const char *, uint32_t bytes) { total += bytes; });
   if (!total)
     return;
-  append<abi::OwnSymbolsRecord>(total, [&](abi::OwnSymbolsRecord &record) {
-    auto *next = reinterpret_cast<char *>(&record + 1);
-    forEachList([&](const char *symbols, uint32_t bytes) {
-      copyBytes(next, symbols, bytes);
-      next += bytes;
-    });
-  });
+  const auto *added =
+      append<abi::OwnSymbolsRecord>(total, [&](abi::OwnSymbolsRecord &record) {
+        auto *next = reinterpret_cast<char *>(&record + 1);
+        forEachList([&](const char *symbols, uint32_t bytes) {
+          copyBytes(next, symbols, bytes);
+          next += bytes;
+        });
+      });
+  if (added)
+    bequeath(added->record);
 }
 
 const char *absolutePath(const char *name) {
@@ -82,18 +94,24 @@ const char *absolutePath(const char *name) {
   return (path.clear() << here.data() << "/" << name).data();
 }
 
-abi::ModuleRecord *addModule(const dl_find_object &object) {
+abi::ModuleRecord *addModule(const dl_find_object &object, uint64_t key) {
   addOwnSymbols(object);
   const char *path = absolutePath(object.dlfo_link_map->l_name);
   const size_t pathBytes = length(path) + 1;
-  return append<abi::ModuleRecord>(pathBytes, [&](abi::ModuleRecord &module) {
-    copyBytes(&module + 1, path, pathBytes);
-    copyBuildId(object, module);
-    if (struct stat status; sys(SYS_stat, path, &status) == 0) {
-      module.fileBytes = status.st_size;
-      module.modifiedNanos = toNanos(status.st_mtim);
-    }
-  });
+  auto *added = append<abi::ModuleRecord>(
+      pathBytes + KeyBytes, [&](abi::ModuleRecord &module) {
+        keyOf(module.record) = key;
+        copyBytes(&module + 1, path, pathBytes);
+        copyBuildId(object, module);
+        if (struct stat status;
+            sys(SYS_newfstatat, AT_FDCWD, path, &status, 0) == 0) {
+          module.fileBytes = status.st_size;
+          module.modifiedNanos = toNanos(status.st_mtim);
+        }
+      });
+  if (added)
+    bequeath(added->record);
+  return added;
 }
 
 /// Returns the record that `table` has for a key, made by `add` if there is
@@ -111,7 +129,8 @@ abi::FrameRecord *describe(const abi::Frame &frame) {
     const size_t nameBytes = length(frame.name.get()) + 1;
     const size_t fileBytes = length(frame.file.get()) + 1;
     return append<abi::FrameRecord>(
-        nameBytes + fileBytes, [&](abi::FrameRecord &record) {
+        nameBytes + fileBytes + KeyBytes, [&](abi::FrameRecord &record) {
+          keyOf(record.record) = frame.id | 1;
           record.info = frame.info;
           copyBytes(&record + 1, frame.name.get(), nameBytes);
           copyBytes(at<char>(nameBytes, &record + 1), frame.file.get(),
@@ -120,30 +139,52 @@ abi::FrameRecord *describe(const abi::Frame &frame) {
   });
 }
 
-abi::FunctionRecord *addFunction(const abi::Descriptor &descriptor,
-                                 Place place) {
-  const abi::Frame *unit = descriptor.frames.get();
-  for (const abi::Node &node : descriptor.nodes().subspan(1))
-    if (!describe(unit[node.frame]))
-      return nullptr;
-  size_t bytes = descriptor.bytes();
-  for (const abi::Relative<char> &text : descriptor.texts())
-    bytes += length(text.get()) + 1;
-  return append<abi::FunctionRecord>(
-      bytes - sizeof descriptor, [&](abi::FunctionRecord &record) {
-        record.module = place.module;
-        record.address = place.address;
-        copyBytes(&record.descriptor, &descriptor, descriptor.bytes());
-        record.descriptor.frames = {};
-        for (const abi::Node &node : record.descriptor.nodes().subspan(1))
-          const_cast<abi::Node &>(node).frame =
-              offsetOf(describe(unit[node.frame]));
-        char *next = at<char>(descriptor.bytes(), &record.descriptor);
-        for (const abi::Relative<char> &text : descriptor.texts()) {
-          const size_t textBytes = length(text.get()) + 1;
-          copyBytes(next, text.get(), textBytes);
-          next += textBytes;
-        }
+/// Puts a descriptor's texts after its `copy`, and has that point at them, so
+/// that the copy can be copied in turn.
+void copyTexts(const abi::Descriptor &descriptor, abi::Descriptor &copy) {
+  char *next = at<char>(copy.bytes(), &copy);
+  const abi::Relative<char> *text = descriptor.texts().data();
+  for (const abi::Relative<char> &pointer : copy.texts()) {
+    const size_t bytes = length(text->get()) + 1;
+    copyBytes(next, text++->get(), bytes);
+    const_cast<abi::Relative<char> &>(pointer).distance =
+        next - reinterpret_cast<const char *>(&pointer);
+    next += bytes;
+  }
+}
+
+abi::FrameRecord *copyFrame(abi::FrameRecord &frame) {
+  return findOrAdd<abi::FrameRecord>(frames, keyOf(frame.record), Unused, [&] {
+    return append<abi::FrameRecord>(
+        frame.record.bytes - sizeof frame, [&](abi::FrameRecord &copy) {
+          copyBytes(&copy, &frame, frame.record.bytes);
+        });
+  });
+}
+
+/// `frameOf(node)` finds or adds the record of a node's frame.
+template <typename FrameOf>
+abi::FunctionRecord *findOrAddFunction(const abi::Descriptor &descriptor,
+                                       Place place, FrameOf frameOf) {
+  const Locked locked;
+  return findOrAdd<abi::FunctionRecord>(
+      functions, descriptor.key, Unused, [&]() -> abi::FunctionRecord * {
+        for (const abi::Node &node : descriptor.nodes().subspan(1))
+          if (!frameOf(node))
+            return nullptr;
+        size_t bytes = descriptor.bytes();
+        for (const abi::Relative<char> &text : descriptor.texts())
+          bytes += length(text.get()) + 1;
+        return append<abi::FunctionRecord>(
+            bytes - sizeof descriptor, [&](abi::FunctionRecord &record) {
+              record.module = place.module;
+              record.address = place.address;
+              copyBytes(&record.descriptor, &descriptor, descriptor.bytes());
+              record.descriptor.frames = {};
+              for (const abi::Node &node : record.descriptor.nodes().subspan(1))
+                const_cast<abi::Node &>(node).frame = offsetOf(frameOf(node));
+              copyTexts(descriptor, record.descriptor);
+            });
       });
 }
 
@@ -159,7 +200,7 @@ Place placeOf(const void *code) {
     name = (name ^ static_cast<uint8_t>(*letter)) * 0x100000001b3 + 1;
   const Locked locked;
   const auto *module = findOrAdd<abi::ModuleRecord>(
-      modules, 1, name, [&] { return addModule(object); });
+      modules, 1, name, [&] { return addModule(object, name); });
   if (!module)
     return {};
   return {offsetOf(module),
@@ -170,22 +211,48 @@ abi::FunctionRecord *describe(const abi::Descriptor &descriptor,
                               const void *code) {
   if (auto *known = functions.find<abi::FunctionRecord>(descriptor.key, Unused))
     return known;
-  const Place place = placeOf(code);
-  const Locked locked;
-  noteInstrumented(code);
-  return findOrAdd<abi::FunctionRecord>(functions, descriptor.key, Unused, [&] {
-    return addFunction(descriptor, place);
+  const NoSignals quiet;
+  {
+    const Locked locked;
+    noteInstrumented(code);
+  }
+  return findOrAddFunction(descriptor, placeOf(code), [&](abi::Node node) {
+    return describe(descriptor.frames.get()[node.frame]);
   });
 }
 
+abi::FrameRecord *inherit(abi::FrameRecord &frame) {
+  const Locked locked;
+  return copyFrame(frame);
+}
+
+abi::FunctionRecord *inherit(abi::FunctionRecord &function,
+                             const Mapping &ancestor) {
+  Place place{0, function.address};
+  if (function.module)
+    place.module = offsetOf(modules.find<abi::ModuleRecord>(
+        1, keyOf(*static_cast<abi::Record *>(ancestor.at(function.module)))));
+  return findOrAddFunction(function.descriptor, place, [&](abi::Node node) {
+    return copyFrame(*static_cast<abi::FrameRecord *>(ancestor.at(node.frame)));
+  });
+}
+
+void noteModule(abi::ModuleRecord &module) {
+  modules.insert(1, keyOf(module.record), &module);
+}
+
+void restartCatalogAfterFork() { functions = frames = modules = {}; }
+
 void addProperty(const char *name, const char *value, size_t valueBytes) {
   const size_t nameBytes = length(name) + 1;
-  append<abi::PropertyRecord>(
+  const auto *added = append<abi::PropertyRecord>(
       nameBytes + valueBytes + 1, [&](abi::PropertyRecord &record) {
         record.textBytes = nameBytes + valueBytes + 1;
         copyBytes(&record + 1, name, nameBytes);
         copyBytes(at<char>(nameBytes, &record + 1), value, valueBytes);
       });
+  if (added)
+    bequeath(added->record);
 }
 
 void describeLoadedModules() {

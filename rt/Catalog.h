@@ -5,6 +5,7 @@
 #define BOUGH_RT_CATALOG_H
 
 #include "abi/Recording.h"
+#include "rt/Mapping.h"
 
 namespace bough::rt {
 
@@ -15,11 +16,23 @@ struct Place {
   uint64_t address;
 };
 
-/// These need signals blocked, and take `sharedState` themselves.
+/// Needs signals blocked, and takes `sharedState` itself.
 Place placeOf(const void *code);
+
 /// Returns null if there is no room. `code` is an address in the function.
 abi::FunctionRecord *describe(const abi::Descriptor &descriptor,
                               const void *code);
+
+/// These copy a record from the recording of a process that this one descends
+/// from. They need signals blocked, and return null if there is no room.
+abi::FrameRecord *inherit(abi::FrameRecord &frame);
+abi::FunctionRecord *inherit(abi::FunctionRecord &function,
+                             const Mapping &ancestor);
+
+/// A forked child starts with an empty catalog, and then notes its copy of each
+/// module.
+void restartCatalogAfterFork();
+void noteModule(abi::ModuleRecord &module);
 
 /// Needs `sharedState`.
 void addProperty(const char *name, const char *value, size_t valueBytes);

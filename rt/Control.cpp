@@ -1,9 +1,14 @@
 // What a program can ask for through <bough.h>.
 
+#include "abi/Checksum.h"
 #include "rt/Block.h"
+#include "rt/Chunks.h"
+#include "rt/Inheritance.h"
 #include "rt/Process.h"
+#include "rt/RecordingFile.h"
 #include "rt/Text.h"
 
+#include <algorithm>
 #include <cerrno>
 #include <fcntl.h>
 
@@ -47,24 +52,49 @@ void switchShadow(abi::BlockRecord &record, bool frozen) {
 /// Live frames cannot be told to stop counting, and another thread's counters
 /// must not be written. So counting goes on, and shadows say what to take out.
 void switchShadows(bool frozen) {
-  forEachRecord(sizeof *recording, usedBytes, [&](abi::Record &record) {
-    if (record.kind == abi::ChunkRecord::Kind)
-      forEachBlock(record, [&](abi::BlockRecord &block) {
-        switchShadow(block, frozen);
-      });
-  });
+  for (const Chunk *chunk = newestChunk; chunk; chunk = chunk->older)
+    forEachBlock(*chunk->record,
+                 [&](abi::BlockRecord &block) { switchShadow(block, frozen); });
 }
 
-int writeAll(long file, const void *data, size_t bytes) {
-  for (const auto *next = static_cast<const char *>(data); bytes;) {
-    const long written = sys(SYS_write, file, next, bytes);
-    if (written < 0)
-      return -written;
-    next += written;
-    bytes -= written;
+/// Writes a copy of the recording, with its checksum.
+class SnapshotWriter {
+public:
+  explicit SnapshotWriter(long file) : file(file) {}
+
+  /// Returns 0 or an error number.
+  int write() {
+    abi::RecordingHeader header;
+    copyBytes(&header, recording, sizeof header);
+    header.flags |= abi::Snapshot;
+    add(reinterpret_cast<const char *>(&header), sizeof header);
+    forEachStretch(sizeof header,
+                   [&](const char *start, size_t bytes) { add(start, bytes); });
+    const uint64_t value = checksum.value();
+    offset = abi::SealOffset + offsetof(abi::SealRecord, checksum);
+    add(reinterpret_cast<const char *>(&value), sizeof value);
+    return error;
   }
-  return 0;
-}
+
+private:
+  /// Other threads go on counting, so what is summed has to be a copy.
+  void add(const char *start, size_t bytes) {
+    static char buffer[32 << 10];
+    for (size_t part = 0; bytes && !error; start += part, bytes -= part) {
+      part = std::min(bytes, sizeof buffer);
+      copyBytes(buffer, start, part);
+      checksum.add(buffer, part);
+      const long written = sys(SYS_pwrite64, file, buffer, part, offset);
+      error = written < 0 ? -written : size_t(written) < part ? ENOSPC : 0;
+      offset += part;
+    }
+  }
+
+  const long file;
+  size_t offset = 0;
+  abi::Checksum checksum;
+  int error = 0;
+};
 
 } // namespace
 
@@ -72,6 +102,7 @@ void pause() {
   const NoSignals quiet;
   if (!startProcess())
     return;
+  adoptAllInUse();
   const Locked locked;
   if (pauseDepth++ > 0)
     return;
@@ -84,6 +115,7 @@ void resume() {
   const NoSignals quiet;
   if (!startProcess())
     return;
+  adoptAllInUse();
   const Locked locked;
   if (pauseDepth == 0 || --pauseDepth > 0)
     return;
@@ -100,20 +132,15 @@ int snapshot(const char *path) {
     return ENOTSUP;
   accountProcess();
   const Locked locked;
-  if (usedBytes > largestAllowedFile())
+  if (usedBytes > file::largestAllowed())
     return EFBIG;
   static Text temporary;
   temporary.clear() << path << ".part" << recording->pid;
-  const long file = sys(SYS_open, temporary.data(),
+  const long file = sys(SYS_openat, AT_FDCWD, temporary.data(),
                         O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
   if (file < 0)
     return -file;
-  abi::RecordingHeader header;
-  copyBytes(&header, recording, sizeof header);
-  header.flags |= abi::Snapshot;
-  int error = writeAll(file, &header, sizeof header);
-  if (!error)
-    error = writeAll(file, recording + 1, usedBytes - sizeof header);
+  int error = SnapshotWriter(file).write();
   if (const long closed = sys(SYS_close, file); !error)
     error = -closed;
   if (!error)

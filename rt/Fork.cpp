@@ -1,115 +1,86 @@
-// Live frames point into the mapping, so a child needs the same blocks at the
-// same addresses, with nothing counted.
+// Gives a forked child a recording of its own, which holds only what it does
+// after the fork.
 //
 // The parent copies nothing and holds no lock across `fork`, where libc takes
-// locks of its own. The child reads the parent's mapping while that changes,
-// and takes only what is constant: all else starts again from empty.
+// locks of its own. The child may therefore find any table half changed, and
+// starts each of them again from empty.
 
 #include "rt/Fork.h"
 
-#include "rt/Block.h"
+#include "rt/Catalog.h"
+#include "rt/ContextId.h"
+#include "rt/Inheritance.h"
 #include "rt/Measure.h"
 #include "rt/Process.h"
+#include "rt/RecordingFile.h"
+#include "rt/Samples.h"
 #include "rt/Thread.h"
 #include "rt/sharing/Participant.h"
 
-#include <algorithm>
 #include <pthread.h>
 
 namespace bough::rt {
 namespace {
 
+/// The flags that describe one process's fate, rather than how it was set up.
+constexpr uint32_t OwnFlags = abi::Ended | abi::LimitReached | abi::FileStuck |
+                              abi::CountsLost | abi::ChildLost |
+                              abi::ThreadUnsampled | abi::MeasuresLost;
+
 thread_local constinit struct {
   uint64_t mask;
   uint32_t flags;
-  bool ownedRecording;
+  bool childMayRecord;
 } atFork = {};
-
-template <typename T>
-T &copyOf(T &original, void *copy) {
-  T &place = *at<T>(offsetOf(&original), copy);
-  copyBytes(&place, &original, sizeof original);
-  return place;
-}
-
-void copyBlocks(abi::Record &chunk, void *copy) {
-  copyOf(reinterpret_cast<abi::ChunkRecord &>(chunk), copy);
-  bool addedSinceFork = false;
-  forEachBlock(chunk, [&](abi::BlockRecord &record) {
-    abi::BlockHeader &header = Block::in(record).header();
-    addedSinceFork |= std::max(header.function, header.caller) >= usedBytes ||
-                      (self && offsetOf(&record) == self->chunkNext);
-    if (addedSinceFork)
-      return;
-    copyOf(header, copy).shadow = 0;
-    std::fill_n(Block::in(copyOf(record, copy)).slots(), record.slotCount,
-                &noBlock);
-  });
-}
-
-void copySamples(abi::Record &record, void *copy) {
-  auto *first = at<abi::Sample>(sizeof(abi::SamplesRecord), &record);
-  for (abi::Sample &sample : std::span(first, record.bytes / sizeof *first)) {
-    if (!sample.thread)
-      return;
-    abi::Sample &fresh = copyOf(sample, copy);
-    fresh.count = fresh.cpuNanos = 0;
-  }
-}
-
-void copyRecording(void *copy) {
-  auto &header = *static_cast<abi::RecordingHeader *>(copy);
-  header.limitBytes = recording->limitBytes;
-  header.flags =
-      abi::Forked |
-      (atFork.flags & (abi::Paused | abi::EverPaused | abi::LimitReached |
-                       abi::SamplingOff | abi::WithMemory | abi::WithLocks |
-                       abi::WithTrace | abi::WithCounters | abi::Static));
-  forEachRecord(sizeof header, usedBytes, [&](abi::Record &record) {
-    copyOf(record, copy);
-    if (sharing::startsAfresh(record.kind))
-      return;
-    switch (record.kind) {
-    case abi::RecordKind::Chunk:
-      return copyBlocks(record, copy);
-    case abi::RecordKind::Samples:
-      return copySamples(record, copy);
-    case abi::RecordKind::Thread:
-    case abi::RecordKind::Shadow:
-      return;
-    default:
-      return copyBytes(at<char>(offsetOf(&record), copy), &record,
-                       abi::isMeasure(record.kind) ? sizeof(abi::MeasureHeader)
-                                                   : record.bytes);
-    }
-  });
-}
 
 /// A handler that ran in the child too early would count for the parent.
 void beforeFork() {
   constexpr uint64_t GlibcSignals = signalBit(32) | signalBit(33);
   atFork.mask = maskSignals(SIG_BLOCK, ~GlibcSignals);
   atFork.flags = loadAcquire(recording->flags);
-  atFork.ownedRecording = ownsRecording();
+  // If a handler forks, the miss that it has interrupted goes on in the child,
+  // and needs the recording as it was.
+  atFork.childMayRecord =
+      ownsRecording() &&
+      !(self && self->isWorkspaceInUse(__builtin_frame_address(0)));
 }
 
 void afterFork() { maskSignals(SIG_SETMASK, atFork.mask); }
 
+void recordChild() {
+  Thread *const forking = std::exchange(self, nullptr);
+  abi::RecordingHeader *parent = leaveParentsRecording();
+  if (!parent ||
+      !reopenRecording(*parent, abi::Forked | (atFork.flags & ~OwnFlags)))
+    return setFlags(abi::ChildLost);
+  restartProcessAfterFork();
+  restartCatalogAfterFork();
+  copyBequests();
+  restartSamplesAfterFork();
+  restartThreadsAfterFork(forking);
+  currentSlot(); // Adopts the calls that are most likely to be under way.
+}
+
 void inChild() {
-  maskSignals(SIG_BLOCK, ~uint64_t{0});
+  const NoSignals quiet;
   sharedState.reset();
-  resetMemoryAfterFork();
   sharing::restartAfterFork();
   forgetAllocations();
-  if (atFork.ownedRecording && reopenRecording(copyRecording)) {
+  if (!atFork.childMayRecord)
+    setFlags(abi::ChildLost);
+  else if (file::exists())
+    recordChild();
+  else // Memory that stands in for the file has been copied like any other.
     restartProcessAfterFork();
-    restartThreadsAfterFork();
-  }
-  afterFork();
 }
 
 } // namespace
 
-void watchForks() { pthread_atfork(beforeFork, afterFork, inChild); }
+void watchForks() {
+  pthread_atfork(beforeFork, afterFork, [] {
+    inChild();
+    afterFork();
+  });
+}
 
 } // namespace bough::rt

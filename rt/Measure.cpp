@@ -65,7 +65,7 @@ void spawned(const uint64_t *handle) {
   ++spawns;
   // The new thread may have freed its own handle. This call fails either way,
   // but with EFAULT if the memory is gone.
-  if (sys(SYS_rt_sigprocmask, -1, handle, nullptr, sizeof *handle) == -EFAULT)
+  if (sys(SYS_rt_sigprocmask, -1, handle, nullptr, sizeof *handle) != -EINVAL)
     return;
   if (auto *record = measure<abi::SpawnRecord>(*self, currentSlot(), *handle,
                                                clockNanos(CLOCK_REALTIME)))

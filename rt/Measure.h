@@ -4,17 +4,13 @@
 #define BOUGH_RT_MEASURE_H
 
 #include "abi/Measures.h"
-#include "rt/Block.h"
+#include "rt/ContextId.h"
 #include "rt/Thread.h"
 
 namespace bough::rt {
 
 /// The calling thread, started if need be; null if nothing can be recorded.
 Thread *measuredThread();
-
-inline uint32_t currentSlot() {
-  return isRecorded(current) ? offsetOf(current) : 0;
-}
 
 struct MeasureKey {
   abi::RecordKind kind;

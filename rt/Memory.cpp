@@ -16,24 +16,43 @@ constexpr size_t LargeBytes = SlabBytes / 8;
 size_t limitBytes;
 std::atomic<size_t> chargedBytes;
 
-Mutex slabMutex;
-char *slab;
-size_t slabLeft;
+constexpr size_t LineBytes = 64;
+
+struct alignas(LineBytes) Slab {
+  size_t bytes;
+  std::atomic<size_t> takenBytes;
+};
+
+std::atomic<Slab *> slab;
+
+constexpr int Protection = PROT_READ | PROT_WRITE;
+constexpr int MapFlags = MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE;
+
+bool addSlab(size_t bytes) {
+  void *memory = mapPages(bytes);
+  if (memory)
+    slab = new (memory) Slab{bytes, sizeof(Slab)};
+  return memory;
+}
 
 void *takeFromSlab(size_t bytes) {
-  if (bytes > slabLeft) {
-    slab = static_cast<char *>(mapPages(SlabBytes));
-    slabLeft = slab ? SlabBytes : 0;
-    if (!slab)
-      return nullptr;
-  }
-  slabLeft -= bytes;
-  return slab + slabLeft;
+  Slab *from = slab;
+  if (!from || bytes > from->bytes)
+    return nullptr;
+  const size_t offset = from->takenBytes.fetch_add(alignUp(bytes, LineBytes));
+  // No other can follow a slab that was set aside, so its last quarter is kept
+  // for collapsed contexts.
+  if (from->bytes > SlabBytes && offset + bytes > from->bytes / 4 * 3)
+    setFlags(abi::LimitReached);
+  return offset + bytes <= from->bytes ? at<void>(offset, from) : nullptr;
 }
 
 } // namespace
 
-void setMemoryLimit(size_t bytes) { limitBytes = bytes; }
+void setMemoryLimit(size_t bytes) {
+  limitBytes = bytes;
+  chargedBytes = 0;
+}
 
 size_t chargedSoFar() { return chargedBytes; }
 
@@ -48,21 +67,23 @@ bool charge(size_t bytes) {
 }
 
 void *mapPages(size_t bytes) {
-  const long address = sys(SYS_mmap, nullptr, bytes, PROT_READ | PROT_WRITE,
-                           MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+  const long address =
+      sys(SYS_mmap, nullptr, bytes, Protection, MapFlags, -1, 0);
   return address < 0 ? nullptr : reinterpret_cast<void *>(address);
 }
+
+bool mayMapPages() {
+  return permits(SYS_mmap, nullptr, SlabBytes, Protection, MapFlags, -1, 0);
+}
+
+void allocateAhead(size_t bytes) { addSlab(SlabBytes + bytes); }
 
 void *allocate(size_t bytes) {
   if (!charge(bytes))
     return nullptr;
-  void *memory = nullptr;
-  if (bytes >= LargeBytes) {
-    memory = mapPages(bytes);
-  } else {
-    slabMutex.lock();
-    memory = takeFromSlab(alignUp(bytes, 64));
-    slabMutex.unlock();
+  void *memory = bytes >= LargeBytes ? mapPages(bytes) : nullptr;
+  while (!memory && !(memory = takeFromSlab(bytes)) && bytes < LargeBytes &&
+         addSlab(SlabBytes)) {
   }
   if (!memory) {
     chargedBytes -= bytes;
@@ -72,6 +93,8 @@ void *allocate(size_t bytes) {
 }
 
 void retire(void *memory, size_t bytes) {
+  // A piece from a slab shares its last page with others.
+  bytes &= ~(PageBytes - 1);
   if (bytes >= LargeBytes &&
       sys(SYS_madvise, memory, bytes, MADV_DONTNEED) == 0)
     chargedBytes -= bytes;
@@ -87,11 +110,6 @@ void *Arena::take(size_t bytes) {
   }
   left -= bytes;
   return next + left;
-}
-
-void resetMemoryAfterFork() {
-  slabMutex.reset();
-  slabLeft = 0;
 }
 
 } // namespace bough::rt

@@ -9,6 +9,7 @@
 
 namespace bough::rt {
 
+/// Starts counting from nothing.
 void setMemoryLimit(size_t bytes);
 
 /// Counts `bytes` against the limit; false if they do not fit. The last quarter
@@ -17,7 +18,8 @@ bool charge(size_t bytes);
 
 size_t chargedSoFar();
 
-/// Returns zeroed memory, or null. Small pieces are never given back.
+/// Returns zeroed memory, or null. Small pieces are never given back. It takes
+/// no lock, so a signal handler may interrupt it.
 void *allocate(size_t bytes);
 
 /// Gives the pages of a large piece back. They stay readable, as zeros.
@@ -25,6 +27,11 @@ void retire(void *memory, size_t bytes);
 
 /// Maps zeroed private pages outside the limit; null on failure.
 void *mapPages(size_t bytes);
+
+/// Whether the program's seccomp filters allow that.
+bool mayMapPages();
+/// Lets `allocate` hand out `bytes` without any system call.
+void allocateAhead(size_t bytes);
 
 /// Hands out small objects to one thread without locking.
 class Arena {
@@ -41,9 +48,6 @@ private:
   char *next = nullptr;
   size_t left = 0;
 };
-
-/// In a forked child: forgets what another thread was in the middle of.
-void resetMemoryAfterFork();
 
 } // namespace bough::rt
 

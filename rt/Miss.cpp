@@ -3,17 +3,15 @@
 
 #include "rt/Block.h"
 #include "rt/Catalog.h"
+#include "rt/ContextId.h"
+#include "rt/Contexts.h"
+#include "rt/Inheritance.h"
 #include "rt/Process.h"
-#include "rt/Settings.h"
-#include "rt/Thread.h"
+#include "rt/Scratch.h"
 
 #include <algorithm>
 
 namespace bough::rt {
-
-Block noBlock;
-Slot rootSlot = &noBlock;
-thread_local constinit Slot *current = &rootSlot;
 
 [[clang::preserve_most]] Block *miss(Slot *slot, const abi::Descriptor *callee)
     BOUGH_EXPORT(BOUGH_MISS);
@@ -21,113 +19,11 @@ void find() BOUGH_EXPORT(BOUGH_FIND);
 
 namespace {
 
-Context rootContext;
-Context collapsedRoot{.collapsed = true};
-
-/// The block of last resort, shared by all functions and read by no one. Its
-/// key matches none, so all that it calls comes back here.
-Block *scratchBlock(const abi::Descriptor &callee) {
-  static struct {
-    uint64_t counters[abi::MaxBlockWords];
-    abi::BlockHeader header;
-    Slot slots[abi::MaxBlockWords];
-  } scratch;
-  static std::atomic<uint32_t> readySlots;
-
-  // Threads that race here store the same values.
-  for (uint32_t slot = readySlots; slot < callee.siteCount; readySlots = ++slot)
-    storeRelease(scratch.slots[slot], &noBlock);
-  storeRelease<uint32_t>(scratch.header.flags, abi::MayTailCall);
-  return reinterpret_cast<Block *>(&scratch.header.key);
-}
-
-bool collapsing() { return hasFlags(abi::LimitReached | abi::FileStuck); }
-
-/// Returns null if that takes a new context and there is no room for one.
-Context *enter(Thread &thread, Context *from, uint32_t frame) {
-  if (auto *known = thread.contexts.find<Context>(from, frame))
-    return known;
-  if (collapsing() && !from->collapsed)
-    return nullptr;
-  const bool isFunction =
-      at<abi::FrameRecord>(frame)->info.kind == abi::FrameKind::Function;
-  auto [context, distinctFunctions] = abi::fold(from, frame, isFunction);
-  if (!context) {
-    if (!(context = thread.arena.create<Context>()))
-      return nullptr;
-    *context = {{from, frame, distinctFunctions},
-                isFunction ? frame : from->function,
-                from->collapsed};
-  }
-  return thread.contexts.insert(from, frame, context) ? context : nullptr;
-}
-
-/// A call that is being made.
-struct Call {
-  Context *ownerContext =
-      &rootContext; ///< What the calling block was entered from.
-  std::span<const abi::Node> nodes;
-  abi::Site site{0, ~abi::Site::Indirect};
-
-  explicit Call(Slot *slot) {
-    if (slot == &rootSlot)
-      return;
-    Block &owner = Block::owning(slot);
-    const abi::Descriptor &caller =
-        at<abi::FunctionRecord>(owner.header().function)->descriptor;
-    ownerContext = reinterpret_cast<Context *>(owner.header().context);
-    nodes = caller.nodes();
-    site = caller.sites()[slot - owner.slots()];
-  }
-
-  /// The context of the call, inlined frames included; null without room.
-  Context *context(Thread &thread) const {
-    if (ownerContext->collapsed)
-      return nullptr;
-    Context *context = ownerContext;
-    // Quadratic in the depth of inlining, but needs no stack.
-    for (uint32_t reached = 0; context && reached != site.node;) {
-      uint32_t next = site.node;
-      while (nodes[next].parent != reached)
-        next = nodes[next].parent;
-      context = enter(thread, context, nodes[next].frame);
-      reached = next;
-    }
-    return context;
-  }
-
-  /// The context that stands for all calls from the same source function.
-  Context *collapsedContext(Thread &thread) const {
-    uint32_t function = ownerContext->function;
-    for (uint32_t node = site.node; node; node = nodes[node].parent) {
-      if (at<abi::FrameRecord>(nodes[node].frame)->info.kind ==
-          abi::FrameKind::Function) {
-        function = nodes[node].frame;
-        break;
-      }
-    }
-    return function ? enter(thread, &collapsedRoot, function) : &collapsedRoot;
-  }
-
-  /// A function that jumps to another cannot restore the context ID, which an
-  /// uninstrumented caller needs; one that never jumps may overflow the stack.
-  /// Only recursion overflows it, and a direct call to something else proves
-  /// that there is uninstrumented code in between.
-  uint32_t tailCallFlag(Context *context, const abi::Descriptor &callee) const {
-    if (site.callee != abi::Site::Indirect && site.callee != callee.symbol)
-      return 0;
-    const bool mayBeRecursive =
-        context->collapsed || !callee.ownNode ||
-        abi::nearestWithFrame(context, callee.nodes()[callee.ownNode].frame);
-    return mayBeRecursive ? uint32_t{abi::MayTailCall} : 0;
-  }
-};
-
-Block *addBlock(Thread &thread, const abi::BlockHeader &header,
+Block *addBlock(Thread &thread, Workspace &work, const abi::BlockHeader &header,
                 const abi::Descriptor &callee) {
   const size_t bytes = sizeof(abi::BlockRecord) + sizeof header +
                        size_t{8} * (callee.counterCount + callee.siteCount);
-  auto *record = static_cast<abi::BlockRecord *>(thread.takeRoom(bytes));
+  abi::BlockRecord *record = work.room.take(bytes, *thread.record);
   if (!record)
     return nullptr;
   record->record.bytes = bytes;
@@ -140,67 +36,82 @@ Block *addBlock(Thread &thread, const abi::BlockHeader &header,
   return &block;
 }
 
-Block *blockIn(Thread &thread, Context *context, const Call &call, Slot *slot,
-               const abi::FunctionRecord &function) {
+Block *blockIn(Thread &thread, Workspace &work, Context *context,
+               const Call &call, const abi::FunctionRecord &function) {
   if (!context)
     return nullptr;
   const abi::Descriptor &callee = function.descriptor;
-  const uint32_t flags = call.tailCallFlag(context, callee) |
-                         (context->collapsed ? uint32_t{abi::Collapsed} : 0);
+  const uint32_t flags = call.flags(*context, callee);
   const uint64_t variant = reinterpret_cast<uint64_t>(context) | flags;
-  if (auto *known = thread.blocks.find<Block>(variant, callee.key))
+  if (auto *known = work.blocks.find<Block>(variant, callee.key))
     return known;
-  if (collapsing() && !context->collapsed)
+  if (isCollapsing() && !context->collapsed)
     return nullptr;
-  Block *block = addBlock(thread,
-                          {.caller = slot == &rootSlot ? 0 : offsetOf(slot),
+  Block *block = addBlock(thread, work,
+                          {.caller = offsetOf(call.slot),
                            .function = offsetOf(&function),
                            .context = reinterpret_cast<uint64_t>(context),
                            .flags = flags,
                            .key = callee.key},
                           callee);
-  return block && thread.blocks.insert(variant, callee.key, block) ? block
-                                                                   : nullptr;
+  return block && work.blocks.insert(variant, callee.key, block) ? block
+                                                                 : nullptr;
 }
 
-Block *resolve(Slot *slot, const abi::Descriptor &callee, const void *code) {
-  if (!startProcess())
-    return nullptr;
-  Thread *thread = self ? self : startThread(callee.key);
+Block *resolve(Thread &thread, Workspace &work, Slot *slot,
+               const abi::Descriptor &callee, const void *code) {
+  Slot *recorded = slot == &rootSlot || isRecorded(slot) ? slot : adopt(slot);
   const abi::FunctionRecord *function =
-      thread ? describe(callee, code) : nullptr;
-  Block *block = nullptr;
-  if (function) {
-    const Call call(slot);
-    block = blockIn(*thread, call.context(*thread), call, slot, *function);
-    if (!block)
-      block = blockIn(*thread, call.collapsedContext(*thread), call, slot,
-                      *function);
-  }
-  if (!block) {
-    setFlags(abi::CountsLost);
+      recorded ? describe(callee, code) : nullptr;
+  if (!function)
     return nullptr;
-  }
+  const Call call(recorded, work);
+  Block *block = blockIn(thread, work, call.context(), call, *function);
+  if (!block)
+    block = blockIn(thread, work, call.collapsedContext(), call, *function);
+  if (!block)
+    return nullptr;
   // A slot that only ever has one callee needs no entry.
   if (slot == &rootSlot || *slot != &noBlock)
-    thread->callees.insert(slot, callee.key, block);
+    work.callees.insert(slot, callee.key, block);
   if (slot != &rootSlot)
     storeRelease(*slot, block);
   return block;
 }
 
+/// Makes no system call unless something is new besides the context.
+Block *resolveInThread(Thread &thread, Slot *slot,
+                       const abi::Descriptor &callee, const void *code) {
+  if (thread.claimWorkspace(__builtin_frame_address(0))) {
+    Block *block = resolve(thread, thread.usual, slot, callee, code);
+    thread.releaseWorkspace();
+    return block;
+  }
+  if (auto *known = thread.spare.callees.find<Block>(slot, callee.key))
+    return known;
+  const NoSignals quiet;
+  return resolve(thread, thread.spare, slot, callee, code);
+}
+
 /// Is called with a stack that may not be aligned.
 [[clang::preserve_most, gnu::noinline, gnu::force_align_arg_pointer]] Block *
 slowMiss(Slot *slot, const abi::Descriptor &callee, const void *code) {
-  if (slot != &rootSlot && !isRecorded(slot))
+  if (isScratch(slot) || (self && !ownsRecording() && !startProcess()))
     return scratchBlock(callee);
-  const NoSignals quiet;
-  if (static std::atomic<bool> warned;
-      slot != &rootSlot && current == &rootSlot && !warned.exchange(true))
-    warn("time, and calls into shared libraries, have no context: ",
-         "the program hides " BOUGH_CURRENT,
-         "; export it, or compile with -fPIC");
-  Block *block = resolve(slot, callee, code);
+  Block *block = nullptr;
+  // A handler can get here only if a seccomp filter keeps us from blocking it.
+  if (!NoSignals::areHeld()) {
+    if (!self) {
+      const NoSignals quiet;
+      if (!startProcess())
+        return scratchBlock(callee);
+      if (!self)
+        startThread(callee.key);
+    }
+    block = self ? resolveInThread(*self, slot, callee, code) : nullptr;
+  }
+  if (!block && recording)
+    setFlags(abi::CountsLost);
   return block ? block : scratchBlock(callee);
 }
 
@@ -210,7 +121,10 @@ slowMiss(Slot *slot, const abi::Descriptor &callee, const void *code) {
 /// Whichever block the slot ends up with is valid, as its key is checked on
 /// every entry.
 Block *lookUp(Slot *slot, const abi::Descriptor &callee, const void *code) {
-  Block *block = self ? self->callees.find<Block>(slot, callee.key) : nullptr;
+  if (slot == &rootSlot) [[unlikely]]
+    slot = callerOfRoot();
+  Block *block =
+      self ? self->usual.callees.find<Block>(slot, callee.key) : nullptr;
   if (!block) [[unlikely]]
     return slowMiss(slot, callee, code);
   if (slot != &rootSlot)

@@ -1,8 +1,10 @@
 #include "rt/Process.h"
 
+#include "abi/Checksum.h"
 #include "abi/Launchers.h"
 #include "rt/Catalog.h"
 #include "rt/Fork.h"
+#include "rt/Inheritance.h"
 #include "rt/Measure.h"
 #include "rt/Sampler.h"
 #include "rt/Settings.h"
@@ -25,8 +27,9 @@ void confining() BOUGH_EXPORT(BOUGH_CONFINING);
 namespace {
 
 std::atomic<bool> started;
+enum class Ownership { None, Open, Sealed };
 /// On a page that the kernel clears in every child.
-bool *isOwner;
+std::atomic<Ownership> *ownership;
 uint64_t cpuClockAtStart;
 Text executable;
 utsname machine;
@@ -90,10 +93,11 @@ void start() {
           openRecording(settings.folder, program, settings.limitBytes))
     warn("nothing will be recorded: cannot write to ", settings.folder, ": ",
          strerrordesc_np(error));
-  if (!recording || !(isOwner = static_cast<bool *>(mapPages(PageBytes))))
+  if (!recording ||
+      !(ownership = static_cast<std::atomic<Ownership> *>(mapPages(PageBytes))))
     return;
-  sys(SYS_madvise, isOwner, PageBytes, MADV_WIPEONFORK);
-  *isOwner = true;
+  sys(SYS_madvise, ownership, PageBytes, MADV_WIPEONFORK);
+  *ownership = Ownership::Open;
 
   eventsPerThread = settings.traceEvents;
   recording->flags |=
@@ -106,6 +110,23 @@ void start() {
   watchThreads();
 }
 
+/// Writes the checksum. If this thread calls anything after that, it misses and
+/// so breaks the seal. Another thread may go on counting unnoticed, which
+/// readers allow for.
+void seal() {
+  if (self)
+    self->usual.callees = self->spare.callees = {};
+  if (const uint32_t slot = currentSlot())
+    *at<Slot>(slot) = &noBlock;
+  const Locked locked;
+  *ownership = Ownership::Sealed;
+  abi::Checksum checksum;
+  forEachStretch(
+      0, [&](const char *start, size_t bytes) { checksum.add(start, bytes); });
+  if (isSealed())
+    at<abi::SealRecord>(abi::SealOffset)->checksum = checksum.value();
+}
+
 // Priorities up to 100 are reserved for what has to run before any user's
 // constructor, and after any destructor.
 #pragma clang diagnostic push
@@ -115,6 +136,7 @@ void start() {
   if (const NoSignals quiet; !startProcess())
     return;
   watchForks();
+  findHiddenContextId();
   describeLoadedModules();
 }
 
@@ -123,7 +145,20 @@ void start() {
 
 } // namespace
 
-bool ownsRecording() { return isOwner && *isOwner; }
+bool ownsRecording() {
+  if (isSealed()) [[unlikely]] {
+    *ownership = Ownership::Open;
+    storeRelease<uint64_t>(at<abi::SealRecord>(abi::SealOffset)->checksum, 0);
+  }
+  return ownership && *ownership != Ownership::None;
+}
+
+bool isOwnProcess() {
+  const long pid = sys(SYS_getpid);
+  return pid == recording->pid || pid < 0;
+}
+
+bool isSealed() { return ownership && *ownership == Ownership::Sealed; }
 
 bool startProcess() {
   if (!started) {
@@ -132,20 +167,20 @@ bool startProcess() {
       start();
     started = true;
   }
-  if (isOwner && !*isOwner)
+  if (ownership && !ownsRecording())
     setFlags(abi::ChildLost);
   return ownsRecording();
 }
 
 void restartProcessAfterFork() {
   cpuClockAtStart = clockNanos(CLOCK_PROCESS_CPUTIME_ID);
-  *isOwner = true;
+  *ownership = Ownership::Open;
 }
 
 void accountProcess() {
-  // A child of `vfork` shares this memory but not the clocks.
-  if (sys(SYS_getpid) != recording->pid)
+  if (!isOwnProcess())
     return;
+  adoptAllInUse();
   if (self) {
     settleTime(*self);
     readEvents(*self, 0, 0, 0);
@@ -153,8 +188,10 @@ void accountProcess() {
   }
   readThreadNames();
   recording->memoryBytes = chargedSoFar();
-  recording->latestNanos = clockNanos(CLOCK_REALTIME);
-  recording->cpuNanos = clockNanos(CLOCK_PROCESS_CPUTIME_ID) - cpuClockAtStart;
+  if (const uint64_t now = clockNanos(CLOCK_REALTIME))
+    recording->latestNanos = now;
+  if (const uint64_t cpuClock = clockNanos(CLOCK_PROCESS_CPUTIME_ID))
+    recording->cpuNanos = cpuClock - cpuClockAtStart;
 }
 
 size_t traceEvents() { return eventsPerThread; }
@@ -165,16 +202,17 @@ const char *executablePath() { return executable.data(); }
 void leaving() {
   dropWaitingSamples();
   const NoSignals quiet;
-  if (!ownsRecording() || sys(SYS_getpid) != recording->pid)
+  if (!ownsRecording() || !isOwnProcess())
     return;
   accountProcess();
   setFlags(abi::Ended);
+  seal();
 }
 
 /// Without this, a process that is killed after a failed `exec` would seem to
 /// have reached its end.
 void staying() {
-  if (ownsRecording() && sys(SYS_getpid) == recording->pid)
+  if (ownsRecording() && isOwnProcess())
     __atomic_fetch_and(&recording->flags, ~uint32_t{abi::Ended},
                        __ATOMIC_RELEASE);
 }
@@ -184,7 +222,7 @@ void confining() {
   if (!ownsRecording())
     return;
   const Locked locked;
-  prepareForConfinement();
+  prepareForLosingPath();
 }
 
 } // namespace bough::rt

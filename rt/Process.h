@@ -13,8 +13,16 @@ bool startProcess();
 
 /// False if there is no recording, or if it is the parent's: `_Fork` and
 /// `clone` run no `atfork` handler, and their child must add nothing to the
-/// shared file.
+/// shared file. Breaks the seal, as the caller may be about to change the
+/// recording.
 bool ownsRecording();
+
+/// False in a child of `vfork`, which shares this memory but not the clocks and
+/// timers.
+bool isOwnProcess();
+
+/// Whether the process is ending, and the recording has its checksum.
+bool isSealed();
 
 /// In a forked child, once the recording is its own.
 void restartProcessAfterFork();

@@ -5,25 +5,32 @@
 #define BOUGH_RT_RECORDING_H
 
 #include "abi/Recording.h"
-#include "rt/System.h"
+#include "rt/Mapping.h"
 
 namespace bough::rt {
 
-/// The start of the mapping, which never moves.
+/// The header. The records after it are to be reached through `at`.
 extern abi::RecordingHeader *recording;
+extern Mapping mapping;
 
 /// The end of the last record. Unlike the header's copy, this stands still in a
 /// forked child while the parent goes on.
 extern size_t usedBytes;
 
 template <typename T>
-T *at(size_t offset, void *base = recording) {
-  return reinterpret_cast<T *>(static_cast<char *>(base) + offset);
+T *at(size_t offset) {
+  return static_cast<T *>(mapping.at(offset));
 }
 
-inline uint32_t offsetOf(const void *place) {
-  return static_cast<const char *>(place) - at<char>(0);
+template <typename T>
+T *at(size_t distance, void *base) {
+  return reinterpret_cast<T *>(static_cast<char *>(base) + distance);
 }
+
+/// Returns 0 for a place outside the recording.
+inline uint32_t offsetOf(const void *place) { return mapping.offsetOf(place); }
+
+inline bool isRecorded(const void *place) { return offsetOf(place); }
 
 inline bool hasFlags(uint32_t any) {
   return loadAcquire(recording->flags) & any;
@@ -40,21 +47,26 @@ inline void setFlags(uint32_t flags) {
 /// only if there is no address space.
 int openRecording(const char *folder, const char *program, size_t limitBytes);
 
-/// In a forked child: replaces the mapping by that of a new file, at the same
-/// address. `fill` copies the records to the zeroed memory that it is given.
-bool reopenRecording(void (*fill)(void *copy));
+/// In a forked child: begins an empty recording, and leaves the parent's pages
+/// where they are. Returns false if there is no room for one.
+bool reopenRecording(abi::RecordingHeader &parent, uint32_t flags);
+
+// All that follows needs `sharedState`.
 
 /// Lets the recording grow later without access to its path.
-void prepareForConfinement();
-
-/// Exceeding RLIMIT_FSIZE raises SIGXFSZ, so it must never be tried.
-size_t largestAllowedFile();
+void prepareForLosingPath();
+/// Lets it grow by `bytes` without any system call.
+void reserveAhead(size_t bytes);
 
 void *reserveRecord(size_t bytes);
 void commitRecord(size_t bytes);
 
+/// Returns a padding record that consists of whole pages, to be filled and then
+/// given its kind. Returns null if there is no room.
+abi::Record *takePages(size_t bytes);
+
 /// Appends a zeroed `T` and `extraBytes` more, which `fill(T &)` writes before
-/// anyone can see them. Returns null if there is no room. Needs `sharedState`.
+/// anyone can see them. Returns null if there is no room.
 template <typename T, typename Fill>
 T *append(size_t extraBytes, Fill fill) {
   const size_t bytes = alignUp(sizeof(T) + extraBytes, 8);
@@ -67,26 +79,17 @@ T *append(size_t extraBytes, Fill fill) {
   return record;
 }
 
-/// Calls `visit(abi::Record &)` for the records in a range of offsets.
+/// Calls `visit(const char *start, size_t bytes)` for each stretch of memory
+/// that holds the records from `offset` on.
 template <typename Visit>
-void forEachRecord(size_t offset, size_t end, Visit visit) {
-  while (offset + sizeof(abi::Record) <= end) {
-    auto &record = *at<abi::Record>(offset);
-    if (loadAcquire(reinterpret_cast<uint32_t &>(record.kind)) == 0)
-      return;
-    visit(record);
-    offset += record.bytes;
+void forEachStretch(size_t offset, Visit visit) {
+  for (const Segment &segment : mapping.segments()) {
+    if (segment.first <= offset)
+      continue;
+    visit(at<char>(offset), segment.first - offset);
+    offset = segment.first;
   }
-}
-
-/// Calls `visit(abi::BlockRecord &)` for the blocks in a chunk.
-template <typename Visit>
-void forEachBlock(abi::Record &chunk, Visit visit) {
-  const size_t start = offsetOf(&chunk);
-  forEachRecord(start + sizeof(abi::ChunkRecord), start + chunk.bytes,
-                [&](abi::Record &block) {
-                  visit(reinterpret_cast<abi::BlockRecord &>(block));
-                });
+  visit(at<char>(offset), usedBytes - offset);
 }
 
 } // namespace bough::rt

@@ -150,9 +150,7 @@ void signalsChanged() {
   if (!self || self->sampling.timer == Sampling::NoTimer)
     return;
   const NoSignals quiet;
-  // A child of `vfork` shares this memory but not the handlers.
-  if (!ownsRecording() || sys(SYS_getpid) != recording->pid ||
-      fitToAlternateStack())
+  if (!ownsRecording() || !isOwnProcess() || fitToAlternateStack())
     return;
   stopSampling(*self);
   setFlags(abi::ThreadUnsampled);

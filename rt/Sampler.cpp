@@ -136,8 +136,7 @@ void prepareSampling(uint32_t askedRate) {
 }
 
 void startSampling(Thread &thread) {
-  // A child of `vfork` shares this memory but not the timers.
-  if (hasFlags(abi::SamplingOff) || sys(SYS_getpid) != recording->pid)
+  if (hasFlags(abi::SamplingOff | abi::SamplingForbidden) || !isOwnProcess())
     return;
   Sampling &sampling = thread.sampling;
   if (!sampling.stack)
@@ -175,8 +174,7 @@ void stopSampling(Thread &thread) {
 
 void dropWaitingSamples() {
   const uint64_t samples = signalBit(SampleSignal);
-  if (!self || !(maskSignals(SIG_BLOCK, 0) & samples) ||
-      sys(SYS_getpid) != recording->pid)
+  if (!self || !(maskSignals(SIG_BLOCK, 0) & samples) || !isOwnProcess())
     return;
   self->sampling.fastTimer.stop();
   const timespec atOnce{};
@@ -193,7 +191,7 @@ bool isSample(const siginfo_t &info) {
 void takeSample(const siginfo_t &info, const ucontext_t &state) {
   Thread &thread = *self;
   Sampling &sampling = thread.sampling;
-  if (sampling.timer == Sampling::NoTimer)
+  if (sampling.timer == Sampling::NoTimer || isSealed() || NoSignals::areHeld())
     return;
   const bool isTick = info.si_code == SI_TIMER;
   const uint64_t elapsed = thread.account();
@@ -203,7 +201,7 @@ void takeSample(const siginfo_t &info, const ucontext_t &state) {
   const Weight weight = weigh(sampling, found);
   sampling.unspentNanos -= weight.userNanos + weight.kernelNanos;
 
-  if (current == &rootSlot || isRecorded(current)) {
+  if (current == &rootSlot || currentSlot()) {
     if (isTick && hasFlags(abi::WithCounters)) {
       const Place place =
           placeOf(reinterpret_cast<void *>(state.uc_mcontext.gregs[REG_RIP]));

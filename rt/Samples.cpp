@@ -5,17 +5,20 @@
 #include "rt/Measure.h"
 #include "rt/Unwind.h"
 
+#include <algorithm>
+
 namespace bough::rt {
 namespace {
 
-constexpr size_t EntriesPerRecord = 2048;
+/// Each record has twice the entries of the last, between these bounds.
+constexpr size_t FewestEntries = 128, MostEntries = 2048;
 
 /// A large library has too many stacks for a run ever to meet them all. After
 /// so many entries, a new stack is kept without its callers.
 constexpr size_t MostEntriesWithCallers = 200'000;
 
 abi::StackEntry *nextEntry, *endOfEntries;
-size_t entriesWithCallers;
+size_t entriesWithCallers, entriesPerRecord;
 
 abi::StackEntry *takeEntry(bool hasCallers) {
   const Locked locked;
@@ -59,16 +62,18 @@ abi::StackEntry *findOrAdd(Thread &thread, Key key, uint64_t address) {
 } // namespace
 
 void prepareSamples() {
+  entriesPerRecord =
+      std::clamp(2 * entriesPerRecord, FewestEntries, MostEntries);
   if (auto *record = append<abi::StacksRecord>(
-          EntriesPerRecord * sizeof(abi::StackEntry), [](auto &) {})) {
+          entriesPerRecord * sizeof(abi::StackEntry), [](auto &) {})) {
     nextEntry = reinterpret_cast<abi::StackEntry *>(record + 1);
-    endOfEntries = nextEntry + EntriesPerRecord;
+    endOfEntries = nextEntry + entriesPerRecord;
   }
 }
 
 void restartSamplesAfterFork() {
   nextEntry = endOfEntries = nullptr;
-  entriesWithCallers = 0;
+  entriesWithCallers = entriesPerRecord = 0;
 }
 
 void recordSample(Thread &thread, const ucontext_t &state, Weight weight) {

@@ -6,12 +6,14 @@
 #define BOUGH_RT_SYSTEM_H
 
 #include <atomic>
+#include <cerrno>
 #include <csignal>
 #include <cstddef>
 #include <cstdint>
 #include <ctime>
 #include <linux/futex.h>
 #include <sys/syscall.h>
+#include <utility>
 
 #if !defined(__x86_64__) || !defined(__linux__)
 #error "Bough's runtime supports Linux on x86-64"
@@ -29,9 +31,18 @@ constexpr size_t alignUp(size_t value, size_t alignment) {
   return (value + alignment - 1) & ~(alignment - 1);
 }
 
-/// Makes a system call; a failure is the negated error number.
+/// Is set once the program has a seccomp filter; see rt/Seccomp.cpp.
+inline bool (*vetSystemCall)(long number, const long *arguments);
+
+/// Whether the program's seccomp filters allow a system call.
 template <typename... Arguments>
-long sys(long number, Arguments... arguments) {
+bool permits(long number, Arguments... arguments) {
+  const long words[6] = {(long)arguments...};
+  return !vetSystemCall || vetSystemCall(number, words);
+}
+
+template <typename... Arguments>
+long sysUnvetted(long number, Arguments... arguments) {
   const long words[6] = {(long)arguments...};
   register long r10 __asm__("r10") = words[3];
   register long r8 __asm__("r8") = words[4];
@@ -42,6 +53,14 @@ long sys(long number, Arguments... arguments) {
                      "r"(r8), "r"(r9)
                    : "rcx", "r11", "memory");
   return number;
+}
+
+/// Makes a system call; a failure is the negated error number.
+template <typename... Arguments>
+long sys(long number, Arguments... arguments) {
+  if (vetSystemCall && !permits(number, arguments...)) [[unlikely]]
+    return -EPERM;
+  return sysUnvetted(number, arguments...);
 }
 
 // NOLINTBEGIN(readability-non-const-parameter)
@@ -58,6 +77,7 @@ inline uint64_t toNanos(timespec time) {
   return time.tv_sec * uint64_t{1'000'000'000} + time.tv_nsec;
 }
 
+/// Returns 0 if the clock may not be read.
 inline uint64_t clockNanos(clockid_t clock) {
   timespec time{};
   sys(SYS_clock_gettime, clock, &time);
@@ -88,12 +108,30 @@ constexpr uint64_t signalBit(int signal) { return uint64_t{1} << (signal - 1); }
 class NoSignals {
 public:
   NoSignals() {
+    if (!outermost)
+      return;
     touchStack();
-    saved = maskSignals(SIG_BLOCK, ~uint64_t{0});
+    const uint64_t all = ~uint64_t{0};
+    masked = sys(SYS_rt_sigprocmask, SIG_BLOCK, &all, &saved, sizeof all) == 0;
+    held = true;
+    std::atomic_signal_fence(std::memory_order_seq_cst);
   }
-  ~NoSignals() { maskSignals(SIG_SETMASK, saved); }
+  ~NoSignals() {
+    if (!outermost)
+      return;
+    std::atomic_signal_fence(std::memory_order_seq_cst);
+    held = false;
+    // A filter that has been announced since is not yet in force.
+    if (masked)
+      sysUnvetted(SYS_rt_sigprocmask, SIG_SETMASK, &saved, nullptr,
+                  sizeof saved);
+  }
   NoSignals(const NoSignals &) = delete;
   void operator=(const NoSignals &) = delete;
+
+  /// A handler finds this true only if a seccomp filter forbids blocking it. It
+  /// then has to keep out of the runtime.
+  static bool areHeld() { return held; }
 
 private:
   /// If the runtime would overflow the stack, it does so here, where the
@@ -103,7 +141,11 @@ private:
     __asm__ volatile("testb $0, %0" ::"m"(room[0]) : "cc");
   }
 
-  uint64_t saved;
+  static inline thread_local constinit bool held = false;
+
+  const bool outermost = !held;
+  bool masked = false;
+  uint64_t saved = 0;
 };
 
 /// Is only ever taken with signals blocked. A forked child resets it.
@@ -130,11 +172,15 @@ private:
 /// while holding this, so it cannot be part of a deadlock.
 extern Mutex sharedState;
 
-struct Locked {
-  Locked() { sharedState.lock(); }
-  ~Locked() { sharedState.unlock(); }
+class Locked {
+public:
+  explicit Locked(Mutex &mutex = sharedState) : mutex(mutex) { mutex.lock(); }
+  ~Locked() { mutex.unlock(); }
   Locked(const Locked &) = delete;
   void operator=(const Locked &) = delete;
+
+private:
+  Mutex &mutex;
 };
 
 } // namespace bough::rt

@@ -22,9 +22,6 @@ namespace {
 /// After so many have ended, new threads are summed by start routine.
 constexpr size_t ThreadsKeptApart = 256;
 
-constexpr size_t SmallestChunkBytes = 1 << 10;
-constexpr size_t LargestChunkBytes = 32 << 10;
-
 /// glibc allocates on the first use of any later key in each thread.
 constexpr pthread_key_t KeysWithoutMalloc = 32;
 
@@ -52,7 +49,7 @@ void endThread(void *value) {
     return;
   }
   const NoSignals quiet;
-  if (!ownsRecording())
+  if (!ownsRecording() || &thread != self)
     return;
   stopSampling(thread);
   settleTime(thread);
@@ -110,30 +107,10 @@ void attach(Thread &thread) {
 
 } // namespace
 
-void *Thread::takeRoom(size_t bytes) {
-  if (bytes > chunkEnd - chunkNext) {
-    chunkBytes =
-        hasFlags(abi::LimitReached | abi::FileStuck)
-            ? SmallestChunkBytes
-            : std::clamp(2 * chunkBytes, SmallestChunkBytes, LargestChunkBytes);
-    // The slack keeps this thread's counters off the next one's cache lines.
-    const size_t room = std::max(bytes, chunkBytes);
-    const Locked locked;
-    auto *chunk =
-        append<abi::ChunkRecord>(room + 64, [&](abi::ChunkRecord &chunk) {
-          chunk.thread = offsetOf(record);
-        });
-    if (!chunk)
-      return nullptr;
-    chunkNext = offsetOf(chunk + 1);
-    chunkEnd = chunkNext + room;
-  }
-  chunkNext += bytes;
-  return at<void>(chunkNext - bytes);
-}
-
 uint64_t Thread::account() {
   const uint64_t now = clockNanos(CLOCK_THREAD_CPUTIME_ID);
+  if (!now)
+    return 0;
   const uint64_t elapsed = now - cpuClock;
   cpuClock = now;
   record->cpuNanos += elapsed;
@@ -153,6 +130,12 @@ Thread *startThread(uint64_t firstKey) {
   else // Its end will pass unnoticed, so `isGone` has to decide alone.
     markEnded(*thread);
   return thread;
+}
+
+void stopSamplingAllThreads() {
+  const Locked locked;
+  for (Thread *thread = newestThread; thread; thread = thread->older)
+    stopSampling(*thread);
 }
 
 void readThreadNames() {
@@ -187,18 +170,15 @@ void watchThreads() {
     pthread_key_delete(endKey);
 }
 
-void restartThreadsAfterFork() {
+void restartThreadsAfterFork(Thread *forking) {
   idleThreads = nullptr;
   endedThreads = 0;
-  newestThread = self;
-  if (!self)
+  newestThread = nullptr;
+  if (!forking)
     return;
-  self->older = nullptr;
-  self->sampling.fastTimer = {};
-  self->sampling.timer = Sampling::NoTimer; // Timers are not inherited.
-  self->pooled = false;
-  self->record->startNanos = recording->startNanos;
-  attach(*self);
+  closeEvents(*forking);
+  if (Thread *thread = startThread(forking->firstKey))
+    thread->timedNanos = forking->timedNanos;
 }
 
 } // namespace bough::rt

@@ -2,26 +2,39 @@
 #define BOUGH_RT_THREAD_H
 
 #include "abi/Measures.h"
+#include "rt/Chunks.h"
 #include "rt/Memory.h"
 #include "rt/Sampler.h"
 #include "rt/Table.h"
 
 namespace bough::rt {
 
+/// What it takes to make contexts and blocks.
+struct Workspace {
+  Table callees;  ///< (slot, key) to block, where a slot has several callees.
+  Table contexts; ///< (context or recursion, frame) to context.
+  Table cycles;   ///< A frame to its cycle, and (context, cycle) to recursion.
+  Table blocks;   ///< (context and flags, key) to block.
+  Arena arena;
+  BlockRoom room;
+};
+
 /// What one thread owns, so that counting needs no atomics. It is never freed:
 /// late destructors still run on it, and a fiber may still hold its blocks.
 struct Thread {
-  Table callees;  ///< (slot, key) to block, where a slot has several callees.
-  Table contexts; ///< (context, frame) to context.
-  Table blocks;   ///< (context and flags, key) to block.
+  /// A thread works in `usual` without blocking signals, which would take two
+  /// system calls. A handler that finds that claimed blocks them and works in
+  /// `spare`, as does the thread for good if a handler has jumped out of a
+  /// claim. Both may then hold a block for one context, and readers add those
+  /// up.
+  Workspace usual, spare;
+  const void *claimant = nullptr; ///< The stack frame that works in `usual`.
+  bool claimAbandoned = false;
+
   Table samples;  ///< Finds the entries of abi/Samples.h.
   Table measures; ///< `MeasureKey` to record.
   Arena arena;
   abi::ThreadRecord *record = nullptr;
-
-  /// The unused part of the newest chunk, as offsets.
-  size_t chunkNext = 0, chunkEnd = 0;
-  size_t chunkBytes = 0;
 
   int tid = 0;
   Sampling sampling;
@@ -42,8 +55,22 @@ struct Thread {
   Thread *nextIdle = nullptr;
   Thread *older = nullptr; ///< Links all threads.
 
-  /// Returns zeroed room in the recording, or null.
-  void *takeRoom(size_t bytes);
+  bool claimWorkspace(const void *frame) {
+    const void *none = nullptr;
+    if (__atomic_compare_exchange_n(&claimant, &none, frame, false,
+                                    __ATOMIC_ACQUIRE, __ATOMIC_RELAXED))
+      return true;
+    claimAbandoned |= !isWorkspaceInUse(frame);
+    return false;
+  }
+  void releaseWorkspace() {
+    claimAbandoned = false;
+    storeRelease<const void *>(claimant, nullptr);
+  }
+  /// Whether the claimant seems to be among the callers of `frame`.
+  bool isWorkspaceInUse(const void *frame) const {
+    return frame < claimant && !claimAbandoned;
+  }
 
   /// Brings the record up to date, and returns the CPU time since it last was.
   uint64_t account();
@@ -60,11 +87,15 @@ void readThreadNames();
 /// `handle` is a `pthread_t`. Needs signals blocked.
 void noteThreadName(uint64_t handle, const char *name);
 
+/// Needs signals blocked.
+void stopSamplingAllThreads();
+
 /// Arranges for the runtime to hear of threads that end.
 void watchThreads();
 
-/// In a forked child, where only the calling thread lives on.
-void restartThreadsAfterFork();
+/// In a forked child, where only the calling thread lives on. `forking` is what
+/// that was in the parent, or null.
+void restartThreadsAfterFork(Thread *forking);
 
 } // namespace bough::rt
 

@@ -145,6 +145,8 @@ void exitTimed(uint64_t startNanos, abi::TimingRecord *timing) {
   Thread *thread = self;
   if (!timing || !thread || !thread->probedAt)
     return;
+  if (timing->header.record.kind != abi::TimingRecord::Kind) [[unlikely]]
+    return settleTime(*thread); // The call began before a fork.
   timing->tailNanos += advance(*thread);
   if (thread->trace)
     trace(*thread, timing->header.slot, true);

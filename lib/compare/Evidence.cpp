@@ -64,11 +64,18 @@ void requireSameEnding(const Diff &diff) {
                       status));
 }
 
-bool hasCollapsed(const Profile &profile) {
-  return std::ranges::any_of(profile.frames(), [](const Frame &frame) {
-    return frame.kind == FrameKind::Placeholder &&
-           frame.name == placeholders::Collapsed;
+static bool hasPlaceholder(const Profile &profile, std::string_view name) {
+  return std::ranges::any_of(profile.frames(), [&](const Frame &frame) {
+    return frame.kind == FrameKind::Placeholder && frame.name == name;
   });
+}
+
+bool hasCollapsed(const Profile &profile) {
+  return hasPlaceholder(profile, placeholders::Collapsed);
+}
+
+bool hasMergedRecursion(const Profile &profile) {
+  return hasPlaceholder(profile, placeholders::Recursion);
 }
 
 Profile byFunction(const Profile &profile) {

@@ -17,6 +17,9 @@ void requireSameEnding(const Diff &diff);
 /// callee.
 bool hasCollapsed(const Profile &profile);
 
+/// Whether a recursion had too many contexts, and has one for each function.
+bool hasMergedRecursion(const Profile &profile);
+
 /// Makes each function a child of Root, with its loops below it, and one child
 /// of all system frames. What is left does not depend on which contexts
 /// collapsed.

@@ -19,6 +19,8 @@ inline constexpr std::string_view Hidden = "[hidden]";
 inline constexpr std::string_view Internals = "[internals]";
 /// Holds the contexts that found no room in a recording, by caller and callee.
 inline constexpr std::string_view Collapsed = "[collapsed]";
+/// Holds the functions of a recursion that has too many contexts, side by side.
+inline constexpr std::string_view Recursion = "[recursion]";
 inline constexpr std::string_view Pruned = "[pruned]";
 /// The one loop of a placeholder, which holds the counts of all loops in it.
 inline constexpr std::string_view Loops = "[loops]";

@@ -1,5 +1,6 @@
 #include "recording/Image.h"
 
+#include "abi/Checksum.h"
 #include "abi/Measures.h"
 #include "bough/Error.h"
 
@@ -182,6 +183,22 @@ void parseCalls(std::string_view bytes, const std::vector<ImageFrame> &frames,
   }
 }
 
+/// False if the recording has a checksum and has changed since it got that.
+bool isAsSealed(std::string_view bytes) {
+  constexpr size_t End = abi::SealOffset + sizeof(abi::SealRecord);
+  if (bytes.size() < End)
+    return true;
+  auto seal = read<abi::SealRecord>(bytes, abi::SealOffset);
+  const uint64_t expected = std::exchange(seal.checksum, 0);
+  if (seal.record.kind != abi::SealRecord::Kind || !expected)
+    return true;
+  abi::Checksum checksum;
+  checksum.add(bytes.data(), abi::SealOffset);
+  checksum.add(&seal, sizeof seal);
+  checksum.add(bytes.data() + End, (bytes.size() - End) / 8 * 8);
+  return checksum.value() == expected;
+}
+
 class Parser {
 public:
   explicit Parser(std::string_view bytes) {
@@ -194,12 +211,13 @@ public:
     require(used >= sizeof(abi::RecordingHeader) && used <= UINT32_MAX,
             "its size is impossible");
     image.bytes = bytes.substr(0, used);
+    image.process.failsChecksum = !isAsSealed(image.bytes);
   }
 
   Image parse() && {
     // Blocks and samples fill room that was set aside earlier, so they may
     // refer to records that come after them.
-    std::vector<std::string_view> chunks, sampleRecords, measures;
+    std::vector<std::string_view> chunks, sampleRecords, measures, recursions;
     for (uint64_t offset = sizeof(abi::RecordingHeader);
          offset < image.bytes.size();) {
       const std::string_view record = recordAt(image.bytes, offset);
@@ -230,6 +248,9 @@ public:
       case abi::RecordKind::Stacks:
         sampleRecords.push_back(record);
         break;
+      case abi::RecordKind::Recursion:
+        recursions.push_back(record);
+        break;
       default:
         if (abi::isMeasure(read<abi::Record>(record).kind))
           measures.push_back(record);
@@ -245,6 +266,8 @@ public:
       addSamples(record);
     for (const std::string_view record : measures)
       addMeasure(record);
+    for (const std::string_view record : recursions)
+      addRecursion(read<abi::RecursionRecord>(record));
     return std::move(image);
   }
 
@@ -347,8 +370,10 @@ private:
   }
 
   void addBlocks(std::string_view chunk) {
-    const uint32_t thread =
-        threads.indexOf(read<abi::ChunkRecord>(chunk).thread);
+    const auto head = read<abi::ChunkRecord>(chunk);
+    if (isTooNew(head.thread))
+      return;
+    const uint32_t thread = threads.indexOf(head.thread);
     for (uint64_t offset = sizeof(abi::ChunkRecord); offset < chunk.size();) {
       if (read<abi::Record>(chunk, offset).kind == abi::RecordKind::None)
         return;
@@ -361,8 +386,9 @@ private:
               "a block has the wrong size");
       auto header = read<abi::BlockHeader>(
           record, block.keyOffset() - offsetof(abi::BlockHeader, key));
-      if (isTooNew(header.function) || isTooNew(header.caller))
-        return;
+      if (!header.function || isTooNew(header.function) ||
+          isTooNew(header.caller))
+        continue;
       const uint32_t function = functions.indexOf(header.function);
       require(block.counterCount == image.functions[function].counterCount &&
                   block.slotCount == image.functions[function].sites.size(),
@@ -473,6 +499,12 @@ private:
                                 record});
   }
 
+  void addRecursion(const abi::RecursionRecord &record) {
+    if (const auto position = image.positionOf(record.slot);
+        position && position->block != None)
+      image.recursions.push_back({*position, frames.indexOf(record.frame)});
+  }
+
   struct Unlinked {
     ImageBlock block;
     uint32_t callerOffset;
@@ -488,6 +520,12 @@ private:
 } // namespace
 
 Process parseProcess(std::string_view head) {
+  // The magic is the last part of the header to be written.
+  if (!head.starts_with(abi::RecordingMagic) &&
+      head.substr(0, sizeof abi::RecordingHeader::magic)
+              .find_first_not_of('\0') == std::string_view::npos)
+    throw Error(
+        "the recording is empty: its process ended before it could begin one");
   if (!head.starts_with(abi::RecordingMagic))
     throw Error("this is not a recording");
   if (head.size() < sizeof(abi::RecordingHeader))
@@ -503,6 +541,11 @@ Process parseProcess(std::string_view head) {
   for (uint64_t offset = sizeof process.header;
        offset + sizeof(abi::PropertyRecord) <= head.size();) {
     const auto property = read<abi::PropertyRecord>(head, offset);
+    if (offset == abi::SealOffset &&
+        property.record.kind == abi::SealRecord::Kind) {
+      offset += sizeof(abi::SealRecord);
+      continue;
+    }
     if (property.record.kind != abi::PropertyRecord::Kind ||
         property.record.bytes > head.size() - offset)
       break;

@@ -22,6 +22,7 @@ constexpr uint32_t None = UINT32_MAX;
 struct Process {
   abi::RecordingHeader header;
   std::map<std::string, std::string> properties;
+  bool failsChecksum = false;
 
   bool has(uint32_t flag) const { return header.flags & flag; }
   std::string property(const std::string &name) const {
@@ -126,6 +127,13 @@ struct ImageMeasure {
   std::string_view bytes;
 };
 
+/// A call inside a recursion that has spent its budget, and one of that
+/// recursion's functions.
+struct ImageRecursion {
+  Position position;
+  uint32_t frame;
+};
+
 /// Refers to the bytes that it was parsed from.
 struct Image {
   std::string_view bytes;
@@ -141,6 +149,7 @@ struct Image {
   std::vector<ImageSample> samples;
   std::vector<ImageStackCall> stackCalls;
   std::vector<ImageMeasure> measures;
+  std::vector<ImageRecursion> recursions;
   /// The index of each block after the offset of its key, sorted.
   std::vector<std::pair<uint32_t, uint32_t>> blocksByOffset;
 

@@ -7,6 +7,7 @@
 #include "recording/Runs.h"
 #include "recording/Samples.h"
 #include "recording/Sharing.h"
+#include "support/RunProperties.h"
 
 #include <algorithm>
 #include <fmt/format.h>
@@ -24,8 +25,12 @@ bool hasCollapsed(const Image &image) {
 void addWarnings(const Image &image, std::set<std::string> &warnings) {
   const Process &process = image.process;
   const std::string cause =
-      process.has(abi::FileStuck)
-          ? "the recording could not grow (a full disk?)"
+      process.has(abi::Confined)
+          ? fmt::format("a seccomp filter kept the recording from growing by "
+                        "more than 1/{} of BOUGH_MEMORY_LIMIT",
+                        abi::ConfinedShare)
+      : process.has(abi::FileStuck)
+          ? "the recording could not grow (a full disk, or no address space?)"
           : fmt::format("the memory limit of {} MiB was reached "
                         "(BOUGH_MEMORY_LIMIT sets it)",
                         process.header.limitBytes >> 20);
@@ -46,13 +51,39 @@ void addWarnings(const Image &image, std::set<std::string> &warnings) {
   if (process.has(abi::ThreadUnsampled))
     warnings.insert(
         "a thread could not get a timer, so its time is unattributed");
+  if (process.has(abi::SamplingForbidden) && !process.has(abi::SamplingOff))
+    warnings.insert(
+        "a seccomp filter forbids rt_sigreturn or clock_gettime, so the time "
+        "after it was installed is missing; counts are exact");
+  constexpr std::string_view Split =
+      "what its libraries call back, and some of their time, may stand under "
+      "the wrong caller";
+  if (process.has(abi::ContextIdHidden))
+    warnings.insert(fmt::format("the program hides " BOUGH_CURRENT
+                                ", so {}; export that symbol, or "
+                                "compile with -fPIC",
+                                Split));
+  if (process.has(abi::ContextIdBypassed))
+    warnings.insert(fmt::format(
+        "the program uses RTLD_DEEPBIND, so {}; compile it with -fPIC", Split));
+}
+
+/// A thread that runs on while another ends the process may change counters
+/// after the checksum has been taken.
+bool endedWithOtherThreads(const Image &image) {
+  const auto unfinished = std::ranges::count(image.threads, uint64_t{0},
+                                             &abi::ThreadRecord::endNanos);
+  const bool mainIsAmongThem =
+      std::ranges::any_of(image.threads, [&](const abi::ThreadRecord &thread) {
+        return !thread.endNanos && thread.tid == image.process.header.pid;
+      });
+  return !image.process.has(abi::Snapshot) && unfinished > mainIsAmongThem;
 }
 
 /// Sums the process images of one run.
 class RunReader {
 public:
-  void add(std::string_view bytes, const std::string &name) try {
-    const Image image = parseImage(bytes);
+  void add(const Image &image, const std::string &name) try {
     SourceTree tree(image, builder);
     Libraries libraries(image, tree, exports, builder);
     libraries.addCalls();
@@ -69,6 +100,8 @@ public:
     for (const ImageModule &module : image.modules)
       modules[{module.path, module.buildId}] |= module.instrumented;
     addWarnings(image, builder.metadata().warnings);
+    if (image.process.failsChecksum)
+      noteChange(image, name);
     collapsed |= hasCollapsed(image);
     processes.push_back(image.process);
     ranks.insert(image.process.property(abi::RankProperty));
@@ -76,6 +109,9 @@ public:
   } catch (const Error &error) {
     throw Error(name + ": " + error.what());
   }
+
+  /// `why` names the file.
+  void leaveOut(const std::string &why) { leftOut.push_back(why); }
 
   Profile finish() && try {
     Metadata &metadata = builder.metadata();
@@ -85,6 +121,7 @@ public:
     if (!processes.empty()) {
       metadata.runs.push_back(
           describeRun(std::move(processes), metadata.warnings));
+      describeLosses(metadata.runs.back());
       if (ranks.size() == 1 && !ranks.contains(""))
         metadata.runs.back().properties[abi::RankProperty] = *ranks.begin();
       sharing.describe(metadata.runs.back(), metadata.warnings);
@@ -103,6 +140,36 @@ public:
   }
 
 private:
+  void noteChange(const Image &image, const std::string &name) {
+    if (endedWithOtherThreads(image)) {
+      builder.metadata().warnings.insert(
+          "a thread was still running when its process ended, so its last "
+          "counts "
+          "may be off, and the recording could not be checked for damage");
+      return;
+    }
+    builder.metadata().warnings.insert(
+        name +
+        " is damaged: it does not match its checksum, so any figure from "
+        "it may be wrong");
+    damaged = true;
+  }
+
+  void describeLosses(Run &run) {
+    if (damaged)
+      run.properties[run_property::Incomplete] = "a recording is damaged";
+    if (leftOut.empty())
+      return;
+    const std::string loss =
+        leftOut.size() == 1 ? "the work of one process is missing"
+                            : fmt::format("the work of {} processes is missing",
+                                          leftOut.size());
+    run.properties[run_property::Incomplete] = loss;
+    builder.metadata().warnings.insert(
+        fmt::format("{}; {}{}", loss, leftOut.size() == 1 ? "" : "for one, ",
+                    leftOut.front()));
+  }
+
   Builder builder;
   Symbolizer symbolizer;
   Exports exports;
@@ -111,12 +178,19 @@ private:
   CostReader cost;
   Unseen unseen;
   Properties sampling;
-  bool collapsed = false;
+  bool collapsed = false, damaged = false;
+  std::vector<std::string> leftOut;
   std::vector<Process> processes;
   std::map<std::pair<std::string, std::string>, bool> modules;
   std::set<std::string> ranks;
   std::string lastName;
 };
+
+Image parseNamed(std::string_view bytes, const std::string &name) try {
+  return parseImage(bytes);
+} catch (const Error &error) {
+  throw Error(name + ": " + error.what());
+}
 
 } // namespace
 
@@ -126,15 +200,39 @@ bool isRecording(std::string_view head) {
 
 Profile readRecording(std::string_view bytes, const std::string &name) {
   RunReader reader;
-  reader.add(bytes, name);
+  reader.add(parseNamed(bytes, name), name);
   return std::move(reader).finish();
 }
 
 Profile readRun(std::span<const std::filesystem::path> files) {
-  RunReader reader;
-  for (const std::filesystem::path &file : files)
-    reader.add(readUsedPart(file), file);
-  return std::move(reader).finish();
+  std::map<std::filesystem::path, std::string> problems;
+  // A problem that shows only while a file is being added takes a fresh start.
+  for (;;) {
+    RunReader reader;
+    bool spoilt = false;
+    for (const std::filesystem::path &file : files) {
+      if (spoilt || problems.contains(file))
+        continue;
+      try {
+        const std::string bytes = readUsedPart(file);
+        const Image image = parseNamed(bytes, file);
+        spoilt = true;
+        reader.add(image, file);
+        spoilt = false;
+      } catch (const Error &error) {
+        problems[file] = error.what();
+      }
+    }
+    if (std::ranges::all_of(
+            files, [&](const auto &file) { return problems.contains(file); }) &&
+        !files.empty())
+      throw Error(problems[files.front()]);
+    if (spoilt)
+      continue;
+    for (const auto &[file, problem] : problems)
+      reader.leaveOut(problem);
+    return std::move(reader).finish();
+  }
 }
 
 } // namespace bough

@@ -16,11 +16,13 @@ bool isRecording(std::string_view head);
 Profile readRecording(std::string_view bytes, const std::string &name);
 
 /// Puts the recordings of each process tree together, the oldest run first. A
-/// file that cannot be read forms a run of its own.
+/// file that cannot be read joins the run in whose time it was written, and
+/// forms one of its own only if there is no other.
 std::vector<std::vector<std::filesystem::path>>
 groupIntoRuns(std::vector<std::filesystem::path> files);
 
 /// Reads process images as one run, which is named for the oldest of them.
+/// Those that cannot be read are left out with a warning, unless none can.
 Profile readRun(std::span<const std::filesystem::path> files);
 
 } // namespace bough

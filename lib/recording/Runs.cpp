@@ -64,6 +64,14 @@ std::string whatIsMissing(const std::vector<Process> &processes,
                                  : "";
 }
 
+/// At the latest: files are stamped by a clock that moves only at each tick.
+uint64_t modifiedNanos(const fs::path &file) {
+  using namespace std::chrono;
+  std::error_code error;
+  const auto time = file_clock::to_sys(fs::last_write_time(file, error));
+  return error ? 0 : nanoseconds(time.time_since_epoch() + 10ms).count();
+}
+
 } // namespace
 
 std::string readUsedPart(const fs::path &file, size_t mostBytes) {
@@ -140,11 +148,12 @@ std::vector<std::vector<fs::path>> groupIntoRuns(std::vector<fs::path> files) {
   };
   std::vector<std::vector<fs::path>> runs;
   std::vector<Member> members;
+  std::vector<fs::path> unreadable;
   for (fs::path &file : files) {
     try {
       members.push_back({parseProcess(readUsedPart(file, ProcessBytes)), file});
     } catch (const Error &) {
-      runs.push_back({std::move(file)}); // Reading it will say what is wrong.
+      unreadable.push_back(std::move(file));
     }
   }
   std::ranges::sort(members, {}, [](const Member &member) {
@@ -168,6 +177,18 @@ std::vector<std::vector<fs::path>> groupIntoRuns(std::vector<fs::path> files) {
     if (member.run == runs.size())
       runs.emplace_back();
     runs[member.run].push_back(member.file);
+  }
+
+  // Reading such a file will say what is wrong with it.
+  for (fs::path &file : unreadable) {
+    if (members.empty()) {
+      runs.push_back({std::move(file)});
+      continue;
+    }
+    const auto later = std::ranges::upper_bound(
+        members.begin() + 1, members.end(), modifiedNanos(file), {},
+        [](const Member &member) { return member.process.header.startNanos; });
+    runs[later[-1].run].push_back(std::move(file));
   }
   return runs;
 }

@@ -1,10 +1,10 @@
 #include "recording/SourceTree.h"
 
 #include "abi/Launchers.h"
+#include "model/Placeholders.h"
 #include "recording/Measures.h"
 
 #include <algorithm>
-#include <array>
 #include <cstring>
 #include <ranges>
 
@@ -21,11 +21,9 @@ SourceTree::SourceTree(const Image &image, Builder &builder)
     : image(image), builder(builder), calls(builder.metric(metrics::Calls)),
       iterations(builder.metric(metrics::Iterations)),
       frameIds(image.frames.size()), threadIds(image.threads.size()) {
-  for (uint32_t thread = 0; thread < image.threads.size(); ++thread) {
-    Context &root =
-        contexts.emplace_back(Context{{nullptr, None}, None, thread, Root});
-    contexts.push_back({{&root, CollapsedFrame}, None, thread});
-  }
+  startAfresh();
+  if (!image.recursions.empty())
+    mergeRecursions();
   callers.reserve(image.blocks.size());
   for (const ImageBlock &block : image.blocks) {
     callers.push_back(&findCaller(block));
@@ -34,17 +32,34 @@ SourceTree::SourceTree(const Image &image, Builder &builder)
   lines.finish(image, *this, builder);
 }
 
+void SourceTree::startAfresh() {
+  contexts.clear();
+  steps.clear();
+  callers.clear();
+  for (uint32_t thread = 0; thread < image.threads.size(); ++thread) {
+    Context &root =
+        contexts.emplace_back(Context{{nullptr, None}, None, thread, Root});
+    contexts.push_back({{&root, CollapsedFrame}, None, thread});
+  }
+}
+
 Context *SourceTree::step(const Context &from, uint32_t frame) const {
   const auto found = steps.find({&from, frame});
   return found == steps.end() ? nullptr : found->second;
 }
 
 Context &SourceTree::enter(Context &from, uint32_t frame) {
-  Context *&known = steps[{&from, frame}];
-  if (known)
+  if (Context *known = step(from, frame))
     return *known;
   const bool isFunction =
       image.frames[frame].info.kind == abi::FrameKind::Function;
+  if (isFunction && !mergedRecursions.empty())
+    if (Context *parent = mergedParent(from, frame);
+        parent && parent != &from) {
+      Context &merged = enter(*parent, frame);
+      return *(steps[{&from, frame}] = &merged);
+    }
+  Context *&known = steps[{&from, frame}];
   const auto [foldsTo, distinctFunctions] = abi::fold(&from, frame, isFunction);
   if (foldsTo)
     return *(known = foldsTo);
@@ -79,17 +94,12 @@ Context &SourceTree::findCaller(const ImageBlock &block) {
                                  : enter(collapsed, caller.function);
 }
 
-void SourceTree::addCounts(const ImageBlock &block, Context &caller) {
-  using abi::Count;
-  struct NodeState {
-    std::array<__int128, static_cast<size_t>(Count::Atomic) + 1> counts{};
-    bool reached = false;
-    Context *context = nullptr;
+Value SourceTree::NodeState::operator[](abi::Count count) const {
+  return toValue(counts[static_cast<size_t>(count)]);
+}
 
-    Value operator[](Count count) const {
-      return toValue(counts[static_cast<size_t>(count)]);
-    }
-  };
+std::vector<SourceTree::NodeState>
+SourceTree::enterReached(const ImageBlock &block, Context &caller) {
   const ImageFunction &function = image.functions[block.function];
   std::vector<NodeState> states(function.nodes.size());
   for (const abi::Term &term : function.terms)
@@ -105,17 +115,29 @@ void SourceTree::addCounts(const ImageBlock &block, Context &caller) {
   }
 
   states[0].context = &caller;
+  for (size_t node = 1; node < states.size(); ++node)
+    if (const auto [parent, frame] = function.nodes[node];
+        states[node].reached &&
+        image.frames[frame].info.kind != abi::FrameKind::Line)
+      states[node].context = &enter(*states[parent].context, frame);
+  return states;
+}
+
+void SourceTree::addCounts(const ImageBlock &block, Context &caller) {
+  using abi::Count;
+  const ImageFunction &function = image.functions[block.function];
+  const std::vector<NodeState> states = enterReached(block, caller);
   for (size_t node = 1; node < states.size(); ++node) {
-    NodeState &state = states[node];
+    const NodeState &state = states[node];
     if (!state.reached)
       continue;
     Context &from = *states[function.nodes[node].parent].context;
     const uint32_t frame = function.nodes[node].frame;
-    if (image.frames[frame].info.kind == abi::FrameKind::Line) {
+    if (!state.context) {
       lines.add(from, frame, state[Count::Line]);
       continue;
     }
-    Context &context = *(state.context = &enter(from, frame));
+    Context &context = *state.context;
     if (const Value count = state[Count::Calls]) {
       builder.add(idOf(context), calls, count);
       if (context.parent != &from)
@@ -189,7 +211,9 @@ uint32_t SourceTree::creatorOf(const abi::ThreadRecord &thread) const {
 
 FrameId SourceTree::frameId(uint32_t index, uint32_t function) {
   if (index == CollapsedFrame)
-    return builder.placeholder("[collapsed]");
+    return builder.placeholder(placeholders::Collapsed);
+  if (index == RecursionFrame)
+    return builder.placeholder(placeholders::Recursion);
   if (frameIds[index])
     return frameIds[index];
   const ImageFrame &source = image.frames[index];

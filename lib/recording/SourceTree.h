@@ -9,6 +9,7 @@
 #include "model/Descriptions.h"
 #include "recording/Lines.h"
 
+#include <array>
 #include <deque>
 #include <tsl/robin_map.h>
 
@@ -59,11 +60,35 @@ private:
   /// The frame of each thread's `[collapsed]` context.
   static constexpr uint32_t CollapsedFrame = None - 1;
 
+  /// That of the context which holds a merged recursion.
+  static constexpr uint32_t RecursionFrame = None - 2;
+
+  /// What a block has counted for one of its function's nodes.
+  struct NodeState {
+    std::array<__int128, static_cast<size_t>(abi::Count::Atomic) + 1> counts{};
+    bool reached = false;
+    Context *context = nullptr; ///< Null for a line, and unless it was reached.
+
+    Value operator[](abi::Count count) const;
+  };
+
+  void startAfresh();
+  std::vector<NodeState> enterReached(const ImageBlock &block, Context &caller);
   Context &enter(Context &from, uint32_t frame);
   Context &findCaller(const ImageBlock &block);
   void addCounts(const ImageBlock &block, Context &caller);
   uint32_t creatorOf(const abi::ThreadRecord &thread) const;
   FrameId frameId(uint32_t frame, uint32_t function);
+
+  /// The context from which a cycle of functions was entered, and that cycle.
+  using Entrance = std::pair<Context *, uint32_t>;
+
+  void mergeRecursions();
+  void findCycles();
+  Entrance entranceOf(Context &from, uint32_t function) const;
+  void addMerged(Context &anchor, const std::set<uint32_t> &entries);
+  /// Where `function` stands if calling it continues a merged recursion.
+  Context *mergedParent(Context &from, uint32_t function) const;
 
   const Image &image;
   Builder &builder;
@@ -74,6 +99,8 @@ private:
   std::vector<Context *> callers;
   std::vector<FrameId> frameIds;
   std::vector<ThreadId> threadIds;
+  std::vector<uint32_t> cycleOf; ///< By frame, if any recursion is merged.
+  std::map<Entrance, Context *> mergedRecursions;
   LineCounts lines;
 };
 

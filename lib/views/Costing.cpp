@@ -43,6 +43,8 @@ Sides::Sides(const Profile &old, const Profile &young,
 
   if (collapsed && (byCost || judged))
     flatten(selection, judged);
+  else if (hasMergedRecursion(old) != hasMergedRecursion(young))
+    allowForMerging(selection, judged && !byCost);
   if (byCost)
     remarkOnCost();
 }
@@ -62,14 +64,31 @@ void Sides::takeBenchmarks(bool judged) {
 }
 
 /// Which contexts collapse depends on the order in which they were reached.
+bool Sides::needsStacks(const Selection &selection) const {
+  return perIteration || !selection.focus.empty() ||
+         !selection.ignore.empty() || !selection.showFrom.empty();
+}
+
+void Sides::allowForMerging(const Selection &selection, bool judgesContexts) {
+  constexpr std::string_view Cause = "only one side has merged a recursion";
+  if (!judgesContexts || needsStacks(selection)) {
+    remarks.push_back(
+        fmt::format("{}, so its work seems to have moved", Cause));
+    return;
+  }
+  before = byFunction(before);
+  after = byFunction(after);
+  flattened = true;
+  remarks.push_back(fmt::format(
+      "{}, so functions are compared without their callers", Cause));
+}
+
 void Sides::flatten(const Selection &selection, bool judged) {
-  bool needsStacks = perIteration || !selection.focus.empty() ||
-                     !selection.ignore.empty() || !selection.showFrom.empty();
-  if (needsStacks && judged)
+  if (needsStacks(selection) && judged)
     throw Error("some contexts have collapsed, so what lies under a function "
                 "is not known; "
                 "raise BOUGH_MEMORY_LIMIT");
-  if (needsStacks)
+  if (needsStacks(selection))
     return;
   before = byFunction(before);
   after = byFunction(after);

@@ -33,6 +33,8 @@ struct Sides {
 
 private:
   void takeBenchmarks(bool judged);
+  bool needsStacks(const Selection &selection) const;
+  void allowForMerging(const Selection &selection, bool judgesContexts);
   void flatten(const Selection &selection, bool judged);
   void remarkOnCost();
 };

@@ -1,5 +1,7 @@
 #include "rt/sharing/Participant.h"
 
+#include "rt/ContextId.h"
+#include "rt/Inheritance.h"
 #include "rt/Process.h"
 #include "rt/Text.h"
 #include "rt/Thread.h"
@@ -35,14 +37,17 @@ uint32_t idOf(SourceLine &line) {
   if (line.id)
     return line.id;
   const size_t bytes = length(line.file) + 1;
-  const bool added =
-      lineCount + 1 < OtherLines &&
-      append<abi::sharing::SourceLineRecord>(bytes, [&](auto &record) {
-        record.id = lineCount + 1;
-        record.arithmetic = line.arithmetic;
-        record.line = line.line;
-        copyBytes(&record + 1, line.file, bytes);
-      });
+  const auto *added =
+      lineCount + 1 >= OtherLines
+          ? nullptr
+          : append<abi::sharing::SourceLineRecord>(bytes, [&](auto &record) {
+              record.id = lineCount + 1;
+              record.arithmetic = line.arithmetic;
+              record.line = line.line;
+              copyBytes(&record + 1, line.file, bytes);
+            });
+  if (added)
+    bequeath(added->record);
   storeRelease<uint16_t>(line.id, added ? ++lineCount : OtherLines);
   return line.id;
 }
@@ -101,7 +106,7 @@ Traffic *Participant::addTraffic(Stamp other, Origin origin) {
     return nullptr;
   }
   Traffic &entry = *nextTraffic++;
-  entry.slot = isRecorded(origin.slot) ? offsetOf(origin.slot) : 0;
+  entry.slot = recordedOffset(origin.slot);
   entry.lowest = UINT64_MAX;
   entry.line = origin.line->id;
   entry.setup = authors[other].setup;

@@ -70,12 +70,6 @@ extern Author authors[1 << 16];
 /// Makes the calling thread a participant. Returns null if it cannot be one.
 Participant *join();
 
-/// Whether a forked child's copy of such a record is left empty.
-inline bool startsAfresh(abi::RecordKind kind) {
-  return kind == abi::sharing::TrafficRecord::Kind ||
-         kind == abi::sharing::SignatureRecord::Kind;
-}
-
 /// In a forked child, which starts with nothing written and nothing read.
 void restartAfterFork();
 

@@ -10,10 +10,10 @@
 
 // RUN: %scratch && bough-cc -c %s -o plain.o && bough-cc -shared plain.o -o plain.so
 
-// One that then hides it is told so, and keeps its counts.
+// One that then hides it keeps its counts.
 // RUN: echo '{ local: *; };' > hide && bough-cc -fPIE -c %s -o own.o
 // RUN: bough-cc own.o -Wl,--version-script=hide -o prog
-// RUN: env BOUGH_OUTPUT=out ./prog 2>&1 | grep 'the program hides __bough_current'
+// RUN: env BOUGH_OUTPUT=out ./prog
 // RUN: %folded -m calls out | grep -x 'main;work 1'
 
 static int work(void) { return 0; }

@@ -1,0 +1,49 @@
+#include "rt/Chunks.h"
+
+#include "rt/Memory.h"
+
+#include <algorithm>
+
+namespace bough::rt {
+
+const Chunk *newestChunk;
+
+abi::ChunkRecord *addChunk(size_t bytes, const abi::ThreadRecord &thread) {
+  auto *chunk = static_cast<Chunk *>(allocate(sizeof(Chunk)));
+  auto *record =
+      reinterpret_cast<abi::ChunkRecord *>(chunk ? takePages(bytes) : nullptr);
+  if (!record)
+    return nullptr;
+  record->thread = offsetOf(&thread);
+  storeRelease(record->record.kind, abi::ChunkRecord::Kind);
+  *chunk = {record, offsetOf(record), record->record.bytes, newestChunk};
+  storeRelease<const Chunk *>(newestChunk, chunk);
+  return record;
+}
+
+abi::BlockRecord *BlockRoom::take(size_t bytes,
+                                  const abi::ThreadRecord &thread) {
+  constexpr size_t LargestChunkBytes = 16 << 10;
+  // This keeps one thread's counters off the next one's cache lines.
+  constexpr size_t SlackBytes = 64;
+  constexpr size_t Overhead = sizeof(abi::ChunkRecord) + SlackBytes;
+  if (bytes > left) {
+    chunkBytes = hasFlags(abi::LimitReached | abi::FileStuck)
+                     ? PageBytes
+                     : std::clamp(2 * chunkBytes, PageBytes, LargestChunkBytes);
+    const size_t room =
+        std::max(alignUp(bytes + Overhead, PageBytes), chunkBytes);
+    const NoSignals quiet;
+    const Locked locked;
+    abi::ChunkRecord *chunk = addChunk(room, thread);
+    if (!chunk)
+      return nullptr;
+    next = reinterpret_cast<char *>(chunk + 1);
+    left = room - Overhead;
+  }
+  left -= bytes;
+  return reinterpret_cast<abi::BlockRecord *>(
+      std::exchange(next, next + bytes));
+}
+
+} // namespace bough::rt

@@ -1,0 +1,48 @@
+// A chunk is room in the recording that one thread fills with blocks. It
+// consists of whole pages, so that a forked child can take it over by itself.
+
+#ifndef BOUGH_RT_CHUNKS_H
+#define BOUGH_RT_CHUNKS_H
+
+#include "rt/Recording.h"
+
+namespace bough::rt {
+
+struct Chunk {
+  abi::ChunkRecord *record;
+  uint32_t offset, bytes;
+  const Chunk *older;
+};
+
+/// The head of a list of all chunks in this process's recording.
+extern const Chunk *newestChunk;
+
+/// Returns null if there is no room. Needs `sharedState`.
+abi::ChunkRecord *addChunk(size_t bytes, const abi::ThreadRecord &thread);
+
+/// Calls `visit(abi::BlockRecord &)` for the blocks in a chunk.
+template <typename Visit>
+void forEachBlock(abi::ChunkRecord &chunk, Visit visit) {
+  for (size_t next = sizeof chunk; next < chunk.record.bytes;) {
+    auto &block = *at<abi::BlockRecord>(next, &chunk);
+    if (loadAcquire(reinterpret_cast<uint32_t &>(block.record.kind)) == 0)
+      return;
+    visit(block);
+    next += block.record.bytes;
+  }
+}
+
+/// Hands out room for blocks to one thread, mostly without locking.
+class BlockRoom {
+public:
+  /// Returns zeroed room, or null.
+  abi::BlockRecord *take(size_t bytes, const abi::ThreadRecord &thread);
+
+private:
+  char *next = nullptr;
+  size_t left = 0, chunkBytes = 0;
+};
+
+} // namespace bough::rt
+
+#endif
