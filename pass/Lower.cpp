@@ -248,6 +248,7 @@ PreservedAnalyses LowerPass::run(Module &module,
     for (Lowering &lowering : lowerings)
       separateBenchmarkArguments(lowering.function);
 
+  noticeLeaving(module);
   setStage(module, Stage::Lowered);
   return PreservedAnalyses::none();
 }

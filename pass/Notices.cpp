@@ -13,6 +13,11 @@ using namespace llvm;
 namespace bough {
 namespace {
 
+/// These end the process image unless they fail.
+constexpr StringRef MayFail[] = {"daemon",  "execl",  "execle",   "execlp",
+                                 "execv",   "execve", "execveat", "execvp",
+                                 "execvpe", "fexecve"};
+
 void notify(IRBuilder<> &builder, StringRef notice,
             ArrayRef<Value *> arguments = {}) {
   const auto types = to_vector(
@@ -162,12 +167,12 @@ Instruction *placeAfter(CallBase &call) {
                 : call.getNextNode();
 }
 
-void noticeCalls(Module &module) {
-  constexpr StringRef MayFail[] = {"daemon",  "execl",  "execle",   "execlp",
-                                   "execv",   "execve", "execveat", "execvp",
-                                   "execvpe", "fexecve"};
+void noticeLeaving(Module &module) {
   noticeBefore(module, BOUGH_LEAVING, {"_exit", "_Exit", "quick_exit"});
   noticeBefore(module, BOUGH_LEAVING, MayFail);
+}
+
+void noticeCalls(Module &module) {
   noticeAfter(module, BOUGH_STAYING, MayFail);
   noticeBefore(module, BOUGH_CONFINING,
                {"setuid", "seteuid", "setreuid", "setresuid", "setfsuid",

@@ -16,7 +16,11 @@ namespace bough {
 /// Where to insert what has to run once `call` has returned. May split an edge.
 llvm::Instruction *placeAfter(llvm::CallBase &call);
 
-/// Of calls that end or confine the process, or start a thread.
+/// Of calls that end the process. Nothing may be counted between that notice
+/// and the call, as the recording has its checksum by then, so this comes last.
+void noticeLeaving(llvm::Module &module);
+
+/// Of calls that fail to end it, confine it, or start a thread.
 void noticeCalls(llvm::Module &module);
 
 /// Of what the module's own `malloc` and its kin give out and take back.

@@ -100,7 +100,8 @@ public:
     for (const ImageModule &module : image.modules)
       modules[{module.path, module.buildId}] |= module.instrumented;
     addWarnings(image, builder.metadata().warnings);
-    if (image.process.failsChecksum)
+    // A child with no recording of its own goes on counting in its parent's.
+    if (image.process.failsChecksum && !image.process.has(abi::ChildLost))
       noteChange(image, name);
     collapsed |= hasCollapsed(image);
     processes.push_back(image.process);

@@ -44,7 +44,10 @@ def parse(lines: list[str]) -> Stacks:
 
 def export(folder: Path, recordings: str, metric: str) -> Stacks:
     command = ["bough", "export", "--format", "folded", "--metric", metric, recordings]
-    return parse(must(command, folder).splitlines())
+    outcome = run(command, folder)
+    if outcome.returncode or "is damaged" in outcome.stderr:
+        raise Mismatch(f"{command}: status {outcome.returncode}\n{outcome.stderr}")
+    return parse(outcome.stdout.splitlines())
 
 
 def compare(what: str, got: Stacks, expected: Stacks) -> None:
