@@ -41,6 +41,8 @@ enum RecordingFlags : uint32_t {
   ContextIdBypassed = 1 << 20, ///< ...or as they preferred the runtime's.
   TicksOnly = 1 << 21, ///< A thread was sampled only at the kernel's tick.
   StacksCut = 1 << 22, ///< Samples in libraries were kept without callers.
+  TooManyTags = 1 << 28,
+  TagsLost = 1 << 29, ///< A block could not be divided among tags.
 };
 
 /// A process that is about to be `Confined` reserves this fraction of its
@@ -87,6 +89,7 @@ enum class RecordKind : uint32_t {
   Spawn,
   Events,
   OwnSymbols = 40,
+  Tag,         ///< Of abi/Tags.h.
   Stacks = 32, ///< See abi/Samples.h.
 };
 

@@ -16,6 +16,7 @@ add_library(bough_rt_objects OBJECT
   Measure.cpp
   Memory.cpp
   Miss.cpp
+  Paths.cpp
   Process.cpp
   Recording.cpp
   RecordingFile.cpp
@@ -25,6 +26,7 @@ add_library(bough_rt_objects OBJECT
   Scratch.cpp
   Seccomp.cpp
   Settings.cpp
+  Tags.cpp
   Thread.cpp
   Timing.cpp
   Unwind.cpp

@@ -46,4 +46,21 @@ abi::BlockRecord *BlockRoom::take(size_t bytes,
       std::exchange(next, next + bytes));
 }
 
+Block *BlockRoom::addBlock(const abi::BlockHeader &header,
+                           uint32_t counterCount, uint32_t slotCount,
+                           const abi::ThreadRecord &thread) {
+  const size_t bytes = blockBytes(counterCount, slotCount);
+  abi::BlockRecord *record = take(bytes, thread);
+  if (!record)
+    return nullptr;
+  record->record.bytes = bytes;
+  record->counterCount = counterCount;
+  record->slotCount = slotCount;
+  Block &block = Block::in(*record);
+  block.header() = header;
+  std::fill_n(block.slots(), slotCount, &noBlock);
+  storeRelease(record->record.kind, abi::BlockRecord::Kind);
+  return &block;
+}
+
 } // namespace bough::rt

@@ -4,7 +4,7 @@
 #ifndef BOUGH_RT_CHUNKS_H
 #define BOUGH_RT_CHUNKS_H
 
-#include "rt/Recording.h"
+#include "rt/Block.h"
 
 namespace bough::rt {
 
@@ -32,13 +32,21 @@ void forEachBlock(abi::ChunkRecord &chunk, Visit visit) {
   }
 }
 
+inline size_t blockBytes(uint32_t counterCount, uint32_t slotCount) {
+  return sizeof(abi::BlockRecord) + sizeof(abi::BlockHeader) +
+         size_t{8} * (counterCount + slotCount);
+}
+
 /// Hands out room for blocks to one thread, mostly without locking.
 class BlockRoom {
 public:
-  /// Returns zeroed room, or null.
-  abi::BlockRecord *take(size_t bytes, const abi::ThreadRecord &thread);
+  /// Returns a block that has counted nothing and called nothing, or null.
+  Block *addBlock(const abi::BlockHeader &header, uint32_t counterCount,
+                  uint32_t slotCount, const abi::ThreadRecord &thread);
 
 private:
+  abi::BlockRecord *take(size_t bytes, const abi::ThreadRecord &thread);
+
   char *next = nullptr;
   size_t left = 0, chunkBytes = 0;
 };

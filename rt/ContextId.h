@@ -8,6 +8,7 @@
 #define BOUGH_RT_CONTEXTID_H
 
 #include "rt/Block.h"
+#include "rt/Tags.h"
 
 namespace bough::rt {
 
@@ -23,8 +24,12 @@ uint32_t recordedOffset(Slot *slot);
 
 /// That of the current one. Neither may be called with `sharedState` held.
 inline uint32_t currentSlot() {
-  const uint32_t offset = offsetOf(current);
-  return offset ? offset : recordedOffset(current);
+  uint32_t offset = offsetOf(current);
+  if (!offset)
+    offset = recordedOffset(current);
+  return offset && self && self->hosts
+             ? offsetOf(findTaggedSlot(*self, at<Slot>(offset)))
+             : offset;
 }
 
 } // namespace bough::rt

@@ -14,6 +14,7 @@
 #include "rt/Process.h"
 #include "rt/RecordingFile.h"
 #include "rt/Samples.h"
+#include "rt/Tags.h"
 #include "rt/Thread.h"
 #include "rt/sharing/Participant.h"
 
@@ -58,6 +59,7 @@ void recordChild() {
   copyBequests();
   restartSamplesAfterFork();
   restartThreadsAfterFork(forking);
+  restartTagsAfterFork(forking);
   currentSlot(); // Adopts the calls that are most likely to be under way.
 }
 

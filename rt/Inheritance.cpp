@@ -5,6 +5,7 @@
 #include "rt/Filler.h"
 #include "rt/Process.h"
 #include "rt/RecordingFile.h"
+#include "rt/Tags.h"
 
 #include <algorithm>
 
@@ -137,6 +138,7 @@ bool describeTwin(const Ancestor &ancestor, const abi::BlockHeader &original,
         call.noteMerging(offsetOf(frame));
   twin.caller = offsetOf(call.slot);
   twin.context = reinterpret_cast<uint64_t>(context);
+  twin.flags = inheritedFlags(twin.flags);
   twin.flags |= context->collapsed ? uint32_t{abi::Collapsed} : 0;
   storeRelease(twin.function, offsetOf(function));
   return true;

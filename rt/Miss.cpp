@@ -6,10 +6,10 @@
 #include "rt/ContextId.h"
 #include "rt/Contexts.h"
 #include "rt/Inheritance.h"
+#include "rt/Paths.h"
 #include "rt/Process.h"
 #include "rt/Scratch.h"
-
-#include <algorithm>
+#include "rt/Tags.h"
 
 namespace bough::rt {
 
@@ -19,43 +19,26 @@ void find() BOUGH_EXPORT(BOUGH_FIND);
 
 namespace {
 
-Block *addBlock(Thread &thread, Workspace &work, const abi::BlockHeader &header,
-                const abi::Descriptor &callee) {
-  const size_t bytes = sizeof(abi::BlockRecord) + sizeof header +
-                       size_t{8} * (callee.counterCount + callee.siteCount);
-  abi::BlockRecord *record = work.room.take(bytes, *thread.record);
-  if (!record)
-    return nullptr;
-  record->record.bytes = bytes;
-  record->counterCount = callee.counterCount;
-  record->slotCount = callee.siteCount;
-  Block &block = Block::in(*record);
-  block.header() = header;
-  std::fill_n(block.slots(), callee.siteCount, &noBlock);
-  storeRelease(record->record.kind, abi::BlockRecord::Kind);
-  return &block;
-}
-
 Block *blockIn(Thread &thread, Workspace &work, Context *context,
                const Call &call, const abi::FunctionRecord &function) {
   if (!context)
     return nullptr;
   const abi::Descriptor &callee = function.descriptor;
-  const uint32_t flags = call.flags(*context, callee);
-  const uint64_t variant = reinterpret_cast<uint64_t>(context) | flags;
-  if (auto *known = work.blocks.find<Block>(variant, callee.key))
+  Path path(work, call.slot, *context, call.flags(*context, callee),
+            callee.key + uint64_t{2} * thread.tag);
+  if (Block *known =
+          path.find(blockBytes(callee.counterCount, callee.siteCount)))
     return known;
   if (isCollapsing() && !context->collapsed)
-    return nullptr;
-  Block *block = addBlock(thread, work,
-                          {.caller = offsetOf(call.slot),
-                           .function = offsetOf(&function),
-                           .context = reinterpret_cast<uint64_t>(context),
-                           .flags = flags,
-                           .key = callee.key},
-                          callee);
-  return block && work.blocks.insert(variant, callee.key, block) ? block
-                                                                 : nullptr;
+    return path.fallBack();
+  Block *block =
+      work.room.addBlock({.caller = offsetOf(call.slot),
+                          .function = offsetOf(&function),
+                          .context = reinterpret_cast<uint64_t>(context),
+                          .flags = path.flags() | thread.tag << abi::TagShift,
+                          .key = callee.key},
+                         callee.counterCount, callee.siteCount, *thread.record);
+  return block && path.add(*block) ? block : path.fallBack();
 }
 
 Block *resolve(Thread &thread, Workspace &work, Slot *slot,
@@ -65,15 +48,18 @@ Block *resolve(Thread &thread, Workspace &work, Slot *slot,
       recorded ? describe(callee, code) : nullptr;
   if (!function)
     return nullptr;
-  const Call call(recorded, work);
-  Block *block = blockIn(thread, work, call.context(), call, *function);
+  const Call call(taggedSlot(thread, recorded), work);
+  Block *block = hostAt(thread, recorded, callee.key);
+  if (!block)
+    block = blockIn(thread, work, call.context(), call, *function);
   if (!block)
     block = blockIn(thread, work, call.collapsedContext(), call, *function);
   if (!block)
     return nullptr;
+  noteCallee(thread, recorded, *block);
   // A slot that only ever has one callee needs no entry.
   if (slot == &rootSlot || *slot != &noBlock)
-    work.callees.insert(slot, callee.key, block);
+    work.callees.insert(slot, callee.key ^ thread.calleeSalt, block);
   if (slot != &rootSlot)
     storeRelease(*slot, block);
   return block;
@@ -87,7 +73,8 @@ Block *resolveInThread(Thread &thread, Slot *slot,
     thread.releaseWorkspace();
     return block;
   }
-  if (auto *known = thread.spare.callees.find<Block>(slot, callee.key))
+  if (auto *known = thread.spare.callees.find<Block>(
+          slot, callee.key ^ thread.calleeSalt))
     return known;
   const NoSignals quiet;
   return resolve(thread, thread.spare, slot, callee, code);
@@ -124,7 +111,9 @@ Block *lookUp(Slot *slot, const abi::Descriptor &callee, const void *code) {
   if (slot == &rootSlot) [[unlikely]]
     slot = callerOfRoot();
   Block *block =
-      self ? self->usual.callees.find<Block>(slot, callee.key) : nullptr;
+      self
+          ? self->usual.callees.find<Block>(slot, callee.key ^ self->calleeSalt)
+          : nullptr;
   if (!block) [[unlikely]]
     return slowMiss(slot, callee, code);
   if (slot != &rootSlot)

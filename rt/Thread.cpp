@@ -5,6 +5,7 @@
 #include "rt/Recording.h"
 #include "rt/Sampler.h"
 #include "rt/Settings.h"
+#include "rt/Tags.h"
 #include "rt/Text.h"
 
 #include <algorithm>
@@ -124,6 +125,7 @@ Thread *startThread(uint64_t firstKey) {
     return nullptr;
   stopSampling(*thread);
   self = thread;
+  clearTag(*thread);
   attach(*thread);
   if (hasEndKey)
     pthread_setspecific(endKey, thread);

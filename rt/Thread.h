@@ -9,6 +9,8 @@
 
 namespace bough::rt {
 
+struct Hosts;
+
 /// What it takes to make contexts and blocks.
 struct Workspace {
   Table callees;  ///< (slot, key) to block, where a slot has several callees.
@@ -35,6 +37,10 @@ struct Thread {
   Table measures; ///< `MeasureKey` to record.
   Arena arena;
   abi::ThreadRecord *record = nullptr;
+
+  uint32_t tag = 0;        ///< See rt/Tags.h.
+  uint64_t calleeSalt = 0; ///< Is mixed into the keys of `callees`.
+  Hosts *hosts = nullptr;  ///< Null until the thread sets a tag.
 
   int tid = 0;
   Sampling sampling;

@@ -57,7 +57,8 @@ std::string listOf(const std::set<std::string> &names) {
 
 } // namespace
 
-void CostReader::add(const Image &image, SourceTree &tree, Builder &builder) {
+void CostReader::add(const Image &image, SourceTree &tree, CallSites &sites,
+                     Builder &builder) {
   for (const ImageFunction &function : image.functions)
     noteBuild(image, function);
   if (!foundAny())
@@ -83,6 +84,7 @@ void CostReader::add(const Image &image, SourceTree &tree, Builder &builder) {
         continue;
       const ContextId context = tree.idOf(*contexts[place.node]);
       builder.add(context, metric, cost);
+      sites.add(index, place.node, CallSites::Cost, cost);
       if (place.node && context != Root)
         builder.locate(context, locationOf(image, function, place), metric,
                        cost);

@@ -4,7 +4,7 @@
 #ifndef BOUGH_RECORDING_COST_H
 #define BOUGH_RECORDING_COST_H
 
-#include "recording/SourceTree.h"
+#include "recording/CallSites.h"
 
 #include <set>
 
@@ -13,7 +13,8 @@ namespace bough::recording {
 class CostReader {
 public:
   /// Has to come before the samples, which add contexts that may not have run.
-  void add(const Image &image, SourceTree &tree, Builder &builder);
+  void add(const Image &image, SourceTree &tree, CallSites &sites,
+           Builder &builder);
 
   /// Says how the code was built, and warns if some of it has no cost.
   void describe(Run &run, std::set<std::string> &warnings) const;

@@ -3,6 +3,7 @@
 #include "abi/Checksum.h"
 #include "abi/Measures.h"
 #include "bough/Error.h"
+#include "recording/Tags.h"
 
 #include <algorithm>
 #include <cstring>
@@ -237,6 +238,9 @@ public:
       case abi::RecordKind::OwnSymbols:
         addOwnSymbols(record);
         break;
+      case abi::RecordKind::Tag:
+        addTag(record);
+        break;
       case abi::RecordKind::Thread:
         threads.add(offset);
         image.threads.push_back(read<abi::ThreadRecord>(record));
@@ -268,6 +272,7 @@ public:
       addMeasure(record);
     for (const std::string_view record : recursions)
       addRecursion(read<abi::RecursionRecord>(record));
+    settleShares(image);
     return std::move(image);
   }
 
@@ -304,6 +309,12 @@ private:
     record.remove_prefix(sizeof frame);
     const std::string_view name = takeText(record);
     image.frames.push_back({name, takeText(record), frame.info});
+  }
+
+  void addTag(std::string_view record) {
+    const uint64_t number = read<abi::TagRecord>(record).number;
+    record.remove_prefix(sizeof(abi::TagRecord));
+    image.tags[number] = takeText(record);
   }
 
   void addOwnSymbols(std::string_view record) {
@@ -578,6 +589,8 @@ uint32_t Image::moduleAt(uint64_t offset) const {
 }
 
 uint64_t Image::counter(const ImageBlock &block, uint32_t index) const {
+  if (block.settled != None)
+    return settledCounts[block.settled + index];
   const auto value =
       read<uint64_t>(bytes, block.keyOffset + abi::counterOffset(index));
   if (!block.shadowOffset)

@@ -101,6 +101,8 @@ struct ImageBlock {
   bool collapsed;
   uint32_t keyOffset, shadowOffset;
   uint32_t flags; ///< Of `abi::BlockFlags`.
+  /// Where its counts begin in `settledCounts`, if tags have divided them.
+  uint32_t settled = None;
 };
 
 struct ImageSample {
@@ -149,6 +151,8 @@ struct Image {
   std::vector<ImageSample> samples;
   std::vector<ImageStackCall> stackCalls;
   std::vector<ImageMeasure> measures;
+  std::map<uint64_t, std::string_view> tags; ///< By number.
+  std::vector<uint64_t> settledCounts;
   std::vector<ImageRecursion> recursions;
   /// The index of each block after the offset of its key, sorted.
   std::vector<std::pair<uint32_t, uint32_t>> blocksByOffset;

@@ -1,12 +1,14 @@
 #include "recording/Recording.h"
 
 #include "abi/Launchers.h"
+#include "recording/CallSites.h"
 #include "recording/Cost.h"
 #include "recording/Libraries.h"
 #include "recording/Measures.h"
 #include "recording/Runs.h"
 #include "recording/Samples.h"
 #include "recording/Sharing.h"
+#include "recording/Tags.h"
 #include "support/RunProperties.h"
 
 #include <algorithm>
@@ -87,15 +89,20 @@ public:
     SourceTree tree(image, builder);
     Libraries libraries(image, tree, exports, builder);
     libraries.addCalls();
-    cost.add(image, tree, builder);
+    CallSites sites(image, tree, libraries);
+    cost.add(image, tree, sites, builder);
     if (!image.process.has(abi::SamplingOff))
-      addTime(image, tree, symbolizer, libraries, builder, unseen);
+      addTime(image, tree, symbolizer, libraries, sites, builder, unseen);
     describeSampling(image.process, sampling, builder.metadata().warnings);
     sharing.add(image, tree, builder);
     addTimings(image, tree, builder);
     addLineTable(image, builder);
     addAllocations(image, tree, builder);
     addWaits(image, tree, symbolizer, builder);
+    sites.finish(builder);
+    warnOfTags(image.process, builder.metadata().warnings);
+    for (const auto &[number, tag] : image.tags)
+      tags.emplace(tag);
     distortion.add(image);
     for (const ImageModule &module : image.modules)
       modules[{module.path, module.buildId}] |= module.instrumented;
@@ -127,6 +134,9 @@ public:
         metadata.runs.back().properties[abi::RankProperty] = *ranks.begin();
       sharing.describe(metadata.runs.back(), metadata.warnings);
       metadata.runs.back().properties.merge(sampling);
+      if (!tags.empty())
+        metadata.runs.back().properties["tags"] =
+            fmt::format("{}", fmt::join(tags, ", "));
       distortion.describe(metadata.runs.back());
       cost.describe(metadata.runs.back(), metadata.warnings);
       if (cost.foundAny())
@@ -183,7 +193,7 @@ private:
   std::vector<std::string> leftOut;
   std::vector<Process> processes;
   std::map<std::pair<std::string, std::string>, bool> modules;
-  std::set<std::string> ranks;
+  std::set<std::string> ranks, tags;
   std::string lastName;
 };
 

@@ -49,6 +49,8 @@ public:
     bool inLibrary = false;
     /// The module at which the stack breaks off, short of instrumented code.
     uint32_t breaksOffIn = None;
+    /// Those of the innermost instruction that Bough has compiled.
+    std::vector<SourcePoint> points;
   };
 
   Place place(const ImageSample &sample) {
@@ -62,6 +64,9 @@ public:
     Context &caller =
         hasCaller ? contextAt(below[-1], sample, pending) : pending;
     Place place{.location = locationOf(stack.back(), below == stack.end())};
+    if (hasCaller)
+      place.points = symbolizer.open(image.modules[below[-1].module])
+                         .sourceAt(below[-1].address);
     if (stacks.isProfiler(stack.back())) {
       place.context = tree.childOf(caller, builder.placeholder("[profiler]"));
       return place;
@@ -364,7 +369,8 @@ void describeSampling(const Process &process, Properties &properties,
 }
 
 void addTime(const Image &image, SourceTree &tree, Symbolizer &symbolizer,
-             Libraries &libraries, Builder &builder, Unseen &unseen) {
+             Libraries &libraries, CallSites &sites, Builder &builder,
+             Unseen &unseen) {
   unseen.addTotal(image);
   const MetricId cpu = builder.metric(metrics::Cpu),
                  samples = builder.metric(metrics::Samples);
@@ -382,7 +388,7 @@ void addTime(const Image &image, SourceTree &tree, Symbolizer &symbolizer,
   Attribution attribution(image, tree, symbolizer, libraries, builder);
   std::map<uint32_t, double> brokenOff;
   for (const ImageSample &sample : image.samples) {
-    const auto [context, location, inLibrary, breaksOffIn] =
+    const auto [context, location, inLibrary, breaksOffIn, points] =
         attribution.place(sample);
     for (const auto &[metric, value] :
          {std::pair(cpu, toValue(sample.cpuNanos)), {samples, sample.count}}) {
@@ -390,6 +396,7 @@ void addTime(const Image &image, SourceTree &tree, Symbolizer &symbolizer,
       if (context != Root && !location.module.empty())
         builder.locate(context, location, metric, value);
     }
+    sites.addSample(sample, points, inLibrary);
     if (inLibrary)
       unseen.add(image, sample, symbolizer);
     if (breaksOffIn != None)

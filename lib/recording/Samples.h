@@ -1,7 +1,7 @@
 #ifndef BOUGH_RECORDING_SAMPLES_H
 #define BOUGH_RECORDING_SAMPLES_H
 
-#include "recording/Libraries.h"
+#include "recording/CallSites.h"
 #include "recording/Unseen.h"
 #include "symbolize/Symbolizer.h"
 
@@ -10,7 +10,8 @@ namespace bough::recording {
 /// Charges each sample to a context and a location, and the CPU time that no
 /// sample covers to `[unattributed]`. Tells `unseen` of those in other code.
 void addTime(const Image &image, SourceTree &tree, Symbolizer &symbolizer,
-             Libraries &libraries, Builder &builder, Unseen &unseen);
+             Libraries &libraries, CallSites &sites, Builder &builder,
+             Unseen &unseen);
 
 /// Adds to the properties of the process's run how often it was sampled.
 void describeSampling(const Process &process, Properties &properties,

@@ -3,6 +3,7 @@
 #include "abi/Launchers.h"
 #include "model/Placeholders.h"
 #include "recording/Measures.h"
+#include "recording/Tags.h"
 
 #include <algorithm>
 #include <cstring>
@@ -51,6 +52,9 @@ Context *SourceTree::step(const Context &from, uint32_t frame) const {
 Context &SourceTree::enter(Context &from, uint32_t frame) {
   if (Context *known = step(from, frame))
     return *known;
+  if (isTagFrame(frame))
+    return *(steps[{&from, frame}] = &contexts.emplace_back(
+                 Context{{&from, frame}, None, from.thread}));
   const bool isFunction =
       image.frames[frame].info.kind == abi::FrameKind::Function;
   if (isFunction && !mergedRecursions.empty())
@@ -88,7 +92,9 @@ Context &SourceTree::at(Position position, uint32_t thread) {
 Context &SourceTree::findCaller(const ImageBlock &block) {
   Context &caller = at(block.caller, block.thread);
   if (!block.collapsed)
-    return caller;
+    return block.caller.block == None && tagOf(block)
+               ? enter(caller, TagFrames + tagOf(block))
+               : caller;
   Context &collapsed = collapsedRootOf(block.thread);
   return caller.function == None ? collapsed
                                  : enter(collapsed, caller.function);
@@ -214,6 +220,9 @@ FrameId SourceTree::frameId(uint32_t index, uint32_t function) {
     return builder.placeholder(placeholders::Collapsed);
   if (index == RecursionFrame)
     return builder.placeholder(placeholders::Recursion);
+  if (isTagFrame(index))
+    return builder.placeholder(
+        tagFrameName(nameOfTag(image, index - TagFrames)));
   if (frameIds[index])
     return frameIds[index];
   const ImageFrame &source = image.frames[index];

@@ -63,6 +63,12 @@ private:
   /// That of the context which holds a merged recursion.
   static constexpr uint32_t RecursionFrame = None - 2;
 
+  /// The frame of a tag's context is this plus the tag's number.
+  static constexpr uint32_t TagFrames = None - 1024;
+  static bool isTagFrame(uint32_t frame) {
+    return frame > TagFrames && frame < RecursionFrame;
+  }
+
   /// What a block has counted for one of its function's nodes.
   struct NodeState {
     std::array<__int128, static_cast<size_t>(abi::Count::Atomic) + 1> counts{};

@@ -49,7 +49,8 @@ Profile withTag(const Profile &profile, const std::string &tag) {
   constexpr std::size_t MostNamed = 12;
   std::vector<std::string> tags = tagsOf(profile);
   if (tags.empty())
-    throw Error("the profile has no tags; a program sets them with bough_tag");
+    throw Error("the profile has no tags: the program set none with bough_tag, "
+                "or they were summed on loading");
   if (!std::ranges::binary_search(tags, tag)) {
     if (const std::size_t count = tags.size(); count > MostNamed) {
       tags.resize(MostNamed);

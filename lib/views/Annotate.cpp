@@ -1,6 +1,8 @@
 #include "bough/views/Annotate.h"
 
 #include "bough/Costs.h"
+#include "bough/views/CallSites.h"
+#include "sidedata/CallSites.h"
 #include "sidedata/LineTable.h"
 #include "symbolize/Disassembly.h"
 #include "views/Asking.h"
@@ -16,8 +18,10 @@ using Function = Annotation::Function;
 /// Whether the function with this name is wanted.
 using Choice = std::function<bool(const std::string &)>;
 
-/// Calls and wall time have no lines, so the default is what has.
-MetricId chooseMetric(const View &view, const Selection &selection) {
+/// Calls and wall time arise on no line, so the default is what does. Failing
+/// that, there may still be the lines that make calls.
+MetricId chooseMetric(const View &view, const Selection &selection,
+                      bool showsCalls) {
   const Profile &profile = view.profile;
   const auto hasLines = [&](MetricId metric) {
     return std::ranges::count(profile.locatedValues(), metric,
@@ -30,6 +34,10 @@ MetricId chooseMetric(const View &view, const Selection &selection) {
     if (MetricId id = profile.findMetric(metric->name);
         selection.metric.empty() && hasLines(id))
       return id;
+  if (showsCalls &&
+      std::ranges::count(profile.attachments(), side::CallingLine::Rules.name,
+                         &Attachment::name) > 0)
+    return view.metric;
   throwEmpty(
       view,
       fmt::format("the profile has no {} by line; record a longer run, or {}",
@@ -60,6 +68,10 @@ void addLinesNeverRun(const Profile &profile,
   }
 }
 
+std::pair<Value, Value> weightOf(const Annotation::Call &call) {
+  return {call.cost, call.calls};
+}
+
 void addFunctions(Annotation &view, const Choice &isWanted) {
   const Profile &profile = view.profile;
   const MetricId executions = profile.findMetric(metrics::Executions.name);
@@ -79,13 +91,27 @@ void addFunctions(Annotation &view, const Choice &isWanted) {
       function.value += row.value;
     }
   }
+  for (const auto &[edge, sites] : callSites(profile, view.byLine))
+    for (const auto &[file, line, calls, cost, estimated] : sites)
+      if (line)
+        found[{edge.first, file}].lines[line].calls.push_back(
+            {edge.second, calls, cost, estimated});
   for (auto &[key, function] : found)
     if (isWanted(profile.frames()[key.first].name)) {
       std::tie(function.function, function.file) = key;
+      for (auto &[number, line] : function.lines)
+        std::ranges::stable_sort(line.calls, std::greater(), weightOf);
       view.functions.push_back(std::move(function));
     }
   addLinesNeverRun(profile, view.functions);
-  std::ranges::stable_sort(view.functions, std::greater(), &Function::value);
+  std::ranges::stable_sort(
+      view.functions, std::greater(), [](const Function &function) {
+        std::pair<Value, Value> heaviestCall;
+        for (const auto &[number, line] : function.lines)
+          if (!line.calls.empty())
+            heaviestCall = std::max(heaviestCall, weightOf(line.calls.front()));
+        return std::pair(function.value, heaviestCall);
+      });
 }
 
 /// The module at `path`, as long as that names one build.
@@ -139,7 +165,7 @@ Annotation annotate(const Profile &profile, const Selection &selection,
                     const AnnotateOptions &options) {
   Annotation view{
       select(profile, selection, {.system = Annotation::UsualSystem})};
-  view.byLine = chooseMetric(view, selection);
+  view.byLine = chooseMetric(view, selection, !options.assembly);
 
   const std::string &pattern = options.function;
   std::set<std::string> chosen;
@@ -178,6 +204,13 @@ void writeJson(std::ostream &out, const Annotation &view, Spelling spelling) {
         json.field("self", line.second.value);
         if (line.second.executions)
           json.field("executions", *line.second.executions);
+        if (!line.second.calls.empty())
+          json.objects("callees", line.second.calls, [&](const auto &call) {
+            json.field("name", json.names[call.callee]);
+            json.field("calls", call.calls);
+            json.field("cost", call.cost);
+            json.field("estimated", call.estimated);
+          });
       });
     });
     json.objects("symbols", view.symbols, [&](const auto &symbol) {

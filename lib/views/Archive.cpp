@@ -112,9 +112,9 @@ std::string Measurement::workload() const {
   return text;
 }
 
-Profile readRepeats(const Measurement &measurement) {
+Profile readRepeats(const Measurement &measurement, bool keepTags) {
   auto readRepeat = [&](std::size_t input) {
-    Profile profile = load(measurement.inputs[input]);
+    Profile profile = load(measurement.inputs[input], {.keepTags = keepTags});
     for (Run &run : profile.metadata().runs)
       run.command = withoutFolder(run.command);
     return profile;

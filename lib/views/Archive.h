@@ -22,7 +22,7 @@ std::vector<Series> surveyArchive(std::span<const std::string> paths,
                                   std::vector<std::string> &warnings);
 
 /// The inputs of a measurement, as repeats of one run.
-Profile readRepeats(const Measurement &measurement);
+Profile readRepeats(const Measurement &measurement, bool keepTags = false);
 
 } // namespace bough::views
 

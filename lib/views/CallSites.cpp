@@ -27,8 +27,9 @@ void addTo(Value &sum, Value more) {
   sum = static_cast<Value>(std::min<Sum>(Sum{sum} + more, INT64_MAX));
 }
 
-/// Makes the costs of one context's sites add up to its inclusive cost.
-void settleCosts(Sites &sites, Value inclusive) {
+/// Makes the costs of one context's sites add up to its inclusive cost. They
+/// count as measured if they miss that by no more than `tolerance`.
+void settleCosts(Sites &sites, Value inclusive, Value tolerance) {
   const Value measured = sumOf(sites, &CallSite::cost);
   if (measured == inclusive)
     return;
@@ -36,11 +37,13 @@ void settleCosts(Sites &sites, Value inclusive) {
   const bool byCalls = measured < inclusive && sumOf(sites, &CallSite::calls);
   const auto weight = byCalls ? &CallSite::calls : &CallSite::cost;
   Sum rest = Sum{inclusive} - measured, weights = sumOf(sites, weight);
+  const bool estimated =
+      sites.size() > 1 && inclusive != 0 && std::max(rest, -rest) > tolerance;
   for (auto &[line, site] : sites) {
     const Value own = site.*weight;
     const Sum share = own < weights ? rest * own / weights : rest;
     site.cost += static_cast<Value>(share);
-    site.estimated = sites.size() > 1 && inclusive != 0;
+    site.estimated = estimated;
     rest -= share;
     weights -= own;
   }
@@ -125,7 +128,11 @@ private:
             callsFromParent(context) - sumOf(own, &CallSite::calls);
         unknown > 0)
       addTo(own[{}].calls, unknown);
-    settleCosts(own, hasCost ? Inclusive[context] : 0);
+    // The odd sample in code that the optimizer has moved finds no line.
+    const bool isSampled = Input.description(Cost).accuracy ==
+                           MetricDescription::Accuracy::Sampled;
+    const Value inclusive = hasCost ? Inclusive[context] : 0;
+    settleCosts(own, inclusive, isSampled ? inclusive / 50 : 0);
     for (const auto &[line, site] : own) {
       CallSite &sum = Found[edge][line];
       addTo(sum.calls, site.calls);

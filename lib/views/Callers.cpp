@@ -39,12 +39,25 @@ std::vector<FrameId> findFunctions(const View &view, const std::string &name) {
   return exact.empty() ? matching : exact;
 }
 
+void writeSite(Json &json, const CallSite &site) {
+  json.field("file", site.file);
+  json.field("line", site.line);
+  json.field("calls", site.calls);
+  json.field("cost", site.cost);
+  json.field("estimated", site.estimated);
+}
+
 void writeEdges(Json &json, const char *key, std::span<const Edge> edges,
-                FrameId Edge::*end) {
+                FrameId Edge::*end, const CallSites &sites) {
   json.objects(key, edges, [&](const Edge &edge) {
     json.frame(edge.*end);
     json.field("calls", edge.calls);
     json.field("inclusive", edge.cost);
+    const auto found = sites.find({edge.caller, edge.callee});
+    json.objects("sites",
+                 found == sites.end() ? std::span<const CallSite>()
+                                      : found->second,
+                 [&](const CallSite &site) { writeSite(json, site); });
   });
 }
 
@@ -61,6 +74,12 @@ Callers callers(const Profile &profile, const std::string &name,
   std::ranges::stable_sort(
       view.rows, std::greater(),
       [](const Callers::Row &row) { return row.cost.inclusive; });
+
+  CallSites sites = callSites(view.profile, view.metric);
+  for (const Callers::Row &row : view.rows)
+    for (const std::vector<Edge> *edges : {&row.callers, &row.callees})
+      for (const Edge &edge : *edges)
+        view.sites.insert(sites.extract({edge.caller, edge.callee}));
   return view;
 }
 
@@ -73,8 +92,8 @@ void writeJson(std::ostream &out, const Callers &view, Spelling spelling) {
       json.field("self", row.cost.self);
       json.field("inclusive", row.cost.inclusive);
       json.field("calls", row.calls);
-      writeEdges(json, "callers", row.callers, &Edge::caller);
-      writeEdges(json, "callees", row.callees, &Edge::callee);
+      writeEdges(json, "callers", row.callers, &Edge::caller, view.sites);
+      writeEdges(json, "callees", row.callees, &Edge::callee, view.sites);
     });
   });
 }

@@ -28,6 +28,10 @@ std::string remarkOnIterations() {
 Sides::Sides(const Profile &old, const Profile &young,
              const Selection &selection, bool judged)
     : before(old), after(young) {
+  if (!selection.needsTags()) {
+    before = sumTags(old);
+    after = sumTags(young);
+  }
   const bool byCost = comparesCost(selection, {&before, &after});
   // The timed loops are found first, as a filter may hide what marks them.
   if (byCost || isPerBenchmark(before) || isPerBenchmark(after))

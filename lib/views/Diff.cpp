@@ -82,7 +82,11 @@ void writeRows(Json &json, const Difference &view) {
 Diff compare(const Profile &before, const Profile &after,
              const Selection &selection) {
   constexpr SystemFrames system = SystemFrames::CollapseKeepingCounts;
-  return {selection.apply(before, system), selection.apply(after, system)};
+  const auto partOf = [&](const Profile &whole) {
+    return selection.apply(selection.needsTags() ? whole : sumTags(whole),
+                           system);
+  };
+  return {partOf(before), partOf(after)};
 }
 
 Difference diff(const Profile &before, const Profile &after,

@@ -66,7 +66,7 @@ public:
 
 private:
   Profile read(const Measurement &measurement) const {
-    Profile profile = readRepeats(measurement);
+    Profile profile = readRepeats(measurement, Chosen.needsTags());
     if (comparesCost(Chosen, {&profile}))
       profile = perBenchmark(profile).value_or(profile);
     return Chosen.apply(profile, SystemFrames::CollapseKeepingCounts);

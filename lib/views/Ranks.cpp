@@ -59,7 +59,10 @@ Profile sumRanks(std::span<const std::string> paths,
                  const Selection &selection) {
   const std::vector<std::vector<std::string>> inputs = findInputs(paths);
   return sumSelected(
-      inputs.size(), [&](std::size_t at) { return load(inputs[at]); },
+      inputs.size(),
+      [&](std::size_t at) {
+        return load(inputs[at], {.keepTags = selection.needsTags()});
+      },
       selection);
 }
 

@@ -14,9 +14,7 @@ namespace bough::views {
 Profile Selection::apply(const Profile &profile, SystemFrames byDefault) const {
   bool keepsCounts = byDefault == SystemFrames::CollapseKeepingCounts &&
                      system == SystemFrames::Collapse;
-  Profile tagged = !tag.empty()            ? withTag(profile, tag)
-                   : split == Split::ByTag ? profile
-                                           : sumTags(profile);
+  Profile tagged = tag.empty() ? profile : withTag(profile, tag);
   if (split == Split::ByTag && tagsOf(profile).empty())
     tagged.metadata().warnings.insert(
         "the profile has no tags; a program sets them with bough_tag");
@@ -38,7 +36,8 @@ MetricId Selection::metricIn(const Profile &profile) const {
 
 View select(const Profile &profile, const Selection &selection,
             const Needs &needs) {
-  Profile part = selection.apply(profile, needs.system);
+  Profile part = selection.apply(
+      selection.needsTags() ? profile : sumTags(profile), needs.system);
   if (!needs.threads)
     part = sumThreads(part);
   MetricId own = needs.metric ? part.metric(needs.metric->name) : MetricId();

@@ -24,6 +24,11 @@ BOUGH_DETAIL_API void bough_region_end(void) __asm__("__bough_region_end");
 BOUGH_DETAIL_API void bough_pause(void) __asm__("__bough_pause");
 BOUGH_DETAIL_API void bough_resume(void) __asm__("__bough_resume");
 
+/* Labels all that this thread does from now on, until the next call. A null
+   pointer or "" ends the label. The name is copied, so it may be a buffer that
+   is used again. A process can have 256 tags. */
+BOUGH_DETAIL_API void bough_tag(const char *name) __asm__("__bough_tag");
+
 /* Copies what has been recorded so far to `path`, which every command reads.
    Returns 0 or an errno value. Safe in a signal handler. */
 BOUGH_DETAIL_API int
@@ -51,6 +56,7 @@ private:
 
 #define bough_region_begin(name) ((void)sizeof(name))
 #define bough_region_end() ((void)0)
+#define bough_tag(name) ((void)sizeof(name))
 #define bough_pause() ((void)0)
 #define bough_resume() ((void)0)
 

@@ -244,7 +244,7 @@ def test_pickle(shop, protocol):
         (IndexError, "bounds", lambda p: bough.Context(p, 2**31).inclusive()),
         (IndexError, "range", lambda p: bough.Context(p, 6).attachments()),
         (ValueError, "pre, post or level", lambda p: p.walk("in")),
-        (ValueError, "thread or process", lambda p: p.split("rank")),
+        (ValueError, "process or tag", lambda p: p.split("rank")),
         (ValueError, "depth", lambda p: p.filter(depth=-1)),
         (ValueError, "system", lambda p: p.filter(system="all")),
         (ValueError, "min_share", lambda p: p.prune(min_share=float("nan"))),

@@ -20,9 +20,10 @@ void InputPair::declare(Options &options) {
 std::pair<Profile, Profile> InputPair::load() const {
   if (oldPath == "-" && newPath == "-")
     throw Error("only one of OLD and NEW can be standard input");
-  auto after =
-      std::async(std::launch::async, [&] { return bough::load(newPath); });
-  Profile before = bough::load(oldPath);
+  const LoadOptions options{.keepTags = selection().needsTags()};
+  auto after = std::async(std::launch::async,
+                          [&] { return bough::load(newPath, options); });
+  Profile before = bough::load(oldPath, options);
   return {before, after.get()};
 }
 

@@ -29,11 +29,13 @@ void SelectionOptions::declare(Options &options) {
   pattern("--show-from", Chosen.showFrom, "Begin each stack at such a frame");
   options.text("--thread", "ID|REGEX", Chosen.thread,
                "Keep one thread or process, or threads by name");
+  options.text("--tag", "NAME", Chosen.tag,
+               "Keep the work that bough_tag has labelled so");
   options.flag("--no-loops", NoLoops, "Charge loops to their functions");
   options.count("--depth", Chosen.depth, "Cut stacks after N frames");
   options.choice("--system", {"collapse", "show", "hide"}, System,
                  "Frames from system headers");
-  options.choice("--split", {"thread", "process"}, SplitBy,
+  options.choice("--split", {"thread", "process", "tag"}, SplitBy,
                  "Begin each stack with a frame for its");
 }
 
@@ -44,7 +46,9 @@ views::Selection SelectionOptions::get() const {
                      : System == "hide" ? SystemFrames::Hide
                                         : SystemFrames::Collapse;
   if (!SplitBy.empty())
-    selection.split = SplitBy == "thread" ? Split::ByThread : Split::ByProcess;
+    selection.split = SplitBy == "thread" ? Split::ByThread
+                      : SplitBy == "tag"  ? Split::ByTag
+                                          : Split::ByProcess;
   return selection;
 }
 
@@ -98,9 +102,11 @@ std::vector<std::string> Inputs::pathsOfRanks() const {
 
 Profile Inputs::load(bool keepThreads) const {
   // It is by its threads that a snapshot is known to be of the same process.
-  LoadOptions options{.keepThreads = keepThreads ||
-                                     selection().needsThreads() ||
-                                     !Since.empty()};
+  // Tags stay for the commands that store a profile; the views sum them.
+  LoadOptions options{
+      .keepThreads =
+          keepThreads || selection().needsThreads() || !Since.empty(),
+      .keepTags = selection().needsTags() || !selection().split};
   std::vector<std::string> inputs = paths();
   if (Paths.empty() && isatty(STDERR_FILENO))
     std::cerr << styled("reading " + printable(inputs.front()), Style::Faint,

@@ -20,6 +20,7 @@ std::string withoutTabs(std::string_view text) {
 class Annotate : public ViewCommand<views::Annotation> {
   /// Longer listings keep only what lies near the heaviest rows.
   static constexpr std::size_t LongestWhole = 24, HeaviestRows = 8;
+  static constexpr std::size_t MostCalls = 3; ///< For one line.
 
   void declareOwn(Options &options) override {
     options.text("--function", "REGEX", Wanted.function,
@@ -37,7 +38,26 @@ class Annotate : public ViewCommand<views::Annotation> {
   struct Row {
     Value value;
     std::vector<std::string> cells;
+    /// A call has the inclusive cost as its value, and gives it in its text.
+    bool isCall = false;
   };
+
+  static void addCalls(const Presenter &show,
+                       std::span<const views::Annotation::Call> calls,
+                       const std::string &indent, std::vector<Row> &rows) {
+    const auto shown = RowLimit{MostCalls}.first(calls);
+    for (const auto &[callee, count, cost, estimated] : shown) {
+      std::string text = fmt::format("{}  → {}: {}", indent, show.name(callee),
+                                     counted(count, "call"));
+      if (cost != 0)
+        text += fmt::format(", {}{} in all, {}", estimated ? "roughly " : "",
+                            show.format(cost), show.share(cost));
+      rows.push_back({cost, {"", "", text}, true});
+    }
+    if (const std::size_t rest = calls.size() - shown.size())
+      rows.push_back(
+          {0, {"", "", indent + "  → " + counted(rest, "more callee")}, true});
+  }
 
   void printListing(const Presenter &show, const std::string &title,
                     Value value, std::vector<std::string> headings,
@@ -74,11 +94,14 @@ class Annotate : public ViewCommand<views::Annotation> {
       } else {
         const Row &row = rows[index];
         std::ranges::copy(row.cells, cells.begin() + 2);
-        cells[0] = row.value && showValues ? show.format(row.value) : "";
-        cells[1] = row.value ? show.share(row.value) : "";
+        if (row.value && !row.isCall) {
+          cells[0] = showValues ? show.format(row.value) : "";
+          cells[1] = show.share(row.value);
+        }
       }
       if (!skipping || !wasSkipping)
-        table.add(cells, skipping ? Style::Faint : Style::Plain);
+        table.add(cells,
+                  skipping || rows[index].isCall ? Style::Faint : Style::Plain);
     }
     table.print(out);
     out << '\n';
@@ -101,6 +124,9 @@ class Annotate : public ViewCommand<views::Annotation> {
            {cost.executions ? grouped(*cost.executions) : "",
             std::to_string(number),
             number <= source.size() ? withoutTabs(source[number - 1]) : ""}});
+      const std::string &text = rows.back().cells.back();
+      addCalls(show, cost.calls, text.substr(0, text.find_first_not_of(' ')),
+               rows);
     };
     if (last > source.size()) {
       printWarning(function.file + " cannot be read, or has changed");
@@ -156,7 +182,8 @@ const Register<Annotate> Entry(
      "Source or assembly, with the cost of each line",
      R"(Shows the heaviest functions, from the source files as they are now. Time is by line in
 every mode; --bough-mode=lines adds how often each line ran. A sample tends to fall on the
-instruction after the slow one.
+instruction after the slow one. Under a line stand the calls that it makes, with their
+inclusive cost.
 
   bough annotate
   bough annotate --function parse --focus load_config

@@ -13,6 +13,8 @@ class Baseline : public Command {
 
   int run() override {
     Output.check();
+    if (Sources.selection().needsTags())
+      throw Error("a baseline keeps all tags; choose one with `check --tag`");
     Profile baseline = views::baseline(Sources.load(/*keepThreads=*/true),
                                        Sources.selection());
     printWarnings(baseline.metadata());

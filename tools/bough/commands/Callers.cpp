@@ -1,6 +1,7 @@
 #include "bough/views/Callers.h"
 #include "ViewCommand.h"
 
+#include <algorithm>
 #include <fmt/core.h>
 
 namespace bough::cli {
@@ -18,14 +19,48 @@ class Callers : public ViewCommand<views::Callers> {
     return views::callers(inputs.load(), Name, inputs.selection());
   }
 
+  static std::string describeSite(const views::CallSite &site) {
+    return site.line ? fmt::format("at {}:{}", baseName(site.file), site.line)
+                     : "at an unknown line";
+  }
+
+  /// Returns whether a cost is an estimate.
+  bool addSites(const Presenter &show, Table &table,
+                std::span<const views::CallSite> sites) const {
+    constexpr std::size_t MostSites = 4;
+    const auto shown = RowLimit{Limit.rows == 0 ? 0 : MostSites}.first(sites);
+    for (const views::CallSite &site : shown)
+      table.add({(site.estimated ? "~" : "") + show.format(site.cost),
+                 show.share(site.cost), formatCount(site.calls),
+                 "  " + describeSite(site)});
+    if (const std::size_t rest = sites.size() - shown.size())
+      table.add({"", "", "", "  at " + counted(rest, "more line")},
+                Style::Faint);
+    return std::ranges::any_of(shown, &views::CallSite::estimated);
+  }
+
   void printEdges(const Presenter &show, std::ostream &out, const char *noun,
-                  std::span<const Edge> edges, FrameId Edge::*end) const {
+                  std::span<const Edge> edges, FrameId Edge::*end,
+                  const views::CallSites &all) const {
     Table table({"inclusive", "", "calls", noun});
-    for (const Edge &edge : Limit.first(edges))
+    bool estimated = false;
+    for (const Edge &edge : Limit.first(edges)) {
+      std::span<const views::CallSite> sites;
+      if (auto found = all.find({edge.caller, edge.callee}); found != all.end())
+        sites = found->second;
       table.add({show.format(edge.cost), show.share(edge.cost),
-                 formatCount(edge.calls), show.name(edge.*end)});
+                 formatCount(edge.calls),
+                 show.name(edge.*end) +
+                     (sites.size() == 1 ? ' ' + describeSite(sites[0]) : "")});
+      if (sites.size() > 1)
+        estimated |= addSites(show, table, sites);
+    }
     out << '\n';
     table.print(out);
+    if (estimated)
+      out << styled("~ is a share of the row above, not measured by line",
+                    Style::Faint, out)
+          << '\n';
     if (edges.empty())
       out << "It has no " << noun << ".\n";
     Limit.printRest(out, edges.size(), noun);
@@ -47,8 +82,8 @@ class Callers : public ViewCommand<views::Callers> {
       if (calls != 0)
         out << ", " << counted(calls, "call");
       out << '\n';
-      printEdges(show, out, "caller", callers, &Edge::caller);
-      printEdges(show, out, "callee", callees, &Edge::callee);
+      printEdges(show, out, "caller", callers, &Edge::caller, found.sites);
+      printEdges(show, out, "callee", callees, &Edge::callee, found.sites);
     }
     functions.printRest(out, found.rows.size(), "matching function");
   }
@@ -60,8 +95,8 @@ class Callers : public ViewCommand<views::Callers> {
 const Register<Callers> Entry(
     {Topic::Viewing, "callers", "Who calls a function, and what it calls",
      R"(A row gives the calls along one edge and the cost of the stacks that hold it.
-A recursive call has its count, but its cost stays with the call that began the
-recursion.
+It names the calling line, or is followed by a row for each. A recursive call has
+its count, but its cost stays with the call that began the recursion.
 
   bough callers parse
   bough callers 'Lexer::scan_.*' app.bough)"});

@@ -34,6 +34,8 @@ class Export : public Command {
         isatty(STDOUT_FILENO))
       throw Error("this format is binary; name a file with -o");
     Profile profile = Sources.read(/*keepThreads=*/true);
+    if (!Sources.selection().needsTags())
+      profile = sumTags(profile);
     // Perun refuses a profile that names no commit.
     for (Run &run : profile.metadata().runs)
       if (chosen.name == "perun" && run.commit.empty())

@@ -41,7 +41,8 @@ class GrowthCommand : public Command {
                Wanted.names.push_back(path);
                profiles.push_back(profile);
              },
-             {.keepThreads = selection.needsThreads()});
+             {.keepThreads = selection.needsThreads(),
+              .keepTags = selection.needsTags()});
     const views::Scaling found = views::growth(profiles, selection, Wanted);
     for (const std::string &warning : found.warnings)
       printWarning(warning);

@@ -94,7 +94,7 @@ Profile asOneRun(std::vector<Profile> recorded, Run run) {
 
 void printSummary(const Profile &whole, const std::string &path) {
   Profile profile =
-      filter(sumThreads(whole), {.system = SystemFrames::Collapse});
+      filter(sumTags(sumThreads(whole)), {.system = SystemFrames::Collapse});
   printWarnings(profile.metadata());
   std::vector<std::string> totals;
   for (const Metric *metric :
@@ -180,9 +180,11 @@ class Record : public Command {
           "bough-c++ in place of the compiler, or use --engine perf",
           Program.front(), views::describeEnding(Last)));
     std::vector<Profile> recorded;
-    loadEach({&folder.path(), 1}, [&](const std::string &, Profile profile) {
-      recorded.push_back(std::move(profile));
-    });
+    loadEach({&folder.path(), 1},
+             [&](const std::string &, Profile profile) {
+               recorded.push_back(std::move(profile));
+             },
+             {.keepTags = true});
     return asOneRun(std::move(recorded), Last);
   }
 

@@ -101,6 +101,8 @@ class Report : public Command {
       return selection.apply(whole, SystemFrames::Collapse);
     };
     Profile profile = Sources.load(/*keepThreads=*/true);
+    if (!selection.needsTags())
+      profile = sumTags(profile);
     Profile selected = partOf(profile);
     report::Request request{
         .subject = describe(profile, selected, ""),
@@ -108,7 +110,7 @@ class Report : public Command {
         .metric = selected.metrics()[selection.metricIn(selected)].name,
         .source = !NoSource};
     if (!Base.empty()) {
-      Profile base = load(Base);
+      Profile base = load(Base, {.keepTags = selection.needsTags()});
       request.base = describe(base, partOf(base), Base + ": ");
     }
     addGrowth(request);

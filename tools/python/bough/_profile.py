@@ -35,7 +35,7 @@ Values = NDArray[np.int64]
 Order = Literal["pre", "post", "level"]
 
 # In the order of the library's enumeration.
-Split = Literal["thread", "process"]
+Split = Literal["thread", "process", "tag"]
 
 
 def unwrap(profile: Profile) -> _native.Profile:
@@ -472,12 +472,16 @@ def _unpickle(stored: bytes) -> Profile:
     return Profile(_native.from_bytes(stored))
 
 
-def load(paths: Path | Iterable[Path], *, keep_threads: bool = True) -> Profile:
+def load(
+    paths: Path | Iterable[Path], *, keep_threads: bool = True, keep_tags: bool = False
+) -> Profile:
     """Reads and sums stored profiles, recordings, imported files and folders.
 
-    Without `keep_threads`, memory does not grow with the number of inputs.
+    Without `keep_threads`, memory does not grow with the number of inputs. With
+    `keep_tags`, the stacks of tagged work begin with a frame `[tag NAME]`.
     """
-    return Profile(_native.load(encode_inputs(paths), bool(keep_threads)))
+    inputs = encode_inputs(paths)
+    return Profile(_native.load(inputs, bool(keep_threads), bool(keep_tags)))
 
 
 def merge(profiles: Iterable[Profile], *, keep_threads: bool = False) -> Profile:

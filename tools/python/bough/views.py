@@ -15,7 +15,9 @@ defaults:
     system          "collapse", "show" or "hide"
     loops           False charges loops to their functions
     depth           cuts stacks after so many frames
-    split           "thread" or "process"
+    split           "thread", "process" or "tag"
+    tag             the name of a tag; like "tag" above, it needs a profile from
+                    `load(path, keep_tags=True)`
     full_names      True does not shorten C++ names
 
 For `--since`, pass `later.subtract(earlier)` as the profile. A view raises `Error` if
@@ -95,6 +97,7 @@ def _select(
     loops: bool = True,
     depth: int = 0,
     split: Split | None = None,
+    tag: str | None = None,
     full_names: bool = False,
     **unknown: object,
 ) -> _native.Viewer:
@@ -112,6 +115,7 @@ def _select(
         unsigned("depth", depth),
         None if split is None else choice("split", split, Split),
         bool(full_names),
+        encode("" if tag is None else tag),
     )
 
 
@@ -156,7 +160,10 @@ def loops(
 
 
 def callers(profile: Profile, name: str, **options: Option) -> Json:
-    """The "functions" that a name or pattern picks, with "callers" and "callees"."""
+    """The "functions" that a name or pattern picks, with "callers" and "callees".
+
+    Each of those has its calling lines as "sites".
+    """
     return _parse(_viewer(options).callers(unwrap(profile), encode(name)))
 
 

@@ -213,8 +213,9 @@ void bindProfile(py::module_ &module) {
   module.def("from_bytes", fromBytes);
   module.def(
       "load",
-      [](const std::vector<std::string> &paths, bool keepThreads) {
-        return load(paths, {.keepThreads = keepThreads});
+      [](const std::vector<std::string> &paths, bool keepThreads,
+         bool keepTags) {
+        return load(paths, {.keepThreads = keepThreads, .keepTags = keepTags});
       },
       Unlocked());
   module.def(

@@ -37,7 +37,7 @@ public:
   Viewer(Text metric, const Strings &focus, const Strings &ignore,
          const Strings &hide, const Strings &showFrom, Text thread,
          std::optional<int> system, bool loops, std::size_t depth,
-         std::optional<int> split, bool fullNames)
+         std::optional<int> split, bool fullNames, Text tag)
       : Chosen{.metric = metric,
                .focus = focus,
                .ignore = ignore,
@@ -45,7 +45,8 @@ public:
                .showFrom = showFrom,
                .thread = thread,
                .loops = loops,
-               .depth = depth},
+               .depth = depth,
+               .tag = tag},
         Spelling(fullNames ? views::Spelling::Full
                            : views::Spelling::Exported) {
     if (system)
@@ -143,8 +144,9 @@ void bindViews(py::module_ &module) {
   using OptionalEnum = std::optional<int>;
   using Patterns = const Strings &;
   py::class_<Viewer> viewer(module, "Viewer");
-  viewer.def(py::init<Text, Patterns, Patterns, Patterns, Patterns, Text,
-                      OptionalEnum, bool, std::size_t, OptionalEnum, bool>());
+  viewer.def(
+      py::init<Text, Patterns, Patterns, Patterns, Patterns, Text, OptionalEnum,
+               bool, std::size_t, OptionalEnum, bool, Text>());
   auto bind = [&](const char *name, auto member) {
     viewer.def(name, member, Unlocked());
   };

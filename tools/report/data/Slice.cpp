@@ -2,6 +2,7 @@
 
 #include "BottomUp.h"
 #include "Outline.h"
+#include "bough/views/CallSites.h"
 #include "bough/views/Graph.h"
 #include "bough/views/Top.h"
 #include "bough/views/Tree.h"
@@ -51,7 +52,13 @@ public:
 private:
   Column<ContextId, Value> counts(const Metric &count) const {
     MetricId metric = Tree.findMetric(count.name);
-    return metric ? Tree.self(metric) : Column<ContextId, Value>(Tree.size());
+    Column<ContextId, Value> own =
+        metric ? Tree.self(metric) : Column<ContextId, Value>(Tree.size());
+    if (MetricId library = Tree.findMetric(metrics::LibraryCalls.name);
+        library && count == metrics::Calls)
+      for (ContextId context : Tree.contexts())
+        own[context] += Tree.self(library)[context];
+    return own;
   }
 
   void writeTree(JsonWriter &json) {
@@ -123,6 +130,60 @@ private:
     return chosen;
   }
 
+  /// The calling lines of `edges`, of each the heaviest in any metric.
+  void writeSites(JsonWriter &json, std::span<const Edge> edges) const {
+    constexpr std::size_t MostOfEdge = 12;
+    using Key = std::tuple<std::size_t, std::string, std::uint32_t>;
+    struct Site {
+      std::map<MetricId, views::CallSite> byMetric;
+      bool isHeavy = false;
+    };
+    std::map<Key, Site> sites;
+    for (MetricId metric : Tree.metrics().ids()) {
+      views::CallSites found = views::callSites(Tree, metric);
+      for (std::size_t edge = 0; edge < edges.size(); ++edge) {
+        std::size_t rank = 0;
+        for (const views::CallSite &own :
+             found[{edges[edge].caller, edges[edge].callee}]) {
+          Site &site = sites[{edge, own.file, own.line}];
+          site.byMetric[metric] = own;
+          site.isHeavy |= rank++ < MostOfEdge;
+        }
+      }
+    }
+    std::erase_if(sites, [](const auto &it) { return !it.second.isHeavy; });
+
+    std::map<std::string, std::size_t> files;
+    for (const auto &[key, site] : sites)
+      files[std::get<1>(key)];
+    std::vector<std::string> paths;
+    for (auto &[path, index] : files) {
+      index = paths.size();
+      paths.push_back(path);
+    }
+    json.list("files", paths);
+    writeColumn(json, "edge", sites,
+                [](const auto &it) { return std::get<0>(it.first); });
+    writeColumn(json, "file", sites,
+                [&](const auto &it) { return files[std::get<1>(it.first)]; });
+    writeColumn(json, "line", sites,
+                [](const auto &it) { return std::get<2>(it.first); });
+    writeColumn(json, "calls", sites, [](const auto &it) {
+      return it.second.byMetric.begin()->second.calls;
+    });
+    json.objects("costs", Tree.metrics().ids(), [&](MetricId metric) {
+      const auto siteOf = [&](const auto &it) {
+        const auto found = it.second.byMetric.find(metric);
+        return found == it.second.byMetric.end() ? views::CallSite()
+                                                 : found->second;
+      };
+      writeColumn(json, "inclusive", sites,
+                  [&](const auto &it) { return siteOf(it).cost; });
+      writeColumn(json, "estimated", sites,
+                  [&](const auto &it) { return int{siteOf(it).estimated}; });
+    });
+  }
+
   void writeGraph(JsonWriter &json) {
     std::span<const Edge> all = Graphs.front().graph.edges();
     std::vector<Edge> edges = chooseEdges(all);
@@ -132,6 +193,7 @@ private:
     writeColumn(json, "callee", edges,
                 [&](const Edge &edge) { return Frames.row(edge.callee); });
     writeColumn(json, "calls", edges, &Edge::calls);
+    json.key("sites").object([&] { writeSites(json, edges); });
     json.objects("costs", Graphs, [&](const views::Graph &view) {
       writeColumn(json, "inclusive", edges, [&](const Edge &edge) {
         return counterpart(view.graph, edge).cost;

@@ -53,6 +53,16 @@ export interface CostTree extends Outline, Counts {
   costs: Costs[];
 }
 
+/** The lines that the calls of the graph's edges are written on. Line 0 is not known. */
+export interface CallSites {
+  files: string[];
+  edge: number[];
+  file: number[];
+  line: number[];
+  calls: number[];
+  costs: { inclusive: number[]; estimated: number[] }[];
+}
+
 export interface Slice {
   metrics: (Metric & { total: number })[];
   frames: Frame[];
@@ -65,6 +75,7 @@ export interface Slice {
     caller: number[];
     callee: number[];
     calls: number[];
+    sites: CallSites;
     costs: { inclusive: number[]; criticalPath: number[] }[];
   };
   modules: { name: string[]; costs: Costs[] };

@@ -1,5 +1,5 @@
 import { figures, h, hint, link, section, type Child } from "../dom";
-import { grouped, quantity, share } from "../format";
+import { baseName, grouped, quantity, share } from "../format";
 import { frameColumn, placeLink, prunedHint } from "../frames";
 import type { Scene, View } from "../scene";
 import { costColumn, countColumn, table } from "../table";
@@ -31,6 +31,44 @@ function edgeTable(scene: Scene, row: number, side: "caller" | "callee"): Child 
       },
     ),
     prunedHint(omitted, side),
+  );
+}
+
+function siteTable(scene: Scene, row: number): Child {
+  const { graph, flat, frames } = scene.slice;
+  const { files, file, line, edge, calls, costs } = graph.sites;
+  const { inclusive, estimated } = costs[scene.column];
+  const sites = [...edge.keys()]
+    .filter((site) => graph.callee[edge[site]] === row)
+    .sort((a, b) => calls[b] - calls[a]);
+  if (sites.length === 0) return false;
+  const whole = { unit: scene.metric.unit, total: flat.costs[scene.column].inclusive[row] };
+  const place = (site: number) =>
+    line[site] > 0 ? `${baseName(files[file[site]])}:${line[site]}` : "unknown";
+  return section(
+    "Calling lines",
+    table(
+      sites,
+      [
+        costColumn("Inclusive", (site) => inclusive[site], whole),
+        countColumn("Calls", (site) => calls[site]),
+        frameColumn("Caller", frames, (site) => frames[graph.caller[edge[site]]]),
+        {
+          title: "Line",
+          value: place,
+          cell: (site) => [
+            line[site] > 0
+              ? link(
+                  { view: "source", file: files[file[site]], line: String(line[site]) },
+                  place(site),
+                )
+              : place(site),
+            estimated[site] > 0 && h("span", { class: "faint" }, " (the cost is an estimate)"),
+          ],
+        },
+      ],
+      { id: "sites", sort: "Inclusive", limit: 20 },
+    ),
   );
 }
 
@@ -84,6 +122,7 @@ export const callers: View = {
         edgeTable(scene, row, "caller"),
         edgeTable(scene, row, "callee"),
       ),
+      siteTable(scene, row),
       hint(
         "Shares are of this function's inclusive cost. The cost of a recursive call stays with the call that began the recursion.",
       ),

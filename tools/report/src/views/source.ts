@@ -36,11 +36,35 @@ function notesOf(
   return notes;
 }
 
+/** Adds to `notes` the calls that each line makes, with their whole cost. */
+function addCalls(
+  { slice: { frames, graph }, column, metric }: Scene,
+  path: string,
+  notes: Map<number, Child[]>,
+): void {
+  const { files, file, line, edge, calls, costs } = graph.sites;
+  const { inclusive, estimated } = costs[column];
+  const sites = [...edge.keys()].filter((site) => files[file[site]] === path);
+  for (const site of sites.sort((a, b) => inclusive[b] - inclusive[a] || calls[b] - calls[a])) {
+    const here = notes.get(line[site]) ?? [];
+    const cost =
+      inclusive[site] !== 0 &&
+      ` · ${estimated[site] ? "roughly " : ""}${quantity(inclusive[site], metric.unit)} in all`;
+    const callee = frameLink(frames[graph.callee[edge[site]]], frames);
+    if (here.length < MOST_NOTES)
+      here.push(
+        h("span", { class: "note" }, "→ ", callee, ": ", counted(calls[site], "call"), cost),
+      );
+    notes.set(line[site], here);
+  }
+}
+
 function listing(scene: Scene, data: Source, file: Listing, column: number): Child {
   const valueOf = (line: Line) => line.values?.[column] ?? 0;
   const hottest = file.lines.reduce((best, line) => (valueOf(line) > valueOf(best) ? line : best));
   const sought = Number(scene.state.line) || hottest.number;
   const notes = notesOf(scene, file.path);
+  addCalls(scene, file.path, notes);
   const isCounted = file.lines.some(({ executions }) => executions !== undefined);
   const row = (line: Line, i: number) =>
     h(
