@@ -1,4 +1,6 @@
+#include "pass/Allocators.h"
 #include "pass/Compat.h"
+#include "pass/ComputedGotos.h"
 #include "pass/Diagnostics.h"
 #include "pass/Effects.h"
 #include "pass/Host.h"
@@ -9,6 +11,7 @@
 #include "pass/Regions.h"
 #include "pass/Selection.h"
 #include "pass/SourceLoops.h"
+#include "pass/Structors.h"
 #include "pass/TailCalls.h"
 #include "pass/Timing.h"
 
@@ -111,6 +114,7 @@ private:
           onEdges[edge].push_back(mark(abi::Count::Calls, scope));
         insertMark(loop.body->getFirstInsertionPt(),
                    mark(abi::Count::Iterations, scope));
+        markComputedEntries(loop, mark(abi::Count::Calls, scope));
       }
     }
     for (Instruction &instruction : instructions(function)) {
@@ -215,6 +219,7 @@ PreservedAnalyses MarkPass::run(Module &module,
   const bool instrument = canInstrument(module);
   if (instrument) {
     setStage(module, Stage::Marked);
+    keepReplacedAllocators(module);
     addEffects(module, analyses, MemoryEffects::inaccessibleMemOnly());
     noticeOwnAllocator(module);
   }
@@ -229,8 +234,10 @@ PreservedAnalyses MarkPass::run(Module &module,
         for (const Mark &mark : markLines(function))
           lines.push_back({mark});
     }
-    if (instrument)
+    if (instrument) {
+      adoptVirtualBases(function);
       protectChains(function);
+    }
     Regions::removeCalls(function);
   }
   if (instrument && mode() == abi::Mode::Lines)

@@ -1,6 +1,7 @@
 #include "pass/Marks.h"
 
 #include "pass/Compat.h"
+#include "pass/Structors.h"
 
 #include "llvm/IR/DebugInfoMetadata.h"
 #include "llvm/IR/IntrinsicInst.h"
@@ -138,8 +139,7 @@ DILocation *inScope(DILocation *location, unsigned scope) {
 void addMarkedFunction(Function &function, ArrayRef<Scope> scopes) {
   LLVMContext &context = function.getContext();
   // Line tables alone need not hold the linkage name.
-  MDString *name = MDString::get(
-      context, GlobalValue::dropLLVMManglingEscape(function.getName()));
+  MDString *name = MDString::get(context, frameNameOf(function));
   if (nameOf(*function.getSubprogram()) != name->getString())
     function.getSubprogram()->replaceLinkageName(name);
 

@@ -1,6 +1,7 @@
 #include "pass/Selection.h"
 
 #include "pass/Diagnostics.h"
+#include "pass/Structors.h"
 
 #include "llvm/Analysis/OptimizationRemarkEmitter.h"
 #include "llvm/Demangle/Demangle.h"
@@ -52,9 +53,6 @@ public:
   std::string parameters() const {
     return part(&Parser::getFunctionParameters);
   }
-  bool isConstructorOrDestructor() const {
-    return valid && parser.isCtorOrDtor();
-  }
   bool isLambda() const {
     const std::string scope = part(&Parser::getFunctionDeclContextName);
     return part(&Parser::getFunctionBaseName) == "operator()" &&
@@ -85,10 +83,8 @@ bool isGlue(const Function &function) {
         "__tls_init", "__clang_call_terminate", ".omp.reduction"})
     if (name.starts_with(prefix))
       return true;
-  if (name.contains("__await_suspend_wrapper"))
-    return true;
-  // The deleting destructor calls the one that the user wrote.
-  if (name.ends_with("D0Ev") && DemangledName(name).isConstructorOrDestructor())
+  if (name.contains("__await_suspend_wrapper") ||
+      isForwardingStructor(function))
     return true;
   // Under -g an OpenMP region is outlined twice, once as a wrapper.
   return name.contains(".omp_outlined") && !name.contains("_debug__") &&

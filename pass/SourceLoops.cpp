@@ -32,6 +32,22 @@ Side sideOf(const DILocation *location, const SourceLoop &loop) {
   return pointOf(location) <= pointOf(loop.end) ? Side::Inside : Side::After;
 }
 
+/// Whether this is the block that all computed `goto`s share. It is in no loop.
+bool isDispatch(const BasicBlock &block) {
+  return isa<IndirectBrInst>(block.getTerminator());
+}
+
+bool isJump(const BasicBlock &from) {
+  return isa<BranchInst, SwitchInst, CallBrInst>(from.getTerminator());
+}
+
+/// Whether the block ends in what may be a `goto` written after the loop.
+bool isGotoAfter(const BasicBlock &from, const SourceLoop &loop) {
+  const Instruction *branch = from.getTerminator();
+  return sideOf(branch->getDebugLoc(), loop) == Side::After &&
+         (branch->getNumSuccessors() == 1 || isa<CallBrInst>(branch));
+}
+
 bool beginsHandler(const BasicBlock &block) {
   return any_of(block, [](const Instruction &instruction) {
     const auto *call = dyn_cast<CallInst>(&instruction);
@@ -63,7 +79,9 @@ SourceLoops::SourceLoops(Function &function) {
     // Only `do` tests its condition on the way back.
     if (branches.back()->getNumSuccessors() > 1)
       loop.body = loop.header;
-    findCycle(loop);
+    const unsigned end = findEnd(loop, *branches.back());
+    findCycle(loop, end);
+    findSideEntries(loop, end);
     findLeaving(loop);
     loops.push_back(std::move(loop));
   }
@@ -91,6 +109,8 @@ BasicBlock *SourceLoops::findHeader(ArrayRef<Instruction *> branches) const {
   BasicBlock *header = nullptr;
   for (unsigned index = 0; index < ahead.size(); ++index) {
     for (BasicBlock *target : successors(ahead[index])) {
+      if (isDispatch(*target))
+        continue;
       if (position.at(target) > from)
         ahead.insert(target);
       else if (!header || position.at(target) > position.at(header))
@@ -100,26 +120,84 @@ BasicBlock *SourceLoops::findHeader(ArrayRef<Instruction *> branches) const {
   return header;
 }
 
+/// The position of the last block that is written in the loop. A body that ends
+/// in a `goto` goes on after its last branch back, perhaps in an included file.
+unsigned SourceLoops::findEnd(const SourceLoop &loop,
+                              const Instruction &lastBranch) const {
+  unsigned end = position.at(lastBranch.getParent());
+  if (!loop.end || pointOf(loop.start) == pointOf(loop.end))
+    return end;
+  for (unsigned index = end + 1; index < layout.size(); ++index) {
+    const DILocation *location = layout[index]->getTerminator()->getDebugLoc();
+    const Side side = sideOf(location, loop);
+    if (side == Side::After || side == Side::Before)
+      break;
+    if (side == Side::Inside ||
+        (location && location->getFile() != loop.start->getFile() &&
+         loop.start->getFile() == loop.end->getFile()))
+      end = index;
+  }
+  return end;
+}
+
+bool SourceLoops::jumpsFromInside(const SourceLoop &loop, unsigned end,
+                                  const BasicBlock &from) const {
+  return position.at(&from) >= position.at(loop.header) &&
+         (position.at(&from) <= end ||
+          sideOf(from.getTerminator()->getDebugLoc(), loop) == Side::Inside);
+}
+
 /// Clang lays out all of a loop after its header.
-void SourceLoops::findCycle(SourceLoop &loop) const {
+void SourceLoops::findCycle(SourceLoop &loop, unsigned end) const {
+  bool followedGotos = false;
   loop.cycle.insert(loop.header);
   for (unsigned index = 0; index < loop.cycle.size(); ++index) {
     BasicBlock *block = loop.cycle[index];
     for (BasicBlock *from : predecessors(block)) {
-      const Instruction *branch = from->getTerminator();
-      const bool isJump = isa<BranchInst, SwitchInst>(branch);
+      if (isDispatch(*from)) {
+        if (!std::exchange(followedGotos, true))
+          for (BasicBlock *source : predecessors(from))
+            if (jumpsFromInside(loop, end, *source))
+              loop.cycle.insert(source);
+        continue;
+      }
       const bool comesFromLater =
           block != loop.header &&
-          sideOf(branch->getDebugLoc(), loop) == Side::After &&
-          branch->getNumSuccessors() == 1 &&
-          position.at(from) > position.at(block) &&
-          !block->getSinglePredecessor();
+          position.at(from) > std::max(end, position.at(block)) &&
+          isGotoAfter(*from, loop);
       if (position.at(from) >= position.at(loop.header) && !comesFromLater)
         loop.cycle.insert(from);
-      else if (isJump)
+      else if (isJump(*from))
         loop.entries.insert({from, block});
     }
   }
+}
+
+/// Adds the entries that `findCycle` does not meet: computed ones, and those to
+/// a label from which the loop cannot repeat.
+void SourceLoops::findSideEntries(SourceLoop &loop, unsigned end) const {
+  BasicBlock *dispatch = nullptr;
+  for (unsigned index = position.at(loop.header); index <= end; ++index) {
+    BasicBlock *block = layout[index];
+    const bool repeats = loop.cycle.contains(block);
+    if (!repeats && !block->hasAddressTaken() &&
+        sideOf(block->getTerminator()->getDebugLoc(), loop) != Side::Inside)
+      continue;
+    for (BasicBlock *from : predecessors(block)) {
+      if (isDispatch(*from)) {
+        dispatch = from;
+        loop.labels.insert(block);
+      } else if (!repeats && isJump(*from) &&
+                 (position.at(from) < position.at(loop.header) ||
+                  (position.at(from) > end && isGotoAfter(*from, loop)))) {
+        loop.entries.insert({from, block});
+      }
+    }
+  }
+  if (dispatch)
+    for (BasicBlock *from : predecessors(dispatch))
+      if (!jumpsFromInside(loop, end, *from))
+        loop.computedEntries.insert(from);
 }
 
 unsigned SourceLoops::lastPosition(const SourceLoop &loop) const {
@@ -141,8 +219,9 @@ void SourceLoops::findLeaving(SourceLoop &loop) const {
                         loop.leaving.contains(from) ||
                         position.at(from) >= index;
                }) &&
-        any_of(predecessors(block),
-               [&](BasicBlock *from) { return position.at(from) < index; }))
+        any_of(predecessors(block), [&](BasicBlock *from) {
+          return position.at(from) < index || isDispatch(*from);
+        }))
       loop.leaving.insert(block);
   }
 }

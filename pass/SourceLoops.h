@@ -25,9 +25,13 @@ struct SourceLoop {
   llvm::SmallSetVector<llvm::BasicBlock *, 8> cycle;
   /// The blocks among those that seem to be on the way out.
   llvm::SmallPtrSet<const llvm::BasicBlock *, 4> leaving;
-  /// The branches from outside into the cycle.
+  /// The branches into it from outside.
   llvm::SmallSetVector<std::pair<llvm::BasicBlock *, llvm::BasicBlock *>, 1>
       entries;
+  /// Its labels whose address is taken, and if there are any, the blocks
+  /// outside it that end in a computed `goto`.
+  llvm::SmallPtrSet<const llvm::BasicBlock *, 1> labels;
+  llvm::SmallSetVector<llvm::BasicBlock *, 1> computedEntries;
 };
 
 class SourceLoops {
@@ -43,7 +47,12 @@ public:
 private:
   llvm::BasicBlock *
   findHeader(llvm::ArrayRef<llvm::Instruction *> branches) const;
-  void findCycle(SourceLoop &loop) const;
+  unsigned findEnd(const SourceLoop &loop,
+                   const llvm::Instruction &lastBranch) const;
+  void findCycle(SourceLoop &loop, unsigned end) const;
+  void findSideEntries(SourceLoop &loop, unsigned end) const;
+  bool jumpsFromInside(const SourceLoop &loop, unsigned end,
+                       const llvm::BasicBlock &from) const;
   void findLeaving(SourceLoop &loop) const;
   llvm::BasicBlock *findBody(const SourceLoop &loop) const;
   void findNest();
