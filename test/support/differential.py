@@ -11,8 +11,10 @@ from pathlib import Path
 from folded import Mismatch, compare, export, must, parse
 from generate import generate
 
-ORACLE = Path(__file__).resolve().parents[1] / "differential/Inputs/Oracle.cpp"
-PLAIN = ["bough-c++", "--bough-mode=off", "-w"]
+INPUTS = Path(__file__).resolve().parents[1] / "differential/Inputs"
+ORACLE = INPUTS / "Oracle.cpp"
+COMPILE = ["bough-c++", "-std=c++20", "-w", f"-I{INPUTS}"]
+PLAIN = [*COMPILE, "--bough-mode=off"]
 
 
 def check(seed: int, folder: Path, flag_sets: tuple[str, ...]) -> int:
@@ -26,7 +28,7 @@ def check(seed: int, folder: Path, flag_sets: tuple[str, ...]) -> int:
         for metric in ("calls", "iterations")
     }
     for index, flags in enumerate(flag_sets):
-        build = ["bough-c++", "-w", "-fverify-intermediate-code", *flags.split()]
+        build = [*COMPILE, "-fverify-intermediate-code", *flags.split()]
         must([*build, "main.cpp", "-o", "prog"], folder)
         if must(["./prog"], folder, BOUGH_OUTPUT=str(index)) != output:
             raise Mismatch(f"{flags}: the output differs")
@@ -40,7 +42,7 @@ def main(scratch: str, first: str, count: str, *flag_sets: str) -> int:
     root = Path(scratch)
     shutil.rmtree(root, ignore_errors=True)
     root.mkdir(parents=True)
-    must([*PLAIN, "-std=c++17", "-O1", "-c", str(ORACLE), "-o", "oracle.o"], root)
+    must([*PLAIN, "-O1", "-c", str(ORACLE), "-o", "oracle.o"], root)
     failed = contexts = 0
     for seed in range(int(first), int(first) + int(count)):
         try:
