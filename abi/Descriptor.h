@@ -104,6 +104,11 @@ enum class Count : uint16_t {
   Branch,
   Call,
   Atomic,
+  /// Runs of a loop that counts in a register, less those that have ended.
+  Unfinished,
+  /// Faults that a signal handler was called for, less those it returned from.
+  Faults,
+  Last = Faults,
 };
 
 /// A node's count is the sum of `weight * counter` over its terms.

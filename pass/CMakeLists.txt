@@ -18,7 +18,7 @@ foreach(major IN LISTS BOUGH_LLVM_FOUND)
   bough_plugin(bough_pass_${major} BoughPass-${major}
     Access.cpp Benchmarks.cpp Callees.cpp Count.cpp Descriptors.cpp Effects.cpp Flow.cpp Host.cpp Lower.cpp Mark.cpp Marks.cpp Plugin.cpp
     Promote.cpp Regions.cpp Restore.cpp Selection.cpp SourceFiles.cpp SourceLoops.cpp
-    Allocators.cpp ComputedGotos.cpp Structors.cpp
+    Allocators.cpp ComputedGotos.cpp Faults.cpp Structors.cpp
     Lines.cpp Notices.cpp Sharing.cpp SharingAccesses.cpp
     SharingMerge.cpp SharingSweeps.cpp TailCalls.cpp Timing.cpp
     cost/Build.cpp cost/Cost.cpp cost/FlowGraph.cpp cost/LibraryCalls.cpp

@@ -47,11 +47,14 @@ void countConditionalMarks(BasicBlock &block) {
   }
 }
 
-bool assignCounters(Function &function, FunctionAnalysisManager &analyses) {
+bool assignCounters(Function &function, FunctionAnalysisManager &analyses,
+                    bool promote) {
   if (none_of(instructions(function), [](const Instruction &instruction) {
         return asMark(instruction).has_value();
       }))
     return false;
+  if (promote)
+    markLongLoops(function, analyses);
   for (BasicBlock &block : function)
     countConditionalMarks(block);
   for (const auto &[before, shares] :
@@ -94,10 +97,12 @@ PreservedAnalyses CountPass::run(Module &module,
 
   FunctionAnalysisManager &perFunction = functionAnalyses(module, analyses);
   for (Function &function : module) {
-    if (function.isDeclaration() || !assignCounters(function, perFunction))
+    const bool promote = optimize && !function.hasOptNone();
+    if (function.isDeclaration() ||
+        !assignCounters(function, perFunction, promote))
       continue;
     perFunction.invalidate(function, PreservedAnalyses::none());
-    if (optimize && !function.hasOptNone())
+    if (promote)
       promoteCounters(function, perFunction);
   }
   return PreservedAnalyses::none();

@@ -1,5 +1,7 @@
 #include "pass/Flow.h"
 
+#include "pass/Faults.h"
+
 #include "llvm/ADT/PostOrderIterator.h"
 #include "llvm/Analysis/BlockFrequencyInfo.h"
 #include "llvm/Analysis/BranchProbabilityInfo.h"
@@ -49,7 +51,8 @@ public:
   Planner(Function &function, FunctionAnalysisManager &analyses)
       : frequencies(analyses.getResult<BlockFrequencyAnalysis>(function)),
         branches(analyses.getResult<BranchProbabilityAnalysis>(function)),
-        order(&function), ahead(order.begin(), order.end()) {}
+        order(&function), ahead(order.begin(), order.end()),
+        expectsFaults(recoversFromFaults(*function.getParent())) {}
 
   void visit(function_ref<std::optional<Mark>(const Instruction &)> markFor,
              function_ref<bool(const Instruction &)> isCounter) {
@@ -65,7 +68,8 @@ public:
           count(*mark, instruction, flow);
         if (instruction.isTerminator())
           leave(*block, flow);
-        else if (!isGuaranteedToTransferExecutionToSuccessor(&instruction))
+        else if (!isGuaranteedToTransferExecutionToSuccessor(&instruction) ||
+                 (expectsFaults && mayFault(instruction)))
           flow = unknownAt(*instruction.getNextNode());
       }
     }
@@ -199,6 +203,7 @@ private:
   const BranchProbabilityInfo &branches;
   const ReversePostOrderTraversal<Function *> order;
   SmallPtrSet<BasicBlock *, 32> ahead; ///< Not yet visited.
+  const bool expectsFaults;
   DenseMap<BasicBlock *, Sum> inflows;
   std::vector<Unknown> unknowns;
 };

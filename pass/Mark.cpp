@@ -3,6 +3,7 @@
 #include "pass/ComputedGotos.h"
 #include "pass/Diagnostics.h"
 #include "pass/Effects.h"
+#include "pass/Faults.h"
 #include "pass/Host.h"
 #include "pass/Lines.h"
 #include "pass/Mode.h"
@@ -224,12 +225,14 @@ PreservedAnalyses MarkPass::run(Module &module,
     noticeOwnAllocator(module);
   }
   Selection selection(module);
+  const FaultHandlers faultHandlers(module);
   SmallVector<Share> lines;
   for (Function &function : module) {
     if (function.isDeclaration())
       continue;
     if (selection.select(function) && instrument) {
       Marker(function).run();
+      faultHandlers.mark(function);
       if (mode() == abi::Mode::Lines)
         for (const Mark &mark : markLines(function))
           lines.push_back({mark});

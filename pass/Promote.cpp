@@ -1,11 +1,13 @@
 #include "pass/Promote.h"
 
 #include "pass/Compat.h"
+#include "pass/Faults.h"
 #include "pass/Marks.h"
 #include "pass/Mode.h"
 
 #include "llvm/ADT/MapVector.h"
 #include "llvm/Analysis/LoopInfo.h"
+#include "llvm/Analysis/ScalarEvolutionExpressions.h"
 #include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/Dominators.h"
 #include "llvm/IR/IntrinsicInst.h"
@@ -28,10 +30,14 @@ namespace {
 constexpr unsigned MaxCounters = 4;
 /// Every exit adds every sum.
 constexpr unsigned MaxAdditions = 12;
+/// A loop that is sure to end sooner is over within microseconds.
+constexpr unsigned LongLoopIterations = 1024;
 
 /// A loop that polls a flag runs until it is told to stop, and may well be read
 /// or killed before that.
 bool keepsCountersInMemory(const Instruction &instruction) {
+  if (asMark(instruction) || asIncrement(instruction))
+    return false;
   if (instruction.isVolatile() || instruction.isAtomic() ||
       !isGuaranteedToTransferExecutionToSuccessor(&instruction))
     return true;
@@ -39,20 +45,67 @@ bool keepsCountersInMemory(const Instruction &instruction) {
   return call && !isa<IntrinsicInst>(call) && !call->doesNotAccessMemory();
 }
 
+/// Whether the loop steps through an array, whose end it cannot pass.
+bool scansMemory(const Loop &loop, ScalarEvolution &evolution) {
+  for (BasicBlock *block : loop.blocks())
+    for (Instruction &instruction : *block)
+      if (Value *address = getLoadStorePointerOperand(&instruction))
+        if (const auto *steps =
+                dyn_cast<SCEVAddRecExpr>(evolution.getSCEV(address));
+            steps && steps->getLoop() == &loop)
+          return true;
+  return false;
+}
+
+/// A loop with no end in sight, such as a search, may run until the process
+/// ends. It gains little from a register, as it cannot be vectorized.
+bool suitsRegisters(const Loop &loop, ScalarEvolution &evolution) {
+  return loop.isInnermost() && !loop.hasNoExitBlocks() &&
+         !recoversFromFaults(*loop.getHeader()->getModule()) &&
+         none_of(loop.blocks(),
+                 [](const BasicBlock *block) {
+                   return any_of(*block, keepsCountersInMemory);
+                 }) &&
+         (!isa<SCEVCouldNotCompute>(
+              evolution.getSymbolicMaxBackedgeTakenCount(&loop)) ||
+          scansMemory(loop, evolution));
+}
+
+/// The context that holds all the loop's marks: that of its own iterations, or
+/// else that of the function which it is in. Null if there are no marks.
+DILocation *contextOf(const Loop &loop) {
+  const auto rank = [](const Mark &mark) {
+    unsigned depth = 0;
+    for (const DILocation *link = mark.location; link;
+         link = link->getInlinedAt())
+      ++depth;
+    return std::pair(depth, mark.location->getBaseDiscriminator());
+  };
+  std::optional<Mark> outermost;
+  for (BasicBlock *block : loop.blocks())
+    for (Instruction &instruction : *block)
+      if (const auto mark = asMark(instruction);
+          mark && mark->location &&
+          (!outermost || rank(*mark) < rank(*outermost)))
+        outermost = mark;
+  if (!outermost)
+    return nullptr;
+  DILocation *location = outermost->location;
+  return location->getBaseDiscriminator() || !location->getInlinedAt()
+             ? location
+             : location->getInlinedAt();
+}
+
 /// Returns nothing for a loop that is better left as it is.
 SmallVector<Instruction *> incrementsToPromote(const Loop &loop) {
   SmallVector<Instruction *> increments;
-  for (BasicBlock *block : loop.blocks()) {
-    for (Instruction &instruction : *block) {
+  for (BasicBlock *block : loop.blocks())
+    for (Instruction &instruction : *block)
       if (asIncrement(instruction))
         increments.push_back(&instruction);
-      else if (keepsCountersInMemory(instruction))
-        return {};
-    }
-  }
   SmallVector<BasicBlock *> exits;
   loop.getUniqueExitBlocks(exits);
-  if (exits.empty() || increments.size() > MaxCounters ||
+  if (increments.size() > MaxCounters ||
       increments.size() * exits.size() > MaxAdditions)
     return {};
   return increments;
@@ -133,13 +186,44 @@ void tidyLoops(Function &function, FunctionAnalysisManager &analyses) {
 
 } // namespace
 
+void markLongLoops(Function &function, FunctionAnalysisManager &analyses) {
+  auto &dominators = analyses.getResult<DominatorTreeAnalysis>(function);
+  auto &loops = analyses.getResult<LoopAnalysis>(function);
+  auto &evolution = analyses.getResult<ScalarEvolutionAnalysis>(function);
+  bool changed = false;
+  for (Loop *loop : loops.getLoopsInPreorder()) {
+    if (!suitsRegisters(*loop, evolution))
+      continue;
+    const unsigned most = evolution.getSmallConstantMaxTripCount(loop);
+    Mark mark{abi::Count::Unfinished, contextOf(*loop)};
+    if (!mark.location || (most && most <= LongLoopIterations))
+      continue;
+    changed |= simplifyLoop(loop, &dominators, &loops, &evolution, nullptr,
+                            nullptr, /*PreserveLCSSA=*/false);
+    if (!loop->isLoopSimplifyForm())
+      continue;
+    insertMark(loop->getLoopPreheader()->getTerminator()->getIterator(), mark);
+    mark.undoes = true;
+    SmallVector<BasicBlock *> exits;
+    loop->getUniqueExitBlocks(exits);
+    for (BasicBlock *exit : exits)
+      insertMark(exit->getFirstInsertionPt(), mark);
+  }
+  if (changed)
+    analyses.invalidate(function, PreservedAnalyses::none());
+}
+
 void promoteCounters(Function &function, FunctionAnalysisManager &analyses) {
   auto &dominators = analyses.getResult<DominatorTreeAnalysis>(function);
   auto &loops = analyses.getResult<LoopAnalysis>(function);
+  auto &evolution = analyses.getResult<ScalarEvolutionAnalysis>(function);
+  auto candidates = loops.getLoopsInPreorder();
+  erase_if(candidates, [&](Loop *loop) {
+    return !suitsRegisters(*loop, evolution) ||
+           incrementsToPromote(*loop).empty();
+  });
   SmallVector<AllocaInst *> sums;
-  for (Loop *loop : loops.getLoopsInPreorder()) {
-    if (!loop->isInnermost() || incrementsToPromote(*loop).empty())
-      continue;
+  for (Loop *loop : candidates) {
     simplifyLoop(loop, &dominators, &loops, nullptr, nullptr, nullptr,
                  /*PreserveLCSSA=*/false);
     if (loop->isLoopSimplifyForm())

@@ -364,7 +364,7 @@ private:
     for (const abi::Term &term : function.terms)
       require(term.node < function.nodes.size() &&
                   term.counter < function.counterCount &&
-                  term.count <= abi::Count::Atomic,
+                  term.count <= abi::Count::Last,
               Broken);
     // A runtime from before the cost mode leaves the table out.
     if (function.mode == abi::Mode::Cost &&

@@ -9,6 +9,7 @@
 #include "recording/Samples.h"
 #include "recording/Sharing.h"
 #include "recording/Tags.h"
+#include "recording/Unfinished.h"
 #include "support/RunProperties.h"
 
 #include <algorithm>
@@ -104,6 +105,7 @@ public:
     for (const auto &[number, tag] : image.tags)
       tags.emplace(tag);
     distortion.add(image);
+    unfinished.add(image, tree, builder);
     for (const ImageModule &module : image.modules)
       modules[{module.path, module.buildId}] |= module.instrumented;
     addWarnings(image, builder.metadata().warnings);
@@ -137,6 +139,7 @@ public:
       if (!tags.empty())
         metadata.runs.back().properties["tags"] =
             fmt::format("{}", fmt::join(tags, ", "));
+      unfinished.describe(metadata.warnings);
       distortion.describe(metadata.runs.back());
       cost.describe(metadata.runs.back(), metadata.warnings);
       if (cost.foundAny())
@@ -186,6 +189,7 @@ private:
   Exports exports;
   SharingReader sharing;
   Distortion distortion;
+  Unfinished unfinished;
   CostReader cost;
   Unseen unseen;
   Properties sampling;

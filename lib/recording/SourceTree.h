@@ -71,7 +71,7 @@ private:
 
   /// What a block has counted for one of its function's nodes.
   struct NodeState {
-    std::array<__int128, static_cast<size_t>(abi::Count::Atomic) + 1> counts{};
+    std::array<__int128, static_cast<size_t>(abi::Count::Last) + 1> counts{};
     bool reached = false;
     Context *context = nullptr; ///< Null for a line, and unless it was reached.
 
