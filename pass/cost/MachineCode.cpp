@@ -66,6 +66,38 @@ void labelBlocks(MachineFunction &function, const PlainCopy &copy) {
       addLabel(block, *id);
 }
 
+auto labelsIn(MachineBasicBlock &block) {
+  return make_filter_range(block, std::mem_fn(&MachineInstr::isDebugLabel));
+}
+
+/// A block that tails were copied into has several labels. Register allocation
+/// takes labels out, and may put those that stood together back in another
+/// order. So the column of each notes its place.
+void noteOrderOfLabels(MachineFunction &function) {
+  for (MachineBasicBlock &block : function) {
+    unsigned place = 0;
+    for (MachineInstr &label : labelsIn(block)) {
+      const DILocation *location = label.getDebugLoc();
+      label.setDebugLoc(DILocation::get(location->getContext(),
+                                        location->getLine(), ++place,
+                                        location->getScope()));
+    }
+  }
+}
+
+void restoreOrderOfLabels(MachineFunction &function) {
+  for (MachineBasicBlock &block : function) {
+    SmallVector<const DILocation *> locations;
+    for (const MachineInstr &label : labelsIn(block))
+      locations.push_back(label.getDebugLoc());
+    stable_sort(locations, [](const DILocation *left, const DILocation *right) {
+      return left->getColumn() < right->getColumn();
+    });
+    for (const auto [label, location] : zip(labelsIn(block), locations))
+      label.setDebugLoc(location);
+  }
+}
+
 std::optional<size_t> hashOf(const MachineBasicBlock &block) {
   std::optional<size_t> hash;
   for (const MachineInstr &instruction : block) {
@@ -335,8 +367,11 @@ DenseMap<const Function *, MachineCode> generateCode(PlainCopy &copy,
   DenseMap<const Function *, MachineCode> result;
   LiftedLabels labels(copy);
   if (target.getOptLevel() != CodeGenOptLevel::None) {
+    pipeline->insertPass(&TwoAddressInstructionPassID,
+                         new Step(noteOrderOfLabels));
     pipeline->insertPass(
         &MachineLateInstrsCleanupID, new Step([&](MachineFunction &function) {
+          restoreOrderOfLabels(function);
           labels.lift(function, result[&function.getFunction()]);
         }));
     pipeline->insertPass(

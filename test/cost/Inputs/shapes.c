@@ -70,6 +70,20 @@ stop:
   return value;
 }
 
+// Two blocks in a row are copied into each handler, and one of them is empty.
+SHAPE long short_handlers(const unsigned char *code, long rounds) {
+  void *volatile handlers[2];
+  handlers[0] = &&add, handlers[1] = &&repeat;
+  long sum = 0;
+  goto *handlers[0];
+add:
+  sum += rounds;
+  goto *handlers[code[0]];
+repeat:
+  if (!--rounds) return sum;
+  goto *handlers[code[1]];
+}
+
 static int scramble(int x) { return x * 5 + 1; }
 
 // The count of the helper's calls keeps a branch where the plain build has none.
@@ -104,6 +118,7 @@ int main(int argc, char **argv) {
     sink = spills(other + i % 64);
     tail_call(i);
     sink = threaded(data + i % 100);
+    sink = short_handlers((const unsigned char[]){argc, 0}, 50 + argc);
     sink = helper_in_arm(i, argc);
     catcher(i);
   }
