@@ -181,13 +181,20 @@ private:
   bool tooManyScopes = false;
 };
 
+/// Resuming or destroying a coroutine is an intrinsic that becomes a call.
+bool callsFunction(const CallBase &call) {
+  const Intrinsic::ID id = call.getIntrinsicID();
+  return !isa<IntrinsicInst>(call) || id == Intrinsic::coro_resume ||
+         id == Intrinsic::coro_destroy;
+}
+
 /// Keeps the optimizer from what would lose a call's `inlinedAt` chain.
 void protectChains(Function &function) {
   function.removeFnAttr("no-inline-line-tables");
   suspendTailCalls(function);
   for (Instruction &instruction : instructions(function))
     if (auto *call = dyn_cast<CallBase>(&instruction);
-        call && !isa<IntrinsicInst>(call))
+        call && callsFunction(*call))
       call->setCannotMerge();
 }
 
