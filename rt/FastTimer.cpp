@@ -14,7 +14,6 @@ namespace {
 
 /// Under a limit this low, the user's other processes may fill the queue.
 constexpr uint64_t ShortestQueue = 1024;
-constexpr uint64_t MostSignals = 16'384;
 
 long openEvent(uint64_t periodNanos) {
   perf_event_attr attributes;
@@ -32,7 +31,7 @@ long openEvent(uint64_t periodNanos) {
 
 } // namespace
 
-bool FastTimer::start(int tid, uint64_t periodNanos) {
+bool FastTimer::start(int tid, uint64_t periodNanos, uint64_t signals) {
   stop();
   rlimit queue{};
   sys(SYS_prlimit64, 0, RLIMIT_SIGPENDING, nullptr, &queue);
@@ -43,22 +42,22 @@ bool FastTimer::start(int tid, uint64_t periodNanos) {
   mapping = std::max(
       sys(SYS_mmap, nullptr, PageBytes, PROT_READ, MAP_SHARED, file, 0), 0L);
   const f_owner_ex owner{F_OWNER_TID, tid};
-  const bool started = mapping &&
-                       sys(SYS_fcntl, file, F_SETOWN_EX, &owner) == 0 &&
-                       sys(SYS_fcntl, file, F_SETSIG, SampleSignal) == 0 &&
-                       sys(SYS_fcntl, file, F_SETFL, O_ASYNC) == 0 &&
-                       sys(SYS_ioctl, file, PERF_EVENT_IOC_REFRESH,
-                           std::min(queue.rlim_cur / 8, MostSignals)) == 0;
+  running = mapping && sys(SYS_fcntl, file, F_SETOWN_EX, &owner) == 0 &&
+            sys(SYS_fcntl, file, F_SETSIG, SampleSignal) == 0 &&
+            sys(SYS_fcntl, file, F_SETFL, O_ASYNC) == 0 &&
+            sys(SYS_ioctl, file, PERF_EVENT_IOC_REFRESH,
+                std::min(queue.rlim_cur / 8, signals)) == 0;
   sys(SYS_close, file);
-  if (!started)
+  if (!running)
     stop();
-  return started;
+  return running;
 }
 
 void FastTimer::stop() {
   if (mapping)
     sys(SYS_munmap, mapping, PageBytes);
   mapping = 0;
+  running = false;
 }
 
 } // namespace bough::rt

@@ -15,23 +15,26 @@ namespace bough::rt {
 
 class FastTimer {
 public:
-  /// Returns false if the system does not allow it.
-  bool start(int tid, uint64_t periodNanos);
+  /// Sends up to `signals` signals. Returns false if the system does not allow
+  /// it.
+  bool start(int tid, uint64_t periodNanos, uint64_t signals);
   void stop();
-  bool isRunning() const { return mapping; }
+  /// Notes that the last signal has come, which takes no system call.
+  void expire() { running = false; }
+  bool isRunning() const { return running; }
 
   static bool hasSent(const siginfo_t &info) {
     return info.si_code == POLL_IN || hasSentLast(info);
   }
   /// The signals of a thread that blocks them pile up, and when no more fit the
-  /// kernel sends a fatal SIGIO. So the timer stops well before that many, and
-  /// has to be started again.
+  /// kernel sends a fatal SIGIO. So the timer always stops well before that.
   static bool hasSentLast(const siginfo_t &info) {
     return info.si_code == POLL_HUP;
   }
 
 private:
   long mapping = 0;
+  bool running = false;
 };
 
 } // namespace bough::rt

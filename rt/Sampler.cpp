@@ -9,6 +9,9 @@
 // While it runs, each sample in user code stands for one period of the rate.
 // What those leave of the thread's exact CPU time is the kernel's, and goes to
 // the next tick that finds the thread there.
+//
+// In a virtual machine, its interrupts can take several percent of the time. So
+// unless the user has set the rate, it ends after each thread's first second.
 
 #include "rt/Sampler.h"
 
@@ -47,7 +50,7 @@ constexpr uint64_t MostUnspentTicks = 6;
 uint64_t tickNanos;
 uint64_t periodNanos;     ///< Between samples of either timer.
 uint64_t fastPeriodNanos; ///< 0 if the tick is enough.
-bool mayOpenEvents;
+bool mayOpenEvents, keepsRate;
 
 void addRate(const char *name, uint64_t rate) {
   static Text digits;
@@ -56,8 +59,13 @@ void addRate(const char *name, uint64_t rate) {
 }
 
 void startFastTimer(Thread &thread) {
-  if (fastPeriodNanos && !(mayOpenEvents && thread.sampling.fastTimer.start(
-                                                thread.tid, fastPeriodNanos)))
+  constexpr uint64_t SignalsBetweenStarts = 16'384;
+  if (!fastPeriodNanos)
+    return;
+  const uint64_t signals =
+      keepsRate ? SignalsBetweenStarts : Second / fastPeriodNanos;
+  if (!(mayOpenEvents &&
+        thread.sampling.fastTimer.start(thread.tid, fastPeriodNanos, signals)))
     setFlags(abi::TicksOnly);
 }
 
@@ -125,6 +133,7 @@ void prepareSampling(uint32_t askedRate) {
   periodNanos = Second / rate;
   if (rate > tickRate + tickRate / 10)
     fastPeriodNanos = Second / (rate - tickRate);
+  keepsRate = askedRate;
   // An inherited filter cannot be read, and may kill for `perf_event_open`.
   mayOpenEvents = askedRate || sys(SYS_prctl, PR_GET_SECCOMP) == 0;
 
@@ -210,8 +219,11 @@ void takeSample(const siginfo_t &info, const ucontext_t &state) {
     if (!hasFlags(abi::Paused) && weight.userNanos + weight.kernelNanos)
       recordSample(thread, state, weight);
   }
-  if (FastTimer::hasSentLast(info))
-    startFastTimer(thread);
+  if (FastTimer::hasSentLast(info)) {
+    sampling.fastTimer.expire();
+    if (keepsRate)
+      startFastTimer(thread);
+  }
   watchAlternateStack(thread, state.uc_stack);
 }
 

@@ -80,6 +80,9 @@ public:
         library = std::span(stack).last(1);
     } else if (hasCaller) {
       entry = stacks.calleeOf(below[-1]);
+      // The compiler may keep the address of a named callee in a register.
+      if (!entry && &caller == &pending)
+        entry = libraries.calleeAt(sample.position);
     } else if (sample.flags & abi::CallersMissing) {
       entry = libraries.calleeAt(sample.position);
       place.breaksOffIn = library.front().module;
@@ -352,12 +355,18 @@ void describeSampling(const Process &process, Properties &properties,
                     tickRate = process.property(abi::TickRateProperty);
   if (rate.empty())
     return;
+  const bool wasAsked = !process.property(abi::AskedRateProperty).empty();
   if (!process.has(abi::TicksOnly)) {
-    properties.try_emplace("sampling", rate + " Hz");
+    properties.try_emplace(
+        "sampling",
+        wasAsked || rate == tickRate
+            ? rate + " Hz"
+            : fmt::format("{} Hz in each thread's first second, then {} Hz",
+                          rate, tickRate));
   } else {
     properties["sampling"] =
         tickRate + " Hz, the kernel's tick, as perf_event_open was not allowed";
-    if (!process.property(abi::AskedRateProperty).empty())
+    if (wasAsked)
       warnings.insert(fmt::format(
           "time was sampled at {} Hz rather than {}: perf_event_open was "
           "refused (see kernel.perf_event_paranoid, ulimit -l and ulimit -i)",

@@ -24,7 +24,9 @@ RUNS = {
 
 
 def ask(folder: Path, *command: str) -> Any:
-    return json.loads(subprocess.check_output(["bough", *command, "--json", "out"], cwd=folder))
+    return json.loads(
+        subprocess.check_output(["bough", *command, "--json", "out"], cwd=folder)
+    )
 
 
 def read_aliases(folder: Path) -> dict[str, str]:
@@ -36,7 +38,8 @@ def read_aliases(folder: Path) -> dict[str, str]:
         names = defaultdict(list)
         for source in [module["path"]], ["-D", module["path"]], [debug]:
             listing = ["nm", "--defined-only", "--without-symbol-versions", *source]
-            for line in subprocess.run(listing, capture_output=True, text=True).stdout.splitlines():
+            symbols = subprocess.run(listing, capture_output=True, check=False)
+            for line in symbols.stdout.decode().splitlines():
                 address, _, name = line.split(maxsplit=2)
                 names[address].append(name.partition("@")[0])
         for group in names.values():
@@ -46,6 +49,8 @@ def read_aliases(folder: Path) -> dict[str, str]:
 
 def shares_by_perf(folder: Path) -> list[tuple[str, float]]:
     script = ["perf", "script", "--no-demangle", "--no-inline", "-F", "ip,sym"]
+    pids = {str(thread["pid"]) for thread in ask(folder, "info")["threads"]}
+    script += ["--pid", ",".join(pids)]
     lines = subprocess.check_output(script, cwd=folder, text=True).splitlines()
     shares = []
     for line in lines:
@@ -57,14 +62,19 @@ def shares_by_perf(folder: Path) -> list[tuple[str, float]]:
 
 def shares_by_bough(folder: Path) -> list[tuple[str, float]]:
     top = ask(folder, "top", "--by", "symbol", "--system", "show", "-n", "0")
-    return [(row["name"].partition("@")[0], row["self"] / top["total"]) for row in top["symbols"]]
+    return [
+        (row["name"].partition("@")[0], row["self"] / top["total"])
+        for row in top["symbols"]
+    ]
 
 
 def nameless_by_bough(folder: Path) -> float:
     """The share of frames such as [libc.so.6] and [unattributed]."""
     top = ask(folder, "top", "--system", "show", "-n", "0")
     rows = [row for row in top["functions"] if row["name"].startswith("[")]
-    return float(sum(row["self"] for row in rows if row["name"] != KERNEL) / top["total"])
+    return float(
+        sum(row["self"] for row in rows if row["name"] != KERNEL) / top["total"]
+    )
 
 
 def compare(title: str, command: list[str], folder: Path) -> None:
@@ -76,7 +86,9 @@ def compare(title: str, command: list[str], folder: Path) -> None:
         for name, share in shares:
             sums[aliases.get(name, name)] += share
     named = sorted(perf.keys() - {KERNEL, NAMELESS}, key=lambda name: -perf[name])
-    print(f"{title}: {nameless_by_bough(folder):.1%} is in no function\n   perf   bough")
+    print(
+        f"{title}: {nameless_by_bough(folder):.1%} is in no function\n   perf   bough"
+    )
     for name in KERNEL, *named[:10]:
         print(f"{perf[name]:7.1%} {ours[name]:7.1%}  {name[:70]}")
 

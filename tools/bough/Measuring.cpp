@@ -34,7 +34,8 @@ void Measuring::declare(Options &options) {
               fmt::format("expected a number from 1 to {}, found \"{}\"",
                           abi::MostSamplesPerSecond, text));
       },
-      "Samples per second of CPU time; about 1000 by default");
+      "Samples per second of CPU time. Default: 1013 in\n"
+      "a thread's first second, then the kernel's tick");
 }
 
 Properties Measuring::environment(const std::string &folder) const {

@@ -46,7 +46,8 @@ std::string Presenter::share(Value value) const {
 std::string Presenter::remarkOnSystemFrames() const {
   Value inside = 0;
   for (ContextId context : profile.contexts())
-    if (profile.frame(context).system)
+    if (const Frame &frame = profile.frame(context);
+        frame.system && !frame.isLibraryFunction())
       inside += profile.self(metric)[context];
   if (inside <= 0)
     return "";
