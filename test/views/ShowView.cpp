@@ -5,6 +5,7 @@
 #include <bough/Merge.h>
 #include <bough/views/Advice.h>
 #include <bough/views/Annotate.h>
+#include <bough/views/BottomUp.h>
 #include <bough/views/Callers.h>
 #include <bough/views/Check.h>
 #include <bough/views/Coverage.h>
@@ -46,6 +47,8 @@ public:
     views::Selection chosen = selection();
     if (view == "top")
       return print(views::top(profile(), chosen, topOptions()));
+    if (view == "tree" && flag("bottom_up"))
+      return print(views::bottomUp(profile(), chosen));
     if (view == "tree")
       return print(views::tree(profile(), chosen));
     if (view == "hot")

@@ -49,6 +49,7 @@ CASES = [
     ),
     Case("tree", "plain.bough", "contexts"),
     Case("tree", "timed.bough", "contexts"),
+    Case("tree", "plain.bough", "contexts", {"bottom_up": True}),
     Case("hot", "plain.bough", "path"),
     Case("loops", "plain.bough", "loops"),
     Case("loops", "lines.bough", "loops", {"sort": "iterations"}),

@@ -3,24 +3,26 @@
 
 #include "Presenter.h"
 #include "Terminal.h"
-#include "bough/views/Tree.h"
+#include "bough/views/Outline.h"
 
 namespace bough::cli {
 
-/// Rows of contexts, with their costs and counts.
+/// Lines of contexts, with their costs and counts.
 class ContextTable {
 public:
   explicit ContextTable(const Presenter &show);
 
   /// `label` is the name, with whatever indentation.
   void add(const views::ContextRow &row, std::string label);
-  /// A row that stands for several contexts.
-  void addRest(Value cost, std::string label);
-  void print(std::ostream &out) const { Rows.print(out); }
+  /// The label for a chain of frames, such as `main > (12 more) > run`.
+  std::string nameChain(std::span<const FrameId> frames, char arrow = '>');
+  /// If there is a chain, a note follows that `unfolding` shows its contexts.
+  void print(std::ostream &out, std::string_view unfolding) const;
 
 private:
   const Presenter &Shown;
   Table Rows;
+  char Arrow = 0; ///< Zero if there is no chain.
 };
 
 } // namespace bough::cli

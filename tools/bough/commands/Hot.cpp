@@ -1,8 +1,6 @@
 #include "ContextTable.h"
 #include "ViewCommand.h"
 
-#include <fmt/core.h>
-
 namespace bough::cli {
 namespace {
 
@@ -15,28 +13,22 @@ class Hot : public ViewCommand<views::Hot> {
 
   void print(const views::Hot &hot, const Presenter &show,
              std::ostream &out) override {
-    const std::vector<views::ContextRow> &path = hot.rows;
     ContextTable table(show);
-    // A path that is too long loses its middle, as its end is the answer.
-    std::size_t shown = Limit.of(path.size()), omitted = path.size() - shown;
-    for (std::size_t step = 0; step < path.size(); ++step) {
-      if (omitted > 0 && step == shown / 3) {
-        table.addRest(path[step].inclusive,
-                      fmt::format("({} more; --limit 0 shows all)", omitted));
-        step += omitted;
-      }
-      const Frame &frame = show.profile.frame(path[step].context);
-      std::string label = show.name(path[step].context),
-                  place = describePlace(frame);
-      if (frame.isScope())
+    for (const views::OutlineLine &line : views::outline(hot, Limit.rows)) {
+      std::vector<FrameId> frames;
+      for (std::size_t row : line.rows)
+        frames.push_back(show.profile.frameId(hot.rows[row].context));
+      std::string label = table.nameChain(frames);
+      if (show.profile.frames()[frames.front()].isScope())
         label.insert(0, "  ");
-      else if (!place.empty())
-        label += "  " + place;
-      table.add(path[step], std::move(label));
+      if (const Frame &last = show.profile.frames()[frames.back()];
+          !last.isScope() && !last.file.empty())
+        label += "  " + describePlace(last);
+      table.add(hot.rows[line.rows.back()], std::move(label));
     }
     show.printHeader(out, collapses());
-    table.print(out);
-    if (path.empty())
+    table.print(out, "--limit 0");
+    if (hot.rows.empty())
       out << "No context has any cost.\n";
   }
 
@@ -46,7 +38,8 @@ class Hot : public ViewCommand<views::Hot> {
 const Register<Hot> Entry(
     {Topic::Viewing, "hot", "The hottest chain of calls and loops",
      R"(Each row is the heaviest child of the row above. The path ends where a context's
-own cost is greater than that of any child.
+own cost is greater than that of any child. Contexts that only pass their cost
+on share a row, as in `main > (12 more) > run`.
 
   bough hot
   bough hot --ignore parse            the hottest path that avoids `parse`)"});

@@ -1,10 +1,8 @@
 #include "ContextTable.h"
-#include "ViewCommand.h"
-#include "bough/Costs.h"
-#include "bough/Traversal.h"
+#include "Reading.h"
 
-#include <algorithm>
 #include <fmt/core.h>
+#include <iostream>
 
 namespace bough::cli {
 namespace {
@@ -17,65 +15,90 @@ std::string indent(std::size_t depth) {
   return fmt::format("{:>{}} ", fmt::format("[{}]", depth), 2 * deepest + 1);
 }
 
-class Tree : public ViewCommand<views::Tree> {
-  void declareOwn(Options &options) override { Limit.declare(options); }
+FrameId frameOf(const views::Tree &view, std::size_t row) {
+  return view.profile.frameId(view.rows[row].context);
+}
+FrameId frameOf(const views::BottomUp &view, std::size_t row) {
+  return view.rows[row].frame;
+}
 
-  views::Tree read(const Inputs &inputs) override {
-    return views::tree(inputs.load(), inputs.selection());
+bool isWhole(const views::Tree &) { return true; }
+bool isWhole(const views::BottomUp &view) { return view.isWhole; }
+
+class Tree : public Command {
+  void declare(Options &options) override {
+    options.flag("--bottom-up", IsBottomUp,
+                 "Begin where cost arises, and go on to the callers");
+    options.flag("--no-fold", NoFold, "Give each context a row of its own");
+    Limit.declare(options);
+    Appearance.declare(options);
+    Sources.declare(options);
   }
 
-  void print(const views::Tree &tree, const Presenter &show,
-             std::ostream &out) override {
-    auto rowOf = [&](ContextId context) {
-      return tree.rows[context.index - 1];
-    };
-    const Profile &profile = show.profile;
-    std::size_t count = profile.size() - 1;
-    Column<ContextId, char> shown(profile.size());
-    for (ContextId context :
-         heaviestContexts(profile, show.metric, Limit.of(count)))
-      shown[context] = true;
+  int run() override {
+    const Profile profile = Sources.load();
+    if (!IsBottomUp)
+      show(views::tree(profile, Sources.selection()));
+    else if (Appearance.json || Limit.rows == 0)
+      show(views::bottomUp(profile, Sources.selection()));
+    else // No screen has room for more, however well they fold.
+      show(views::bottomUp(profile, Sources.selection(),
+                           1000 * std::min<std::size_t>(Limit.rows, 1000)));
+    return Done;
+  }
 
-    ContextTable table(show);
-    std::vector<std::pair<ContextId, std::size_t>> pending;
-    // Queues the children that are shown, and counts those that are not.
-    auto expand = [&](ContextId parent, std::size_t depth) {
-      std::size_t first = pending.size(), omitted = 0;
-      for (ContextId child : Children(profile, parent))
-        if (shown[child])
-          pending.emplace_back(child, depth);
-        else
-          omitted += profile.subtreeEnd(child).index - child.index;
-      std::ranges::sort(
-          pending.begin() + first, pending.end(), {}, [&](const auto &entry) {
-            return std::pair(rowOf(entry.first).inclusive, ~entry.first.index);
-          });
-      return omitted;
-    };
-    expand(Root, 0);
-    while (!pending.empty()) {
-      auto [context, depth] = pending.back();
-      pending.pop_back();
-      std::size_t omitted = expand(context, depth + 1);
-      table.add(
-          rowOf(context),
-          indent(depth) + show.name(context) +
-              (omitted > 0 ? fmt::format("  (+{})", grouped(omitted)) : ""));
+  template <typename View>
+  void show(const View &view) const {
+    printWarnings(view.profile.metadata());
+    if (Appearance.json)
+      return writeJson(std::cout, view, Appearance.spelling());
+
+    const Presenter presenter(view, Appearance);
+    ContextTable table(presenter);
+    std::size_t shown = 0;
+    for (const views::OutlineLine &line :
+         views::outline(view, {Limit.rows, !NoFold})) {
+      std::vector<FrameId> frames;
+      for (std::size_t row : line.rows)
+        frames.push_back(frameOf(view, row));
+      std::string label =
+          indent(line.depth) + table.nameChain(frames, IsBottomUp ? '<' : '>');
+      if (line.omitted > 0 && isWhole(view))
+        label += fmt::format("  (+{})", grouped(line.omitted));
+      const auto &last = view.rows[line.rows.back()];
+      table.add({{}, last.self, last.inclusive, last.calls, last.iterations},
+                std::move(label));
+      shown += line.rows.size();
     }
-    show.printHeader(out, collapses());
-    table.print(out);
-    Limit.printRest(out, count, "context");
+    presenter.printHeader(std::cout,
+                          Sources.selection().system == SystemFrames::Collapse);
+    table.print(std::cout, "--no-fold");
+    if (isWhole(view))
+      RowLimit{shown}.printRest(std::cout, view.rows.size(), "context");
+    else
+      std::cout << styled("Lighter contexts are not shown; --focus narrows the "
+                          "tree down",
+                          Style::Faint, std::cout)
+                << '\n';
   }
 
+  bool IsBottomUp = false, NoFold = false;
   RowLimit Limit{30};
+  Presentation Appearance;
+  Inputs Sources{views::Tree::UsualSystem};
 };
 
 const Register<Tree> Entry(
     {Topic::Viewing, "tree", "The heaviest calling contexts, as a tree",
      R"(A context is a chain of calls and loops. A loop's `calls` is how often it was
-reached. `(+12)` marks a row with 12 contexts below it that are not shown; their
-cost is in its `inclusive`. JSON is a flat list in which parents come first.
+reached. Contexts that only pass their cost on share a row, as in
+`main > (12 more) > run`. `(+12)` marks a row with 12 contexts below it that are
+not shown. JSON is a flat list in which parents come first.
 
+With --bottom-up, the outermost rows are the frames in which cost arises. Each
+row below is a caller, with the part of that cost which came through it.
+
+  bough tree --bottom-up --no-loops   the heaviest functions, and their callers
   bough tree --show-from parse        only what lies under `parse`
   bough tree --no-loops --depth 4
   bough tree --split thread           a tree for each thread)"});

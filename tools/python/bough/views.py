@@ -141,9 +141,14 @@ def top(
     return _parse(_viewer(options).top(unwrap(profile), row, order))
 
 
-def tree(profile: Profile, **options: Option) -> Json:
-    """All "contexts", parents first, each with its "id" and "parent"."""
-    return _parse(_viewer(options).tree(unwrap(profile)))
+def tree(profile: Profile, *, bottom_up: bool = False, **options: Option) -> Json:
+    """All "contexts", parents first, each with its "id" and "parent".
+
+    With `bottom_up`, the outermost rows are the frames in which cost arises, and the
+    children of a row are its callers.
+    """
+    viewer = _viewer(options)
+    return _parse((viewer.bottom_up if bottom_up else viewer.tree)(unwrap(profile)))
 
 
 def hot(profile: Profile, **options: Option) -> Json:

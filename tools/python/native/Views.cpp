@@ -4,6 +4,7 @@
 #include "Binding.h"
 #include "bough/views/Advice.h"
 #include "bough/views/Annotate.h"
+#include "bough/views/BottomUp.h"
 #include "bough/views/Callers.h"
 #include "bough/views/Check.h"
 #include "bough/views/Coverage.h"
@@ -66,6 +67,10 @@ public:
     using Options = views::TopOptions;
     return json(
         views::top(profile, Chosen, {Options::By(by), Options::Order(order)}));
+  }
+
+  std::string bottomUp(const Profile &profile) const {
+    return json(views::bottomUp(profile, Chosen));
   }
 
   std::string loops(const Profile &profile, int order) const {
@@ -152,6 +157,7 @@ void bindViews(py::module_ &module) {
   };
   bind("top", &Viewer::top);
   bind("tree", &Viewer::plain<views::Tree, views::tree>);
+  bind("bottom_up", &Viewer::bottomUp);
   bind("hot", &Viewer::plain<views::Hot, views::hot>);
   bind("loops", &Viewer::loops);
   bind("callers", &Viewer::callers);

@@ -89,8 +89,14 @@ class Expandable {
     this.select(row);
   }
 
+  /** Bottom-up, all cost arises in the outermost rows, and the others are their callers. */
+  private self(row: number): number {
+    if (!isBottomUp(this.scene)) return this.data.costs[this.scene.column].self[row];
+    return this.data.depth[row] === 1 ? this.weights[row] : 0;
+  }
+
   private line(row: number): HTMLElement {
-    const { metric, slice, column } = this.scene;
+    const { metric, slice } = this.scene;
     const frame = this.tree.frame(row);
     const isParent = this.tree.end[row] > row + 1;
     const counted = isBottomUp(this.scene) ? this.tree.frame(this.tree.path(row)[0]) : frame;
@@ -112,7 +118,7 @@ class Expandable {
         class: this.scene.search && isSought(this.scene, frame) ? "found" : undefined,
       },
       cost(this.weights[row]),
-      cost(this.data.costs[column].self[row]),
+      cost(this.self(row)),
       h("td", { class: "number faint" }, countsLabel(counted, this.data, row)),
       this.indented(this.data.depth[row], [
         h("span", { class: "twisty" }, isParent && (this.open.has(row) ? "▾" : "▸")),
