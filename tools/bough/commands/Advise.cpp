@@ -29,7 +29,8 @@ class Advise : public ViewCommand<views::Advice> {
                                                 baseName(finding.file),
                                                 finding.line, finding.kind)),
                     Style::Bold, out)
-          << fmt::format(" ({:.0f}% of the time)\n  in ", 100 * finding.share)
+          << fmt::format(" (could save about {:.0f}% of the time, {})\n  in ",
+                         100 * finding.share, formatNanos(finding.gain))
           << printable(show.path(finding.context)) << "\n  "
           << printable(finding.evidence) << "\n  Try: " << finding.remedy
           << ".\n\n";
@@ -52,9 +53,9 @@ class Advise : public ViewCommand<views::Advice> {
 
 const Register<Advise> Entry(
     {Topic::Measuring, "advise", "What to try in the hottest contexts",
-     R"(Looks for allocation in a hot loop, a contended lock, a tiny hot function that was not
-inlined, and a hot loop that was not vectorized. The last needs the remarks of a build
-without Bough:
+     R"(Looks for frequent allocation, a contended lock, a tiny hot function that was not
+inlined, and a hot loop that was not vectorized, and estimates what a remedy could
+save. The last needs the remarks of a build without Bough:
 
   clang -O2 -fsave-optimization-record -c app.c
   bough record --with memory,locks -- ./app

@@ -10,22 +10,24 @@ struct Advice : View {
   static constexpr SystemFrames UsualSystem = SystemFrames::Show;
 
   struct Finding {
-    /// "allocation-in-loop", "contended-lock", "not-inlined" or
-    /// "not-vectorized".
+    /// "allocation-in-loop", "frequent-allocation", "contended-lock",
+    /// "not-inlined" or "not-vectorized".
     std::string kind;
     ContextId context;
     std::string file;
     std::uint32_t line = 0;
-    double share = 0; ///< Of the selected time, that is at stake.
+    double share = 0; ///< Of the selected time, that could be saved.
     std::string evidence, remedy;
+    Value gain = 0; ///< That time in nanoseconds. It is an estimate.
   };
 
-  /// The most at stake first.
+  /// The greatest gain first.
   std::vector<Finding> findings;
 };
 
 /// What is worth trying? `remarks` are files of `-fsave-optimization-record`,
-/// or folders of them. System frames are shown by default.
+/// or folders of them. System frames are shown by default. A finding whose own
+/// frame the selection takes off is left out, and a warning says so.
 Advice advise(const Profile &profile, const Selection &selection = {},
               std::span<const std::string> remarks = {});
 

@@ -102,7 +102,7 @@ function advice({ findings, frames }: Advice): Child {
         { class: "facts" },
         finding.path.slice(-1).map((frame) => frameName(frames[frame])),
         placeLink(finding),
-        h("span", { class: "faint" }, `${share(finding.share, 1)} at stake`),
+        h("span", { class: "faint" }, `could save about ${share(finding.share, 1)}`),
       ),
       h("p", {}, finding.evidence),
       h("p", { class: "faint" }, finding.remedy),
