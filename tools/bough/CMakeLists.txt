@@ -1,7 +1,8 @@
 find_package(CLI11 REQUIRED)
 
 # What bough-merge-mpi takes too.
-set(shared ManualPage.cpp Options.cpp Reading.cpp Storing.cpp Terminal.cpp)
+set(shared LiveRuns.cpp ManualPage.cpp Options.cpp Process.cpp Reading.cpp
+           Storing.cpp Terminal.cpp)
 add_library(bough_cli STATIC ${shared})
 target_compile_definitions(bough_cli PUBLIC BOUGH_VERSION="${PROJECT_VERSION}")
 target_include_directories(bough_cli PUBLIC .)

@@ -61,10 +61,10 @@ std::int64_t nowNanos() {
 
 } // namespace
 
-TemporaryFolder::TemporaryFolder() {
+TemporaryFolder::TemporaryFolder(std::string_view prefix) {
   const char *parent = std::getenv("TMPDIR");
   fs::path base = fs::absolute(parent && *parent ? parent : "/tmp");
-  Path = base / "bough-XXXXXX";
+  Path = base / fmt::format("{}{}", prefix, Template);
   if (!mkdtemp(Path.data()))
     throw Error(fmt::format("cannot make a folder in {}: {}; set TMPDIR",
                             base.string(), std::strerror(errno)));

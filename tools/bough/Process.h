@@ -10,7 +10,10 @@ namespace bough::cli {
 /// A fresh folder, which is removed with its content unless it is kept.
 class TemporaryFolder {
 public:
-  TemporaryFolder();
+  /// Stands for the random part of the name, which follows the prefix.
+  static constexpr std::string_view Template = "XXXXXX";
+
+  explicit TemporaryFolder(std::string_view prefix = "bough-");
   TemporaryFolder(const TemporaryFolder &) = delete;
   TemporaryFolder &operator=(const TemporaryFolder &) = delete;
   ~TemporaryFolder();

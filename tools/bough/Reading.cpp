@@ -1,5 +1,6 @@
 #include "Reading.h"
 
+#include "LiveRuns.h"
 #include "bough/IO.h"
 #include "bough/Merge.h"
 #include "support/Text.h"
@@ -70,9 +71,10 @@ void declareDebugFolders(Options &options) {
 }
 
 void Inputs::declare(Options &options) {
-  options.arguments("INPUT", Paths,
-                    "Profiles, recordings, folders of them, or -.\n"
-                    "Several are summed. Default: the newest run here");
+  options.arguments(
+      "INPUT", Paths,
+      "Profiles, recordings, folders of them, or -.\n"
+      "Several are summed. Default: the running or newest run here");
   options.text("--since", "OLD", Since,
                "Subtract an earlier snapshot of the same process");
   declareDebugFolders(options);
@@ -82,6 +84,16 @@ void Inputs::declare(Options &options) {
 std::vector<std::string> Inputs::paths() const {
   if (!Paths.empty())
     return Paths;
+  if (std::vector<std::string> live = findLiveRuns(); !live.empty()) {
+    std::erase_if(live, [](const std::string &folder) {
+      std::error_code gone;
+      return std::filesystem::is_empty(folder, gone);
+    });
+    if (live.empty())
+      throw Error("`bough record` is running in this folder, but its program "
+                  "has recorded nothing yet; wait, or name a profile");
+    return live;
+  }
   std::vector<std::string> folders{".", "bough.out"};
   if (const char *output = std::getenv("BOUGH_OUTPUT"); output && *output)
     folders.emplace_back(output);
@@ -100,6 +112,28 @@ std::vector<std::string> Inputs::pathsOfRanks() const {
   return paths();
 }
 
+Profile Inputs::loadNewest(const LoadOptions &options) const {
+  for (std::vector<std::string> inputs = paths();;) {
+    if (isatty(STDERR_FILENO))
+      std::cerr << styled(
+                       "reading " + printable(inputs.front()) +
+                           (inputs.size() > 1
+                                ? fmt::format(" and {} more", inputs.size() - 1)
+                                : ""),
+                       Style::Faint, std::cerr)
+                << '\n';
+    try {
+      return bough::load(inputs, options);
+    } catch (const Error &) {
+      // A `bough record` may have ended meanwhile, and removed its recordings.
+      std::vector<std::string> now = paths();
+      if (now == inputs)
+        throw;
+      inputs = std::move(now);
+    }
+  }
+}
+
 Profile Inputs::load(bool keepThreads) const {
   // It is by its threads that a snapshot is known to be of the same process.
   // Tags stay for the commands that store a profile; the views sum them.
@@ -107,12 +141,8 @@ Profile Inputs::load(bool keepThreads) const {
       .keepThreads =
           keepThreads || selection().needsThreads() || !Since.empty(),
       .keepTags = selection().needsTags() || !selection().split};
-  std::vector<std::string> inputs = paths();
-  if (Paths.empty() && isatty(STDERR_FILENO))
-    std::cerr << styled("reading " + printable(inputs.front()), Style::Faint,
-                        std::cerr)
-              << '\n';
-  Profile profile = bough::load(inputs, options);
+  Profile profile =
+      Paths.empty() ? loadNewest(options) : bough::load(Paths, options);
   return Since.empty() ? profile
                        : subtract(profile, bough::load(Since, options));
 }

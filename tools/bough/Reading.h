@@ -5,6 +5,7 @@
 
 #include "Command.h"
 #include "Terminal.h"
+#include "bough/IO.h"
 #include "bough/views/View.h"
 
 namespace bough::cli {
@@ -34,7 +35,8 @@ public:
   /// Call this last, as it adds a group of options.
   void declare(Options &options);
 
-  /// The paths given, or else those of the newest run.
+  /// The paths given, or else those of the runs that are being recorded here,
+  /// or else those of the newest run.
   std::vector<std::string> paths() const;
   /// The same, for a command that reads each rank by itself.
   std::vector<std::string> pathsOfRanks() const;
@@ -48,6 +50,8 @@ public:
   Profile read(bool keepThreads = false) const;
 
 private:
+  Profile loadNewest(const LoadOptions &options) const;
+
   std::vector<std::string> Paths;
   std::string Since;
   SystemFrames Usual;

@@ -1,4 +1,5 @@
 #include "Engine.h"
+#include "LiveRuns.h"
 #include "Measuring.h"
 #include "Presenter.h"
 #include "Process.h"
@@ -13,6 +14,7 @@
 
 #include <algorithm>
 #include <cstring>
+#include <deque>
 #include <filesystem>
 #include <fmt/core.h>
 #include <iostream>
@@ -165,7 +167,9 @@ class Record : public Command {
           fmt::format("cannot write {}: {}", Output, std::strerror(errno)));
   }
 
-  Profile recordOnce(const TemporaryFolder &folder) {
+  Profile recordOnce(RecordingFolder &folder) {
+    if (!Measurer.isExternal())
+      folder.announce();
     Last = Measurer.isExternal()
                ? Measurer.run(Program, folder.path())
                : runCommand(Program, With.environment(folder.path()));
@@ -197,23 +201,25 @@ class Record : public Command {
       Circumstances = describeCheckout();
     if (!placement.rank.empty())
       Circumstances[abi::RankProperty] = placement.rank;
-    std::vector<std::unique_ptr<TemporaryFolder>> folders;
+    std::deque<RecordingFolder> folders;
     Profile profile;
     try {
       std::vector<Profile> runs;
-      do
-        runs.push_back(recordOnce(
-            *folders.emplace_back(std::make_unique<TemporaryFolder>())));
-      while (runs.size() < Repeats && !wasInterrupted() &&
-             Last.ending == Ending::Exited);
+      do {
+        // The last one stays in sight until the profile has taken its place.
+        if (!folders.empty())
+          folders.back().withdraw();
+        runs.push_back(recordOnce(folders.emplace_back()));
+      } while (runs.size() < Repeats && !wasInterrupted() &&
+               Last.ending == Ending::Exited);
       profile = merge(runs, {.keepThreads = true});
       save(profile, Output);
     } catch (const Error &error) {
       std::string kept;
-      for (const auto &folder : folders)
-        if (!folder->isEmpty()) {
-          folder->keep();
-          kept += ' ' + folder->path();
+      for (RecordingFolder &folder : folders)
+        if (!folder.isEmpty()) {
+          folder.keep();
+          kept += ' ' + folder.path();
         }
       throw Error(error.what() +
                   (kept.empty() ? "" : "; the recordings are kept in" + kept));
@@ -238,7 +244,8 @@ const Register<Record> Entry(
     {Topic::Recording, "record", "Run a program and store its profile",
      R"(The program must have been built with bough-cc or bough-c++, or start programs
 that were; any other needs an --engine. Ctrl-C stops it, and the profile is
-still stored. The exit status is the program's.
+still stored. The exit status is the program's. While it runs, a bare `bough top`
+in the same folder shows it as it is by then.
 
   bough record -- ./app input.json
   bough record --repeat 5 -o before.bough -- ./app input.json
