@@ -15,6 +15,8 @@
 /// `void(const Descriptor *)`: these frames exist, whether or not they will
 /// run.
 #define BOUGH_DECLARE "__bough_declare"
+/// `void()`: the program is about to start a thread.
+#define BOUGH_SPAWNING "__bough_spawning"
 /// `void(const pthread_t *)`: the program has just tried to start this thread.
 #define BOUGH_SPAWNED "__bough_spawned"
 /// `void(void *, size_t, Allocator)` and `void(void *)`.
@@ -153,10 +155,13 @@ struct LockStateRecord {
 };
 
 /// The thread whose handle is `subject[0]` was started at time `subject[1]`.
+/// If both are 0, the context has started threads that have no such record.
 struct SpawnRecord {
   static constexpr RecordKind Kind = RecordKind::Spawn;
+  /// Whether the time was taken after the call or before it.
+  enum class Timing : uint64_t { None, After, Before };
   MeasureHeader header;
-  uint64_t count;
+  Timing timing;
 };
 
 constexpr const char *EventNames[] = {"cycles",       "instructions",

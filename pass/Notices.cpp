@@ -2,6 +2,7 @@
 
 #include "abi/Measures.h"
 #include "abi/Signals.h"
+#include "abi/Teams.h"
 
 #include "llvm/IR/DebugInfoMetadata.h"
 #include "llvm/IR/IRBuilder.h"
@@ -70,9 +71,62 @@ void noticeSpawns(Module &module) {
     if (call->arg_empty() || call->isMustTailCall() ||
         !call->getArgOperand(0)->getType()->isPointerTy())
       continue;
-    IRBuilder<> builder(placeAfter(*call));
+    IRBuilder<> builder(call);
+    notify(builder, BOUGH_SPAWNING);
+    builder.SetInsertPoint(placeAfter(*call));
     builder.SetCurrentDebugLocation(call->getDebugLoc());
     notify(builder, BOUGH_SPAWNED, call->getArgOperand(0));
+  }
+}
+
+/// A function that takes a team's creator after the arguments of `region`. It
+/// joins that team, and then runs the region.
+Function *joinerOf(Function &region) {
+  IRBuilder<> builder(region.getContext());
+  SmallVector<Type *> types(region.getFunctionType()->params());
+  types.push_back(builder.getInt64Ty());
+  Function *joiner = Function::createWithDefaultAttr(
+      FunctionType::get(builder.getVoidTy(), types, false),
+      GlobalValue::InternalLinkage, region.getAddressSpace(),
+      "__bough_join." + region.getName(), region.getParent());
+  builder.SetInsertPoint(BasicBlock::Create(region.getContext(), "", joiner));
+  auto arguments = to_vector_of<Value *>(make_pointer_range(joiner->args()));
+  notify(builder, BOUGH_JOINING_TEAM, arguments.pop_back_val());
+  CallInst *call = builder.CreateCall(&region, arguments);
+  call->setIsNoInline();
+  builder.CreateRetVoid();
+  return joiner;
+}
+
+/// Each of these takes a location, a number, the region's function, and that
+/// number of words, which every thread of the team passes on to the function
+/// after two of its own. One more word tells them who created the team.
+void noticeTeams(Module &module) {
+  constexpr unsigned CountIndex = 1, RegionIndex = 2;
+  for (CallBase *call :
+       callsTo(module, {"__kmpc_fork_call", "__kmpc_fork_teams"})) {
+    if (call->arg_size() <= RegionIndex || !call->getFunctionType()->isVarArg())
+      continue;
+    const auto *count = dyn_cast<ConstantInt>(call->getArgOperand(CountIndex));
+    auto *region = dyn_cast<Function>(call->getArgOperand(RegionIndex));
+    if (!count || !region || !isa<CallInst>(call) ||
+        region->arg_size() != count->getZExtValue() + 2 ||
+        region->arg_size() != call->arg_size() - 1)
+      continue;
+    IRBuilder<> builder(call);
+    CallInst *creator = builder.CreateCall(
+        module.getOrInsertFunction(BOUGH_FORMING_TEAM, builder.getInt64Ty()));
+    creator->setDoesNotThrow();
+    SmallVector<Value *> arguments(call->args());
+    arguments[CountIndex] =
+        ConstantInt::get(count->getType(), count->getZExtValue() + 1);
+    arguments[RegionIndex] = joinerOf(*region);
+    arguments.push_back(creator);
+    CallInst *longer = builder.CreateCall(call->getFunctionType(),
+                                          call->getCalledOperand(), arguments);
+    longer->setAttributes(call->getAttributes());
+    longer->copyMetadata(*call);
+    call->eraseFromParent();
   }
 }
 
@@ -180,6 +234,7 @@ void noticeCalls(Module &module) {
   noticeAfter(module, BOUGH_SIGNALS_CHANGED, {"sigaction", "sigaltstack"});
   noticeFilters(module);
   noticeSpawns(module);
+  noticeTeams(module);
 }
 
 void noticeOwnAllocator(Module &module) {

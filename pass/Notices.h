@@ -20,7 +20,7 @@ llvm::Instruction *placeAfter(llvm::CallBase &call);
 /// and the call, as the recording has its checksum by then, so this comes last.
 void noticeLeaving(llvm::Module &module);
 
-/// Of calls that fail to end it, confine it, or start a thread.
+/// Of calls that fail to end it, confine it, or start threads.
 void noticeCalls(llvm::Module &module);
 
 /// Of what the module's own `malloc` and its kin give out and take back.

@@ -26,7 +26,9 @@ add_library(bough_rt_objects OBJECT
   Scratch.cpp
   Seccomp.cpp
   Settings.cpp
+  Spawns.cpp
   Tags.cpp
+  Teams.cpp
   Thread.cpp
   Timing.cpp
   Unwind.cpp

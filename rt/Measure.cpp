@@ -3,12 +3,9 @@
 #include "rt/Catalog.h"
 #include "rt/Process.h"
 
-#include <cerrno>
-
 namespace bough::rt {
 
 void declare(const abi::Descriptor *frames) BOUGH_EXPORT(BOUGH_DECLARE);
-void spawned(const uint64_t *handle) BOUGH_EXPORT(BOUGH_SPAWNED);
 
 Thread *measuredThread() {
   if (self) [[likely]]
@@ -54,22 +51,6 @@ void *addMeasure(Thread &thread, const MeasureKey &key, size_t bytes) {
 void declare(const abi::Descriptor *frames) {
   if (const NoSignals quiet; startProcess())
     describe(*frames, frames);
-}
-
-void spawned(const uint64_t *handle) {
-  // Later threads are summed, and have no one creator.
-  constexpr unsigned MostSpawns = 1024;
-  static std::atomic<unsigned> spawns;
-  if (!self || spawns >= MostSpawns)
-    return;
-  ++spawns;
-  // The new thread may have freed its own handle. This call fails either way,
-  // but with EFAULT if the memory is gone.
-  if (sys(SYS_rt_sigprocmask, -1, handle, nullptr, sizeof *handle) != -EINVAL)
-    return;
-  if (auto *record = measure<abi::SpawnRecord>(*self, currentSlot(), *handle,
-                                               clockNanos(CLOCK_REALTIME)))
-    record->count = 1;
 }
 
 } // namespace bough::rt

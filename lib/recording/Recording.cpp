@@ -3,6 +3,7 @@
 #include "abi/Launchers.h"
 #include "recording/CallSites.h"
 #include "recording/Cost.h"
+#include "recording/Creators.h"
 #include "recording/Libraries.h"
 #include "recording/Measures.h"
 #include "recording/Runs.h"
@@ -100,6 +101,7 @@ public:
     addLineTable(image, builder);
     addAllocations(image, tree, builder);
     addWaits(image, tree, symbolizer, builder);
+    addCreators(image, tree, builder);
     sites.finish(builder);
     warnOfTags(image.process, builder.metadata().warnings);
     for (const auto &[number, tag] : image.tags)
@@ -148,7 +150,7 @@ public:
         metadata.runs.back().properties["collapsed"] =
             "yes; later contexts are under [collapsed]";
     }
-    return std::move(builder).finish();
+    return withoutTeamFrames(std::move(builder).finish());
   } catch (const Error &error) {
     throw Error(lastName + ": " + error.what());
   }

@@ -2,6 +2,7 @@
 
 #include "abi/Launchers.h"
 #include "model/Placeholders.h"
+#include "recording/Creators.h"
 #include "recording/Measures.h"
 #include "recording/Tags.h"
 
@@ -21,7 +22,8 @@ Value toValue(__int128 number) {
 SourceTree::SourceTree(const Image &image, Builder &builder)
     : image(image), builder(builder), calls(builder.metric(metrics::Calls)),
       iterations(builder.metric(metrics::Iterations)),
-      frameIds(image.frames.size()), threadIds(image.threads.size()) {
+      frameIds(image.frames.size()), threadIds(image.threads.size()),
+      spawns(matchSpawns(image)) {
   startAfresh();
   if (!image.recursions.empty())
     mergeRecursions();
@@ -200,21 +202,6 @@ ContextId SourceTree::anyContextOf(uint32_t thread) {
   return idOf({}, thread);
 }
 
-/// Handles are used again, so the spawn nearest in time is the thread's.
-uint32_t SourceTree::creatorOf(const abi::ThreadRecord &thread) const {
-  std::pair<uint64_t, uint32_t> nearest{UINT64_MAX, 0};
-  forEach<abi::SpawnRecord>(image, [&](const ImageMeasure &measure,
-                                       const abi::SpawnRecord &spawn) {
-    const auto [earlier, later] =
-        std::minmax(spawn.header.subject[1], thread.startNanos);
-    if (spawn.count && spawn.header.subject[0] == thread.handle &&
-        thread.threads == 1)
-      nearest = std::min(nearest,
-                         {later - earlier, image.threads[measure.thread].tid});
-  });
-  return nearest.second;
-}
-
 FrameId SourceTree::frameId(uint32_t index, uint32_t function) {
   if (index == CollapsedFrame)
     return builder.placeholder(placeholders::Collapsed);
@@ -251,8 +238,8 @@ ThreadId SourceTree::threadId(uint32_t thread) {
                                   image.process.has(abi::Ended) &&
                                   !image.process.has(abi::Snapshot);
     Properties properties;
-    if (const uint32_t creator = creatorOf(record))
-      properties["creator"] = std::to_string(creator);
+    if (const ImageMeasure *spawn = spawns[thread])
+      properties["creator"] = std::to_string(image.threads[spawn->thread].tid);
     if (auto rank = image.process.property(abi::RankProperty); !rank.empty())
       properties[abi::RankProperty] = rank;
     threadIds[thread] = builder.thread(

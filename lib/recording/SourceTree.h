@@ -83,7 +83,6 @@ private:
   Context &enter(Context &from, uint32_t frame);
   Context &findCaller(const ImageBlock &block);
   void addCounts(const ImageBlock &block, Context &caller);
-  uint32_t creatorOf(const abi::ThreadRecord &thread) const;
   FrameId frameId(uint32_t frame, uint32_t function);
 
   /// The context from which a cycle of functions was entered, and that cycle.
@@ -105,6 +104,7 @@ private:
   std::vector<Context *> callers;
   std::vector<FrameId> frameIds;
   std::vector<ThreadId> threadIds;
+  std::vector<const ImageMeasure *> spawns; ///< By thread.
   std::vector<uint32_t> cycleOf; ///< By frame, if any recursion is merged.
   std::map<Entrance, Context *> mergedRecursions;
   LineCounts lines;

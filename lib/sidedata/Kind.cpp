@@ -1,6 +1,7 @@
 #include "sidedata/Kind.h"
 
 #include "sidedata/CallSites.h"
+#include "sidedata/Creator.h"
 #include "sidedata/LineTable.h"
 #include "sidedata/Locks.h"
 #include "sidedata/Memory.h"
@@ -13,14 +14,28 @@
 namespace bough::side {
 
 const Kind *findKind(std::string_view name) {
-  static constexpr const Kind *all[] = {
-      &DurationBucket::Rules,    &Extremes::Rules,       &Trace::Rules,
-      &HeldBlocks::Rules,        &HeldBytes::Rules,      &WaitCount::Rules,
-      &WaitTime::Rules,          &PastWait::Rules,       &LockOrder::Rules,
-      &Holding::Rules,           &Awaiting::Rules,       &FunctionLines::Rules,
-      &UncountedFunction::Rules, &UncountedLines::Rules, &RankCount::Rules,
-      &RankSpread::Rules,        &FlowBytes::Rules,      &LineBytes::Rules,
-      &FalseAccesses::Rules,     &ThreadCpu::Rules,      &CallingLine::Rules};
+  static constexpr const Kind *all[] = {&DurationBucket::Rules,
+                                        &Extremes::Rules,
+                                        &Trace::Rules,
+                                        &HeldBlocks::Rules,
+                                        &HeldBytes::Rules,
+                                        &WaitCount::Rules,
+                                        &WaitTime::Rules,
+                                        &PastWait::Rules,
+                                        &LockOrder::Rules,
+                                        &Holding::Rules,
+                                        &Awaiting::Rules,
+                                        &FunctionLines::Rules,
+                                        &UncountedFunction::Rules,
+                                        &UncountedLines::Rules,
+                                        &RankCount::Rules,
+                                        &RankSpread::Rules,
+                                        &FlowBytes::Rules,
+                                        &LineBytes::Rules,
+                                        &FalseAccesses::Rules,
+                                        &ThreadCpu::Rules,
+                                        &CallingLine::Rules,
+                                        &Creator::Rules};
   const auto *found = std::ranges::find(all, name, &Kind::name);
   return found == std::end(all) ? nullptr : *found;
 }

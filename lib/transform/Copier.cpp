@@ -1,6 +1,8 @@
 #include "transform/Copier.h"
 
+#include "bough/Traversal.h"
 #include "model/Placeholders.h"
+#include "sidedata/Creator.h"
 
 #include <algorithm>
 
@@ -183,13 +185,26 @@ Profile dropEmptyContexts(const Profile &profile) {
   Column<ContextId, char> needed(profile.size());
   for (const CrossCall &call : profile.crossCalls())
     needed[call.caller] = needed[call.callee] = true;
+  std::vector<const Attachment *> creators;
   for (const Attachment &attachment : profile.attachments())
-    needed[attachment.context] = true;
+    if (attachment.name != side::Creator::Rules.name)
+      needed[attachment.context] = true;
+    else if (attachment.caller)
+      creators.push_back(&attachment);
   for (ContextId context : profile.contextsBottomUp()) {
     for (MetricId metric : profile.metrics().ids())
       needed[context] |= profile.self(metric)[context] != 0;
     needed[profile.parent(context)] |= needed[context];
   }
+  // Work needs its creator, which may need one in turn.
+  const auto keepCreator = [&](const Attachment *row) {
+    if (needed[row->context])
+      for (ContextId above : PathToRoot(profile, row->caller))
+        needed[above] = true;
+    return needed[row->context];
+  };
+  while (std::erase_if(creators, keepCreator) > 0)
+    continue;
 
   Builder builder;
   Copier copier(profile, builder);

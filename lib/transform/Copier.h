@@ -78,7 +78,8 @@ private:
   Column<ContextId, ContextId> Counts;
 };
 
-/// A copy of `profile` without the subtrees in which every value is zero.
+/// A copy of `profile` without the subtrees in which every value is zero,
+/// but for the creators of the others.
 Profile dropEmptyContexts(const Profile &profile);
 
 } // namespace bough

@@ -103,7 +103,9 @@ void subtractSideData(const Term &later, const Term &earlier,
     ContextId target = later.copier.target(context);
     for (Attachment &row : kind->subtract(
              kind->name, later.profile.attachments(context), before[target]))
-      builder.attach({target, {}, row.name, row.bytes, row.weight});
+      builder.attach(
+          {target, row.caller ? later.copier.target(row.caller) : ContextId(),
+           row.name, row.bytes, row.weight});
   }
 }
 

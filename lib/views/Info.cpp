@@ -9,8 +9,8 @@
 namespace bough::views {
 
 Info info(const Profile &profile, const Selection &selection) {
-  Info view{selection.apply(selection.needsTags() ? profile : sumTags(profile),
-                            Info::UsualSystem)};
+  Info view{joinThreadParts(selection.apply(
+      selection.needsTags() ? profile : sumTags(profile), Info::UsualSystem))};
   const Profile &part = view.profile;
   for (MetricId metric : part.metrics().ids())
     view.totals.push_back(part.total(metric));

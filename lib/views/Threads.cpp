@@ -93,8 +93,8 @@ Threads threads(const Profile &profile, const Selection &selection) {
   unsplit.split.reset();
   const View part = select(profile, unsplit, {.threads = true});
   // Both have the same threads and metrics, under the same ids.
-  Threads view{
-      {filter(profile, {.thread = selection.thread}), part.metric, part.total}};
+  Threads view{{joinThreadParts(filter(profile, {.thread = selection.thread})),
+                part.metric, part.total}};
   Profile &whole = view.profile;
   if (whole.threads().empty())
     throw Error("the profile does not keep threads apart");

@@ -14,7 +14,8 @@ namespace bough::views {
 Profile Selection::apply(const Profile &profile, SystemFrames byDefault) const {
   bool keepsCounts = byDefault == SystemFrames::CollapseKeepingCounts &&
                      system == SystemFrames::Collapse;
-  Profile tagged = tag.empty() ? profile : withTag(profile, tag);
+  const Profile moved = underCreator ? underCreators(profile) : profile;
+  Profile tagged = tag.empty() ? moved : withTag(moved, tag);
   if (split == Split::ByTag && tagsOf(profile).empty())
     tagged.metadata().warnings.insert(
         "the profile has no tags; a program sets them with bough_tag");
@@ -38,8 +39,7 @@ View select(const Profile &profile, const Selection &selection,
             const Needs &needs) {
   Profile part = selection.apply(
       selection.needsTags() ? profile : sumTags(profile), needs.system);
-  if (!needs.threads)
-    part = sumThreads(part);
+  part = needs.threads ? joinThreadParts(part) : sumThreads(part);
   MetricId own = needs.metric ? part.metric(needs.metric->name) : MetricId();
   MetricId metric =
       own && selection.metric.empty() ? own : selection.metricIn(part);

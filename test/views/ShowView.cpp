@@ -135,7 +135,8 @@ private:
                             .showFrom = Options["show_from"],
                             .thread = text("thread"),
                             .loops = text("loops") != "False",
-                            .depth = number<std::size_t>("depth").value_or(0)};
+                            .depth = number<std::size_t>("depth").value_or(0),
+                            .underCreator = flag("under_creator")};
     if (!text("system").empty())
       chosen.system = choice<SystemFrames>(
           "system", {"show", "collapse", "keep counts", "hide"});

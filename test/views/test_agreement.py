@@ -116,6 +116,7 @@ FILTERS: list[Options] = [
     {"system": "hide"},
     {"split": "thread"},
     {"split": "process", "hide": "settle", "depth": 6},
+    {"under_creator": True},
     {"full_names": True},
 ]
 SEVERAL: Options = {"ignore": "audit|review", "hide": "settle", "loops": False}

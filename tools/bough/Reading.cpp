@@ -32,6 +32,8 @@ void SelectionOptions::declare(Options &options) {
                "Keep one thread or process, or threads by name");
   options.text("--tag", "NAME", Chosen.tag,
                "Keep the work that bough_tag has labelled so");
+  options.flag("--under-creator", Chosen.underCreator,
+               "Put threads and OpenMP regions under what started them");
   options.flag("--no-loops", NoLoops, "Charge loops to their functions");
   options.count("--depth", Chosen.depth, "Cut stacks after N frames");
   options.choice("--system", {"collapse", "show", "hide"}, System,

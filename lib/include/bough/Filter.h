@@ -47,6 +47,17 @@ Profile filter(const Profile &profile, const Filter &filter);
 std::vector<FrameId> findFrames(const Profile &profile,
                                 const std::string &pattern);
 
+/// Puts the work of each thread and OpenMP region under the context that
+/// started it, if that is known. The work stays its own thread's, which gets
+/// the creator's stack without its values. So no total changes, and
+/// sumThreads() gives one tree. If nothing can be moved, a warning says why.
+Profile underCreators(const Profile &profile);
+
+/// A worker that ran one OpenMP region for several creators has a row in
+/// Profile::threads() for each, of which all but the first have the property
+/// "part". This gives each thread one row, and may forget the creators.
+Profile joinThreadParts(const Profile &profile);
+
 enum class Split : std::uint8_t { ByThread, ByProcess, ByTag };
 
 /// One tree, whose outermost frames are placeholders for threads, processes or

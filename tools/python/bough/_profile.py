@@ -204,6 +204,10 @@ class Profile:
         """One tree for all threads and processes."""
         return Profile(self._native.sum_threads())
 
+    def under_creators(self) -> Profile:
+        """Puts threads and OpenMP regions under the contexts that started them."""
+        return Profile(self._native.under_creators())
+
     def split(self, by: Split = "thread") -> Profile:
         """One tree, whose outermost frames stand for threads or processes."""
         return Profile(self._native.split(choice("by", by, Split)))

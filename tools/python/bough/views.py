@@ -18,6 +18,7 @@ defaults:
     split           "thread", "process" or "tag"
     tag             the name of a tag; like "tag" above, it needs a profile from
                     `load(path, keep_tags=True)`
+    under_creator   True puts threads and OpenMP regions under what started them
     full_names      True does not shorten C++ names
 
 For `--since`, pass `later.subtract(earlier)` as the profile. A view raises `Error` if
@@ -98,6 +99,7 @@ def _select(
     depth: int = 0,
     split: Split | None = None,
     tag: str | None = None,
+    under_creator: bool = False,
     full_names: bool = False,
     **unknown: object,
 ) -> _native.Viewer:
@@ -114,6 +116,7 @@ def _select(
         bool(loops),
         unsigned("depth", depth),
         None if split is None else choice("split", split, Split),
+        bool(under_creator),
         bool(full_names),
         encode("" if tag is None else tag),
     )

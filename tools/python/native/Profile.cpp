@@ -186,6 +186,7 @@ void bindProfile(py::module_ &module) {
                  tupleOf);
            })
       .def("sum_threads", sumThreads, Unlocked())
+      .def("under_creators", underCreators, Unlocked())
       .def("subtract", subtract, Unlocked())
       .def(
           "split",

@@ -38,7 +38,8 @@ public:
   Viewer(Text metric, const Strings &focus, const Strings &ignore,
          const Strings &hide, const Strings &showFrom, Text thread,
          std::optional<int> system, bool loops, std::size_t depth,
-         std::optional<int> split, bool fullNames, Text tag)
+         std::optional<int> split, bool underCreator, bool fullNames,
+         Text tag)
       : Chosen{.metric = metric,
                .focus = focus,
                .ignore = ignore,
@@ -47,7 +48,8 @@ public:
                .thread = thread,
                .loops = loops,
                .depth = depth,
-               .tag = tag},
+               .tag = tag,
+               .underCreator = underCreator},
         Spelling(fullNames ? views::Spelling::Full
                            : views::Spelling::Exported) {
     if (system)
@@ -151,7 +153,7 @@ void bindViews(py::module_ &module) {
   py::class_<Viewer> viewer(module, "Viewer");
   viewer.def(
       py::init<Text, Patterns, Patterns, Patterns, Patterns, Text, OptionalEnum,
-               bool, std::size_t, OptionalEnum, bool, Text>());
+               bool, std::size_t, OptionalEnum, bool, bool, Text>());
   auto bind = [&](const char *name, auto member) {
     viewer.def(name, member, Unlocked());
   };

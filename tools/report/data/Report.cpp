@@ -76,7 +76,7 @@ public:
   explicit Report(const Request &request)
       : Wanted(request),
         System(request.selection.system.value_or(SystemFrames::Collapse)),
-        Shown(request.selection.apply(request.subject.profile, System)) {
+        Shown(selectedWith(System)) {
     auto hasSystemFrames = [](const Subject &subject) {
       return subject.profile.hasContexts() &&
              std::ranges::any_of(subject.profile.frames(), &Frame::system);
@@ -106,6 +106,11 @@ private:
     views::Selection selection = Wanted.selection;
     selection.system = system;
     return selection;
+  }
+
+  Profile selectedWith(SystemFrames system) const {
+    return joinThreadParts(
+        selectionWith(system).apply(Wanted.subject.profile, system));
   }
 
   void chooseThreads() {
@@ -154,10 +159,7 @@ private:
   }
 
   void addSlices(Parts &parts, SystemFrames system, const Room &room) const {
-    Profile profile =
-        system == System
-            ? Shown
-            : selectionWith(system).apply(Wanted.subject.profile, system);
+    Profile profile = system == System ? Shown : selectedWith(system);
     addSlice(parts, fmt::format("{}/all", nameOf(system)), sumThreads(profile),
              room);
     for (ThreadId thread : Threads)

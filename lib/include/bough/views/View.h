@@ -37,9 +37,11 @@ struct Selection {
   /// Keeps the work under this tag. Without it or Split::ByTag, tags are
   /// summed.
   std::string tag;
+  /// Applies underCreators() ahead of the filters.
+  bool underCreator = false;
 
   /// Whether it needs a profile that keeps its threads apart.
-  bool needsThreads() const { return !thread.empty() || split; }
+  bool needsThreads() const { return !thread.empty() || split || underCreator; }
   /// Whether it needs a profile that was loaded with its tags.
   bool needsTags() const { return !tag.empty() || split == Split::ByTag; }
   /// The selected part of a profile. If `byDefault` keeps the counts of
