@@ -77,14 +77,24 @@ struct TraceRecord {
 /// Whose a block is: the C and C++ runtimes keep some for themselves.
 enum class Allocator : uint8_t { Program, Runtime };
 
-/// `subject[0]` is an `Allocator`.
+/// `subject[0]` is an `Allocator`. `subject[1]` is 0, or the address of the
+/// code that asked for these blocks.
 struct AllocationRecord {
   static constexpr RecordKind Kind = RecordKind::Allocation;
   MeasureHeader header;
-  uint64_t count, bytes, liveBlocks, liveBytes;
-  /// `liveBytes` at the process's peak, if `epoch` is the heap's. Otherwise
+  uint64_t count, bytes;
+  uint64_t liveBlocks, liveBytes; ///< Without what other threads have freed.
+  /// `heldBytes()` at the process's peak, if `epoch` is the heap's. Otherwise
   /// that has not changed since the peak.
   uint64_t peakBytes, epoch;
+  /// What other threads have freed, negated. Only these need atomic updates.
+  uint64_t othersBlocks, othersBytes;
+
+  uint64_t heldBlocks() const { return liveBlocks + othersBlocks; }
+  uint64_t heldBytes() const { return liveBytes + othersBytes; }
+  bool isPrograms() const {
+    return header.subject[0] == static_cast<uint64_t>(Allocator::Program);
+  }
 };
 
 struct HeapRecord {
@@ -111,8 +121,12 @@ enum class WaitKind : uint8_t {
 struct WaitRecord {
   static constexpr RecordKind Kind = RecordKind::Wait;
   MeasureHeader header;
-  uint64_t count, nanos;
+  uint64_t count, nanos; ///< Of the waits that have ended.
+  uint64_t startNanos;   ///< Of the one that is under way, or 0.
 };
+
+/// An I/O call that was off the CPU for less did not block.
+constexpr uint64_t ShortestBlockNanos = 20'000;
 
 /// Lock `subject[1]` was asked for while `subject[0]` was held.
 struct LockOrderRecord {
@@ -122,7 +136,18 @@ struct LockOrderRecord {
   uint64_t gate; ///< A third lock that was held every time, or 0.
 };
 
-/// Says that the object at address `subject[0]` is a module's variable.
+/// Stands for many `LockOrderRecord`s without a gate, in a context that meets
+/// many locks. Lock `subject[1]` was asked for while one of those in the
+/// stretch of addresses from `subject[0]` on was held.
+struct StripedOrderRecord {
+  static constexpr RecordKind Kind = RecordKind::StripedOrder;
+  static constexpr uint64_t StretchBytes = 16 << 10, GrainBytes = 8;
+  MeasureHeader header;
+  uint64_t count;
+  uint64_t held[StretchBytes / GrainBytes / 64]; ///< A bit for each grain.
+};
+
+/// Says that the address `subject[0]` is in a module, like a variable's.
 struct VariableRecord {
   static constexpr RecordKind Kind = RecordKind::Variable;
   MeasureHeader header;
@@ -143,7 +168,9 @@ struct PastWait {
   uint64_t kind;
 };
 
-/// What one thread holds and waits for right now, and its last long waits.
+/// What one thread holds and waits for right now, and its last long waits. If
+/// `subject[0]` is not 0, so many `LockUse`s follow, and take the place of
+/// `held`.
 struct LockStateRecord {
   static constexpr RecordKind Kind = RecordKind::LockState;
   static constexpr unsigned MaxHeld = 32, MaxPast = 128;
@@ -152,6 +179,21 @@ struct LockStateRecord {
   uint64_t heldCount, pastCount;
   LockUse held[MaxHeld];
   PastWait past[MaxPast];
+};
+
+enum class Overflowing : uint8_t {
+  LockOrders,
+  AwaitedObjects,
+  HeldLocks,
+  LiveBlocks,
+};
+
+/// The table `subject[0]`, an `Overflowing`, was full. `subject[1]` is its
+/// limit.
+struct OverflowRecord {
+  static constexpr RecordKind Kind = RecordKind::Overflow;
+  MeasureHeader header;
+  uint64_t count;
 };
 
 /// The thread whose handle is `subject[0]` was started at time `subject[1]`.
@@ -178,8 +220,17 @@ struct EventsRecord {
   uint64_t counts[EventCount];
 };
 
+/// The size that a record had when it was first released. The fields that an
+/// older recording lacks are 0.
+template <typename T>
+inline constexpr size_t LeastBytes = sizeof(T);
+template <>
+inline constexpr size_t LeastBytes<AllocationRecord> = 80;
+template <>
+inline constexpr size_t LeastBytes<WaitRecord> = 48;
+
 static_assert(sizeof(MeasureHeader) == 32 && sizeof(TimingRecord) == 720);
-static_assert(sizeof(TraceEvent) == 16 && sizeof(AllocationRecord) == 80);
+static_assert(sizeof(TraceEvent) == 16 && sizeof(AllocationRecord) == 96);
 static_assert(sizeof(LockStateRecord) == 3648 && sizeof(EventsRecord) == 88);
 
 } // namespace bough::abi

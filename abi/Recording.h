@@ -41,6 +41,8 @@ enum RecordingFlags : uint32_t {
   ContextIdBypassed = 1 << 20, ///< ...or as they preferred the runtime's.
   TicksOnly = 1 << 21, ///< A thread was sampled only at the kernel's tick.
   StacksCut = 1 << 22, ///< Samples in libraries were kept without callers.
+  /// `bough record` has moved `latestNanos` up to the death of the process.
+  DeathSeen = 1 << 25,
   TooManyTags = 1 << 28,
   TagsLost = 1 << 29, ///< A block could not be divided among tags.
 };
@@ -88,13 +90,15 @@ enum class RecordKind : uint32_t {
   LockState,
   Spawn,
   Events,
+  Overflow,
+  StripedOrder,
   OwnSymbols = 40,
   Tag,         ///< Of abi/Tags.h.
   Stacks = 32, ///< See abi/Samples.h.
 };
 
 constexpr bool isMeasure(RecordKind kind) {
-  return kind >= RecordKind::Timing && kind <= RecordKind::Events;
+  return kind >= RecordKind::Timing && kind <= RecordKind::StripedOrder;
 }
 
 struct Record {

@@ -13,6 +13,8 @@ add_library(bough_rt_objects OBJECT
   Fork.cpp
   Inheritance.cpp
   Length.cpp
+  LiveBlocks.cpp
+  Locks.cpp
   Measure.cpp
   Memory.cpp
   Miss.cpp
@@ -60,13 +62,14 @@ configure_file(include/bough.h ${BOUGH_RESOURCE_DIR}/include/bough.h COPYONLY)
 
 # What `bough record --with NAME` preloads. Exceptions and cancellations pass
 # through these, but they need no C++ library.
-foreach(file Locks Memory)
-  string(TOLOWER ${file} name)
-  add_library(bough_${name} MODULE preload/${file}.cpp)
+add_library(bough_locks MODULE preload/Io.cpp preload/Locks.cpp preload/Waiting.cpp)
+add_library(bough_memory MODULE preload/HandOver.cpp preload/Memory.cpp)
+foreach(name locks memory)
   target_link_libraries(bough_${name} PRIVATE bough_abi)
   target_compile_definitions(bough_${name} PRIVATE BOUGH_PRELOAD)
   target_compile_options(bough_${name} PRIVATE
-    -O2 -fno-exceptions -funwind-tables -fno-sanitize=all -fvisibility=hidden
+    -O2 -fno-builtin -fno-plt -fno-lto -fno-exceptions -funwind-tables
+    -fno-sanitize=all -fvisibility=hidden
     -ftls-model=initial-exec ${BOUGH_UNINSTRUMENTED})
   target_link_options(bough_${name} PRIVATE
     -nostdlib++ -fno-sanitize=all ${BOUGH_UNINSTRUMENTED})

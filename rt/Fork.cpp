@@ -10,6 +10,7 @@
 #include "rt/Catalog.h"
 #include "rt/ContextId.h"
 #include "rt/Inheritance.h"
+#include "rt/Locks.h"
 #include "rt/Measure.h"
 #include "rt/Process.h"
 #include "rt/RecordingFile.h"
@@ -68,6 +69,7 @@ void inChild() {
   sharedState.reset();
   sharing::restartAfterFork();
   forgetAllocations();
+  restartLocksAfterFork();
   if (!atFork.childMayRecord)
     setFlags(abi::ChildLost);
   else if (file::exists())

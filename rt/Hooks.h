@@ -1,5 +1,7 @@
 // What the libraries in rt/preload tell the runtime. They are also loaded into
-// programs without one, such as a shell, and then find these null.
+// programs without one, such as a shell, and then find these null. A program
+// may bring an older runtime, so a hook keeps its signature, and one that was
+// added later is tested by itself.
 
 #ifndef BOUGH_RT_HOOKS_H
 #define BOUGH_RT_HOOKS_H
@@ -23,6 +25,11 @@ struct HeldBlock {
 
 void allocated(void *block, size_t bytes, abi::Allocator allocator)
     BOUGH_HOOK(BOUGH_ALLOCATED);
+/// Like `allocated` for a block of the program's, and notes who asked for it.
+void allocatedBy(void *block, size_t bytes, const void *caller)
+    BOUGH_HOOK("__bough_allocated_by");
+/// A block that libc has allocated is now the program's.
+void handOver(void *block) BOUGH_HOOK("__bough_hand_over");
 /// Comes first, as another thread may be given the block at once.
 HeldBlock freeing(void *block) BOUGH_HOOK(BOUGH_FREEING);
 /// Takes `freeing` back, after a `realloc` that failed.
@@ -38,7 +45,7 @@ void releasing(const void *lock) BOUGH_HOOK("__bough_releasing");
 
 struct Wait {
   uint64_t startNanos; ///< 0 if it is not being measured.
-  uint64_t cpuNanos;
+  abi::WaitRecord *record;
 };
 
 Wait beginWait(abi::WaitKind kind, const void *object)

@@ -2,14 +2,13 @@
 
 #include "rt/Catalog.h"
 #include "rt/Process.h"
+#include "rt/Symbols.h"
 
 namespace bough::rt {
 
 void declare(const abi::Descriptor *frames) BOUGH_EXPORT(BOUGH_DECLARE);
 
-Thread *measuredThread() {
-  if (self) [[likely]]
-    return ownsRecording() ? self : nullptr;
+Thread *startMeasuredThread() {
   // Starting a thread may allocate, and allocating may lead here.
   static thread_local constinit bool starting = false;
   if (starting)
@@ -46,6 +45,26 @@ void *addMeasure(Thread &thread, const MeasureKey &key, size_t bytes) {
   if (!added)
     setFlags(abi::MeasuresLost);
   return added;
+}
+
+void nameAddress(Thread &thread, uint64_t address) {
+  const auto *pointer = reinterpret_cast<const void *>(address);
+  auto *record = moduleAround(pointer)
+                     ? measure<abi::VariableRecord>(thread, 0, address)
+                     : nullptr;
+  if (!record || record->header.subject[1])
+    return;
+  const NoSignals quiet;
+  if (const Place place = placeOf(pointer); place.address <= UINT32_MAX)
+    record->header.subject[1] = uint64_t{place.module}
+                                    << abi::VariableRecord::ModuleShift |
+                                place.address;
+}
+
+void noteOverflow(Thread &thread, abi::Overflowing table, uint64_t limit) {
+  if (auto *record = measure<abi::OverflowRecord>(
+          thread, 0, static_cast<uint64_t>(table), limit))
+    ++record->count;
 }
 
 void declare(const abi::Descriptor *frames) {

@@ -5,12 +5,19 @@
 
 #include "abi/Measures.h"
 #include "rt/ContextId.h"
+#include "rt/Process.h"
 #include "rt/Thread.h"
 
 namespace bough::rt {
 
+Thread *startMeasuredThread();
+
 /// The calling thread, started if need be; null if nothing can be recorded.
-Thread *measuredThread();
+inline Thread *measuredThread() {
+  if (Thread *thread = self) [[likely]]
+    return ownsRecording() ? thread : nullptr;
+  return startMeasuredThread();
+}
 
 struct MeasureKey {
   abi::RecordKind kind;
@@ -35,8 +42,16 @@ T *measure(Thread &thread, uint32_t slot, uint64_t first = 0,
   const MeasureKey key{T::Kind, slot, {first, second}};
   if (T *known = thread.measures.find<T>(key.first(), key.second())) [[likely]]
     return known;
-  return static_cast<T *>(addMeasure(thread, key, sizeof(T) + extraBytes));
+  // With a key of its own here, the one above stays in registers.
+  return static_cast<T *>(addMeasure(thread, {T::Kind, slot, {first, second}},
+                                     sizeof(T) + extraBytes));
 }
+
+/// Lets readers find the symbol for an address, if a module holds it.
+void nameAddress(Thread &thread, uint64_t address);
+
+/// Lets readers say which table was full.
+void noteOverflow(Thread &thread, abi::Overflowing table, uint64_t limit);
 
 /// Charges the time since the thread's last timed probe to its context.
 void settleTime(Thread &thread);
@@ -46,6 +61,9 @@ void openEvents(Thread &thread);
 void readEvents(Thread &thread, uint32_t slot, uint32_t module,
                 uint64_t address);
 void closeEvents(Thread &thread);
+
+/// Adds to the heap's size what a thread that ends has kept to itself.
+void settleAllocations(Thread &thread);
 
 /// In a forked child: forgets the parent's heap blocks.
 void forgetAllocations();

@@ -75,7 +75,23 @@ const char *findRank() {
   return nullptr;
 }
 
+/// Warns of a value outside the range, and then leaves `count` as it is.
+void readCount(const char *prefix, size_t most, const char *mostText,
+               size_t &count) {
+  const char *text = variable(prefix);
+  if (!text)
+    return;
+  if (const size_t value = parseBytes(text); value >= 16 && value <= most)
+    count = value;
+  else
+    warn(prefix, text, " is ignored: expected a number from 16 to ", mostText);
+}
+
+constinit LockLimits limitsOfLocks;
+
 } // namespace
+
+const LockLimits &lockLimits() { return limitsOfLocks; }
 
 size_t readSize(const char *prefix, size_t usual) {
   const char *text = variable(prefix);
@@ -116,14 +132,9 @@ Settings readSettings(const char *executable) {
   if (const char *with = variable("BOUGH_WITH="))
     for (const auto &[name, flag] : Measures)
       settings.measures |= contains(with, name) ? flag : 0;
-  if (const char *events = variable("BOUGH_TRACE_EVENTS=")) {
-    if (const size_t count = parseBytes(events);
-        count >= 16 && count <= 1 << 26)
-      settings.traceEvents = count;
-    else
-      warn("BOUGH_TRACE_EVENTS=", events,
-           " is ignored: expected a number from 16 to 64M");
-  }
+  readCount("BOUGH_TRACE_EVENTS=", 1 << 26, "64M", settings.traceEvents);
+  readCount("BOUGH_LOCK_RECORDS=", 1 << 26, "64M", limitsOfLocks.records);
+  readCount("BOUGH_HELD_LOCKS=", 1 << 16, "64K", limitsOfLocks.held);
   return settings;
 }
 

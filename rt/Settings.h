@@ -18,6 +18,14 @@ struct Settings {
   const char *rank = nullptr; ///< Digits, if an MPI launcher started us.
 };
 
+struct LockLimits {
+  size_t records = 1 << 16; ///< Of lock orders, and of awaited objects.
+  size_t held = 32;         ///< By one thread.
+};
+
+/// What `readSettings` has found.
+const LockLimits &lockLimits();
+
 /// Warns of a value that makes no sense, and keeps its default.
 Settings readSettings(const char *executable);
 

@@ -54,6 +54,7 @@ void endThread(void *value) {
     return;
   stopSampling(thread);
   settleTime(thread);
+  settleAllocations(thread);
   readEvents(thread, 0, 0, 0);
   closeEvents(thread);
   thread.account();

@@ -3,6 +3,7 @@
 
 #include "abi/Measures.h"
 #include "rt/Chunks.h"
+#include "rt/MeasureState.h"
 #include "rt/Memory.h"
 #include "rt/Sampler.h"
 #include "rt/Table.h"
@@ -49,6 +50,9 @@ struct Thread {
   /// For --bough-mode=timed: the tick count at the last probe, and the clock.
   uint64_t probedAt = 0, timedNanos = 0;
   abi::TraceRecord *trace = nullptr;
+
+  HeapUse heapUse = {};
+  LockUser lockUser = {};
 
   struct Event {
     long file;

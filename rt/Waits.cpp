@@ -1,12 +1,14 @@
-// --with locks: how long threads wait, in what order they take locks, and what
-// each holds and waits for right now, which is what explains a process that
-// hangs.
+// --with locks: how long threads wait, and what each waits for right now, which
+// is what explains a process that hangs.
 
-#include "rt/Catalog.h"
 #include "rt/Hooks.h"
-#include "rt/Measure.h"
+#include "rt/Locks.h"
+#include "rt/Symbols.h"
 
 #include <algorithm>
+#include <cerrno>
+#include <sys/auxv.h>
+#include <sys/resource.h>
 
 namespace bough::rt {
 namespace {
@@ -15,146 +17,126 @@ using abi::WaitKind;
 
 /// Shorter ones would crowd the long ones out of the timeline.
 constexpr uint64_t ShortestPastWaitNanos = 200'000;
-/// A call that was off the CPU for less did not block.
-constexpr uint64_t ShortestBlockNanos = 20'000;
-/// A program with a lock in each of its objects has no end of pairs.
-constexpr unsigned MostLockRecords = 1 << 16;
 
-std::atomic<unsigned> lockRecords;
+/// A reading of `Usage` takes two system calls, so it serves all the I/O calls
+/// that begin within this time.
+constexpr uint64_t UsageLifeNanos = 500'000;
 
-abi::LockStateRecord *stateOf(Thread *thread) {
-  if (!thread || !hasFlags(abi::WithLocks))
-    return nullptr;
-  return measure<abi::LockStateRecord>(*thread, 0);
+/// A thread that can run is hardly ever kept from it for longer.
+constexpr uint64_t LongestPreemptionNanos = 100'000'000;
+
+using ClockReader = int(clockid_t, timespec *);
+
+ClockReader *findClockReader() {
+  const link_map *vdso =
+      moduleAround(reinterpret_cast<void *>(getauxval(AT_SYSINFO_EHDR)));
+  if (void *found =
+          vdso ? SymbolTable(*vdso).find("__vdso_clock_gettime") : nullptr)
+    return reinterpret_cast<ClockReader *>(found);
+  return [](clockid_t clock, timespec *time) -> int {
+    return sys(SYS_clock_gettime, clock, time);
+  };
 }
 
-void nameVariable(Thread &thread, uint64_t object) {
-  if (!object)
-    return;
-  const NoSignals quiet;
-  const Place place = placeOf(reinterpret_cast<const void *>(object));
-  if (place.module && place.address <= UINT32_MAX)
-    measure<abi::VariableRecord>(thread, 0, object,
-                                 uint64_t{place.module}
-                                         << abi::VariableRecord::ModuleShift |
-                                     place.address);
-}
-
-/// Like `measure`, but adds only so many records.
-template <typename T>
-T *measureLocks(Thread &thread, uint32_t slot, uint64_t first,
-                uint64_t second) {
-  const MeasureKey key{T::Kind, slot, {first, second}};
-  if (T *known = thread.measures.find<T>(key.first(), key.second()))
-    return known;
-  if (lockRecords >= MostLockRecords) {
-    setFlags(abi::MeasuresLost);
-    return nullptr;
+/// Makes no system call. It goes around libc, whose clock a program may fake.
+uint64_t wallNanos() {
+  static constinit std::atomic<ClockReader *> known;
+  ClockReader *reader = known.load(std::memory_order_relaxed);
+  if (!reader) [[unlikely]] {
+    const int error = errno; // `getauxval` sets it if there is no vDSO.
+    known = reader = findClockReader();
+    errno = error;
   }
-  ++lockRecords;
-  if (T::Kind == abi::LockOrderRecord::Kind)
-    nameVariable(thread, first);
-  nameVariable(thread, second);
-  return measure<T>(thread, slot, first, second);
+  timespec time{};
+  reader(CLOCK_REALTIME, &time);
+  return toNanos(time);
 }
 
-std::span<abi::LockUse> heldBy(abi::LockStateRecord &state) {
-  return {state.held, state.heldCount};
+uint64_t difference(uint64_t later, uint64_t earlier) {
+  return std::max(later, earlier) - earlier;
+}
+
+/// Returns false if a seccomp filter keeps the switches from being known.
+bool readUsage(Usage &usage) {
+  rusage counts;
+  const bool isKnown = sys(SYS_getrusage, RUSAGE_THREAD, &counts) == 0;
+  usage.blocks = isKnown ? counts.ru_nvcsw : 0;
+  usage.preemptions = isKnown ? counts.ru_nivcsw : 0;
+  usage.cpuNanos = clockNanos(CLOCK_THREAD_CPUTIME_ID);
+  usage.nanos = wallNanos();
+  return isKnown;
+}
+
+/// For how long an I/O call was blocked: that is its time off the CPU, provided
+/// that the thread gave the CPU up and was not merely preempted.
+uint64_t blockedNanos(Usage &usage, const Wait &wait, uint64_t now) {
+  const uint64_t elapsed = difference(now, wait.startNanos);
+  if (elapsed < abi::ShortestBlockNanos)
+    return 0;
+  const Usage before = usage;
+  if (readUsage(usage) && usage.blocks == before.blocks)
+    return 0;
+  // If the thread has both blocked and been preempted since an older reading,
+  // either may have come before this call. The context's past then decides.
+  if (usage.preemptions != before.preemptions &&
+      before.nanos != wait.startNanos && !wait.record->count &&
+      elapsed < LongestPreemptionNanos)
+    return 0;
+  const uint64_t nanos = std::min(
+      elapsed, difference(difference(now, before.nanos),
+                          difference(usage.cpuNanos, before.cpuNanos)));
+  return nanos < abi::ShortestBlockNanos ? 0 : nanos;
 }
 
 } // namespace
 
-void requesting(WaitKind kind, const void *lock) {
-  abi::LockStateRecord *state = stateOf(measuredThread());
-  if (!state)
-    return;
-  const auto wanted = reinterpret_cast<uint64_t>(lock);
-  const std::span<abi::LockUse> held = heldBy(*state);
-  if (std::ranges::count(held, wanted,
-                         &abi::LockUse::object)) // It is recursive.
-    return;
-  for (const abi::LockUse &use : held) {
-    if (use.kind == WaitKind::ReadLock && kind == WaitKind::ReadLock)
-      continue;
-    auto *order = measureLocks<abi::LockOrderRecord>(*self, currentSlot(),
-                                                     use.object, wanted);
-    if (!order)
-      continue;
-    const bool isGated = &use != &held[0] && held[0].kind != WaitKind::ReadLock;
-    const uint64_t gate = isGated ? held[0].object : 0;
-    order->gate = order->count++ == 0 || order->gate == gate ? gate : 0;
-  }
-}
-
-void acquired(WaitKind kind, const void *lock) {
-  abi::LockStateRecord *state = stateOf(measuredThread());
-  if (!state)
-    return;
-  if (state->heldCount == abi::LockStateRecord::MaxHeld)
-    return setFlags(abi::MeasuresLost);
-  state->held[state->heldCount] = {reinterpret_cast<uint64_t>(lock),
-                                   currentSlot(), kind};
-  storeRelease(state->heldCount, state->heldCount + 1);
-}
-
-void releasing(const void *lock) {
-  abi::LockStateRecord *state = stateOf(measuredThread());
-  for (uint64_t index = state ? state->heldCount : 0; index-- > 0;) {
-    if (state->held[index].object != reinterpret_cast<uint64_t>(lock))
-      continue;
-    for (; index + 1 < state->heldCount; ++index)
-      copyBytes(&state->held[index], &state->held[index + 1],
-                sizeof(abi::LockUse));
-    storeRelease(state->heldCount, index);
-    return;
-  }
-}
-
 Wait beginWait(WaitKind kind, const void *object) {
-  abi::LockStateRecord *state = stateOf(measuredThread());
-  // One wait may be written in terms of another, or a handler may interrupt it.
-  if (!state || (state->awaited.kind != WaitKind::None && kind >= WaitKind::Io))
+  Thread *thread = lockingThread();
+  if (!thread)
     return {};
-  const auto address = reinterpret_cast<uint64_t>(object);
-  state->awaited = {address, currentSlot(), kind};
-  // The lock needs its name now, as this wait may never end.
-  if (kind < WaitKind::Join)
-    measureLocks<abi::WaitRecord>(*self, currentSlot(),
-                                  static_cast<uint64_t>(kind), address);
-  return {clockNanos(CLOCK_REALTIME),
-          kind == WaitKind::Io ? clockNanos(CLOCK_THREAD_CPUTIME_ID) : 0};
+  LockUser &user = thread->lockUser;
+  // One wait may be written in terms of another, or a handler may interrupt it.
+  if (user.state->awaited.kind != WaitKind::None && kind >= WaitKind::Io)
+    return {};
+  const abi::LockUse use{reinterpret_cast<uint64_t>(object), currentSlot(),
+                         kind};
+  abi::WaitRecord *record = measureWaits(*thread, use.slot, kind, use.object);
+  uint64_t now = wallNanos();
+  if (kind == WaitKind::Io && now - user.usage.nanos > UsageLifeNanos) {
+    readUsage(user.usage);
+    now = user.usage.nanos;
+  }
+  user.state->awaited = use;
+  if (record)
+    record->startNanos = now;
+  return {now, record};
 }
 
 void endWait(Wait wait) {
-  abi::LockStateRecord *state =
-      wait.startNanos ? stateOf(measuredThread()) : nullptr;
-  if (!state)
+  Thread *thread = wait.startNanos ? lockingThread() : nullptr;
+  // A wait from before a fork is in the parent's recording.
+  if (!thread ||
+      (hasFlags(abi::Forked) && wait.startNanos < recording->startNanos))
     return;
-  const abi::LockUse use = state->awaited;
-  state->awaited.kind = WaitKind::None;
-  const uint64_t busy =
-      use.kind == WaitKind::Io
-          ? clockNanos(CLOCK_THREAD_CPUTIME_ID) - wait.cpuNanos
-          : 0;
-  const uint64_t nanos =
-      std::max(clockNanos(CLOCK_REALTIME), wait.startNanos + busy) -
-      wait.startNanos - busy;
-  if (use.kind == WaitKind::None || hasFlags(abi::Paused) ||
-      (use.kind == WaitKind::Io && nanos < ShortestBlockNanos))
+  LockUser &user = thread->lockUser;
+  user.state->awaited.kind = WaitKind::None;
+  if (!wait.record)
     return;
-
-  const auto kind = static_cast<uint64_t>(use.kind);
-  auto *record =
-      use.kind < WaitKind::Join
-          ? measureLocks<abi::WaitRecord>(*self, use.slot, kind, use.object)
-          : nullptr;
-  if (record || (record = measure<abi::WaitRecord>(*self, use.slot, kind))) {
-    ++record->count;
-    record->nanos += nanos;
-  }
+  const uint64_t kind = wait.record->header.subject[0], now = wallNanos();
+  const bool isIo = kind == static_cast<uint64_t>(WaitKind::Io);
+  const uint64_t nanos = isIo ? blockedNanos(user.usage, wait, now)
+                              : difference(now, wait.startNanos);
+  if (!isIo)
+    user.usage.nanos = 0;
+  // In this order, a reader may miss the wait but never counts it twice.
+  wait.record->startNanos = 0;
+  if ((isIo && !nanos) || hasFlags(abi::Paused))
+    return;
+  storeRelease(wait.record->nanos, wait.record->nanos + nanos);
+  storeRelease(wait.record->count, wait.record->count + 1);
   if (nanos >= ShortestPastWaitNanos)
-    state->past[state->pastCount++ % abi::LockStateRecord::MaxPast] = {
-        wait.startNanos, nanos, kind};
+    user.state->past[user.state->pastCount++ % abi::LockStateRecord::MaxPast] =
+        {wait.startNanos, nanos, kind};
 }
 
 } // namespace bough::rt

@@ -4,17 +4,32 @@
 #define BOUGH_RECORDING_MEASURES_H
 
 #include "abi/Measures.h"
+#include "recording/Horizon.h"
 #include "recording/SourceTree.h"
 #include "symbolize/Symbolizer.h"
 
+#include <algorithm>
 #include <cstring>
 
 namespace bough::recording {
 
 void addTimings(const Image &image, SourceTree &tree, Builder &builder);
-void addAllocations(const Image &image, SourceTree &tree, Builder &builder);
-void addWaits(const Image &image, SourceTree &tree, Symbolizer &symbolizer,
-              Builder &builder);
+void addAllocations(const Image &image, SourceTree &tree,
+                    Symbolizer &symbolizer, Builder &builder);
+void addWaits(const Image &image, Horizon horizon, SourceTree &tree,
+              Symbolizer &symbolizer, Builder &builder);
+
+/// Says of each table that was full which it is, and how to enlarge it.
+void warnOfOverflows(const Image &image, std::set<std::string> &warnings);
+
+/// The symbols at the addresses that the runtime has found in modules.
+struct NamedAddress {
+  const ImageModule *module;
+  std::string symbol; ///< Empty if the module has none there.
+  uint64_t offset;    ///< From the symbol.
+};
+std::map<uint64_t, NamedAddress> nameAddresses(const Image &image,
+                                               Symbolizer &symbolizer);
 
 /// What measuring has cost, by estimate.
 struct Distortion {
@@ -31,10 +46,11 @@ void forEach(const Image &image, Visit visit) {
   for (const ImageMeasure &measure : image.measures) {
     if (measure.kind != T::Kind)
       continue;
-    if (measure.bytes.size() < sizeof(T))
+    if (measure.bytes.size() < abi::LeastBytes<T>)
       throw Error("the recording is corrupt: a record is too short");
-    T record;
-    std::memcpy(&record, measure.bytes.data(), sizeof record);
+    T record{};
+    std::memcpy(&record, measure.bytes.data(),
+                std::min(measure.bytes.size(), sizeof record));
     visit(measure, record);
   }
 }

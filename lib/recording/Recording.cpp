@@ -46,8 +46,13 @@ void addWarnings(const Image &image, std::set<std::string> &warnings) {
         cause + ": later contexts were collapsed to caller and callee, under "
                 "[collapsed]; totals and the call graph's counts are exact");
   if (process.has(abi::MeasuresLost))
-    warnings.insert("some timings, allocations, locks or events found no room, "
-                    "and are missing");
+    warnings.insert(
+        process.has(abi::LimitReached | abi::FileStuck)
+            ? cause +
+                  ": later timings, allocations, waits or events are missing"
+            : "some timings, allocations, locks or events found no room, and "
+              "are missing");
+  warnOfOverflows(image, warnings);
   if (process.has(abi::ChildLost))
     warnings.insert(
         "a child process could not write a recording of its own, so its work "
@@ -88,6 +93,7 @@ bool endedWithOtherThreads(const Image &image) {
 class RunReader {
 public:
   void add(const Image &image, const std::string &name) try {
+    const Horizon horizon = horizonOf(image, name);
     SourceTree tree(image, builder);
     Libraries libraries(image, tree, exports, builder);
     libraries.addCalls();
@@ -99,8 +105,8 @@ public:
     sharing.add(image, tree, builder);
     addTimings(image, tree, builder);
     addLineTable(image, builder);
-    addAllocations(image, tree, builder);
-    addWaits(image, tree, symbolizer, builder);
+    addAllocations(image, tree, symbolizer, builder);
+    addWaits(image, horizon, tree, symbolizer, builder);
     addCreators(image, tree, builder);
     sites.finish(builder);
     warnOfTags(image.process, builder.metadata().warnings);
@@ -116,6 +122,7 @@ public:
       noteChange(image, name);
     collapsed |= hasCollapsed(image);
     processes.push_back(image.process);
+    processes.back().header.latestNanos = horizon.nanos;
     ranks.insert(image.process.property(abi::RankProperty));
     lastName = name;
   } catch (const Error &error) {

@@ -20,22 +20,11 @@ std::string nameOf(uint64_t kind) {
 class ObjectNames {
 public:
   ObjectNames(const Image &image, Symbolizer &symbolizer) : image(image) {
-    forEach<abi::VariableRecord>(
-        image, [&](const ImageMeasure &, const abi::VariableRecord &variable) {
-          const uint64_t place = variable.header.subject[1];
-          const uint32_t module =
-              image.moduleAt(place >> abi::VariableRecord::ModuleShift);
-          if (module == None)
-            return;
-          const auto [symbol, offset] =
-              symbolizer.open(image.modules[module])
-                  .variableAt(static_cast<uint32_t>(place));
-          if (!symbol.empty())
-            variables[variable.header.subject[0]] =
-                fullName(
-                    {.name = symbol, .module = image.modules[module].path}) +
-                (offset ? fmt::format("+{}", offset) : "");
-        });
+    for (const auto &[address, it] : nameAddresses(image, symbolizer))
+      if (!it.symbol.empty())
+        variables[address] =
+            fullName({.name = it.symbol, .module = it.module->path}) +
+            (it.offset ? fmt::format("+{}", it.offset) : "");
     // Static variables of several files may have one name.
     std::map<std::string, unsigned> uses;
     for (auto &[address, name] : variables)
@@ -65,9 +54,35 @@ private:
   std::map<uint64_t, std::string> variables;
 };
 
+std::vector<abi::LockUse> heldIn(const ImageMeasure &measure,
+                                 const abi::LockStateRecord &state) {
+  if (!state.header.subject[0])
+    return {state.held,
+            state.held + std::min<uint64_t>(state.heldCount, state.MaxHeld)};
+  const std::string_view appended = measure.bytes.substr(sizeof state);
+  std::vector<abi::LockUse> held(
+      std::min(state.heldCount, appended.size() / sizeof(abi::LockUse)));
+  std::copy_n(appended.data(), held.size() * sizeof(abi::LockUse),
+              reinterpret_cast<char *>(held.data()));
+  return held;
+}
+
+/// How long the wait that is under way has lasted; 0 if there is none.
+uint64_t unfinishedNanos(const Image &image, const ImageMeasure &measure,
+                         const abi::WaitRecord &wait, Horizon horizon) {
+  if (!wait.startNanos || wait.startNanos > horizon.nanos ||
+      image.threads[measure.thread].endNanos || image.process.has(abi::Paused))
+    return 0;
+  const uint64_t nanos = horizon.nanos - wait.startNanos;
+  const bool isIo =
+      wait.header.subject[0] == static_cast<uint64_t>(WaitKind::Io);
+  return isIo && nanos < abi::ShortestBlockNanos ? 0 : nanos;
+}
+
+/// `waitingNanos` is how long the thread's present wait has lasted.
 void addState(const Image &image, const ImageMeasure &measure,
-              const abi::LockStateRecord &state, const ObjectNames &names,
-              SourceTree &tree, Builder &builder) {
+              const abi::LockStateRecord &state, uint64_t waitingNanos,
+              const ObjectNames &names, SourceTree &tree, Builder &builder) {
   const abi::ThreadRecord &thread = image.threads[measure.thread];
   for (const abi::PastWait &wait : std::span(
            state.past, std::min<uint64_t>(state.pastCount, state.MaxPast)))
@@ -84,18 +99,52 @@ void addState(const Image &image, const ImageMeasure &measure,
                          nameOf(static_cast<uint64_t>(use.kind)),
                          names(use.object, use.kind)};
   };
-  for (const abi::LockUse &use : std::span(
-           state.held, std::min<uint64_t>(state.heldCount, state.MaxHeld)))
+  for (const abi::LockUse &use : heldIn(measure, state))
     side::attach(builder, contextOf(use), side::Holding{describe(use)});
   if (state.awaited.kind != WaitKind::None && !thread.endNanos)
-    side::attach(builder, contextOf(state.awaited),
-                 side::Awaiting{describe(state.awaited)});
+    side::attach(
+        builder, contextOf(state.awaited),
+        side::Awaiting{describe(state.awaited), toValue(waitingNanos)});
+}
+
+void addOrders(const Image &image, const ObjectNames &names, SourceTree &tree,
+               Builder &builder) {
+  using Striped = abi::StripedOrderRecord;
+  std::set<uint64_t> inner;
+  const auto add = [&](const ImageMeasure &measure, uint64_t held,
+                       uint64_t wanted, uint64_t gate, uint64_t count) {
+    side::attach(builder, tree.idOf(measure.position, measure.thread),
+                 side::LockOrder{image.process.header.pid, names(held),
+                                 names(wanted), names(gate)},
+                 toValue(count));
+  };
+  forEach<abi::LockOrderRecord>(image, [&](const ImageMeasure &measure,
+                                           const abi::LockOrderRecord &order) {
+    const auto [held, wanted] = order.header.subject;
+    inner.insert(wanted);
+    if (order.count)
+      add(measure, held, wanted, order.gate, order.count);
+  });
+  forEach<Striped>(image, [&](const ImageMeasure &, const Striped &order) {
+    inner.insert(order.header.subject[1]);
+  });
+  // There may be millions of these. Only a lock that was itself asked for under
+  // another can be in a conflict, so the rest are left out.
+  forEach<Striped>(image, [&](const ImageMeasure &measure,
+                              const Striped &order) {
+    const auto [start, wanted] = order.header.subject;
+    for (auto held = inner.lower_bound(start);
+         held != inner.end() && *held - start < Striped::StretchBytes; ++held)
+      if (const uint64_t grain = (*held - start) / Striped::GrainBytes;
+          order.held[grain / 64] >> grain % 64 & 1)
+        add(measure, *held, wanted, 0, order.count);
+  });
 }
 
 } // namespace
 
-void addWaits(const Image &image, SourceTree &tree, Symbolizer &symbolizer,
-              Builder &builder) {
+void addWaits(const Image &image, Horizon horizon, SourceTree &tree,
+              Symbolizer &symbolizer, Builder &builder) {
   if (!image.process.has(abi::WithLocks))
     return;
   if (image.process.has(abi::Static)) {
@@ -106,32 +155,38 @@ void addWaits(const Image &image, SourceTree &tree, Symbolizer &symbolizer,
   const MetricId count = builder.metric(metrics::Waits),
                  time = builder.metric(metrics::Waited);
   const ObjectNames names(image, symbolizer);
-  forEach<abi::WaitRecord>(
-      image, [&](const ImageMeasure &measure, const abi::WaitRecord &wait) {
-        if (!wait.count)
-          return;
-        const ContextId context = tree.idOf(measure.position, measure.thread);
-        const side::Awaited subject{nameOf(wait.header.subject[0]),
-                                    names(wait.header.subject[1])};
-        builder.add(context, count, toValue(wait.count));
-        builder.add(context, time, toValue(wait.nanos));
-        side::attach(builder, context, side::WaitCount{subject},
-                     toValue(wait.count));
-        side::attach(builder, context, side::WaitTime{subject},
-                     toValue(wait.nanos));
-      });
-  forEach<abi::LockOrderRecord>(image, [&](const ImageMeasure &measure,
-                                           const abi::LockOrderRecord &order) {
-    if (order.count)
-      side::attach(builder, tree.idOf(measure.position, measure.thread),
-                   side::LockOrder{
-                       image.process.header.pid, names(order.header.subject[0]),
-                       names(order.header.subject[1]), names(order.gate)},
-                   toValue(order.count));
+  std::vector<uint64_t> waitingNanos(image.threads.size());
+  forEach<abi::WaitRecord>(image, [&](const ImageMeasure &measure,
+                                      abi::WaitRecord wait) {
+    const std::string kind = nameOf(wait.header.subject[0]);
+    if (wait.startNanos && !horizon.isExact)
+      builder.metadata().warnings.insert(
+          "waits that had not ended count only up to the last sign of life of "
+          "their process; under `bough record` they count until it is killed");
+    if (const uint64_t nanos = unfinishedNanos(image, measure, wait, horizon)) {
+      ++wait.count;
+      wait.nanos += nanos;
+      waitingNanos[measure.thread] = nanos;
+      side::attach(
+          builder, tree.anyContextOf(measure.thread),
+          side::PastWait{kind, toValue(wait.startNanos), toValue(nanos)});
+    }
+    if (!wait.count)
+      return;
+    const ContextId context = tree.idOf(measure.position, measure.thread);
+    const side::Awaited subject{kind, names(wait.header.subject[1])};
+    builder.add(context, count, toValue(wait.count));
+    builder.add(context, time, toValue(wait.nanos));
+    side::attach(builder, context, side::WaitCount{subject},
+                 toValue(wait.count));
+    side::attach(builder, context, side::WaitTime{subject},
+                 toValue(wait.nanos));
   });
+  addOrders(image, names, tree, builder);
   forEach<abi::LockStateRecord>(image, [&](const ImageMeasure &measure,
                                            const abi::LockStateRecord &state) {
-    addState(image, measure, state, names, tree, builder);
+    addState(image, measure, state, waitingNanos[measure.thread], names, tree,
+             builder);
   });
 }
 

@@ -13,7 +13,7 @@ struct Awaited {
   auto fields() { return std::tie(kind, object); }
 };
 
-/// Weighed by the number of waits that have ended.
+/// Weighed by the number of waits that have begun.
 struct WaitCount : Awaited {
   static constexpr Kind Rules{.name = "bough.wait-count"};
 };
@@ -23,9 +23,13 @@ struct WaitTime : Awaited {
   static constexpr Kind Rules{.name = "bough.wait-time"};
 };
 
+/// A wait that was under way at the snapshot keeps only what came after that.
+Subtraction clipPastWaits;
+
 /// One of a thread's last long waits. It is on the thread's first context.
 struct PastWait {
-  static constexpr Kind Rules{.name = "bough.past-wait"};
+  static constexpr Kind Rules{.name = "bough.past-wait",
+                              .subtract = clipPastWaits};
   std::string kind;
   Value start = 0; ///< In nanoseconds since the Unix epoch.
   Value nanos = 0;
@@ -54,6 +58,8 @@ struct Holding : LockUse {
 
 struct Awaiting : LockUse {
   static constexpr Kind Rules{.name = "bough.awaits", .subtract = keepLater};
+  Value nanos = 0; ///< For how long, if that is known.
+  auto fields() { return std::tie(process, thread, kind, object, nanos); }
 };
 
 } // namespace bough::side

@@ -133,8 +133,12 @@ Profile difference(const Profile &later, const Profile &earlier) {
 }
 
 /// A context in which a total fell, or none. A placeholder may fall, as
-/// unattributed time does when the next sample claims it.
+/// unattributed time does when the next sample claims it. So may waits: an I/O
+/// call that was under way may turn out not to have blocked.
 ContextId findDecrease(const Profile &profile, MetricId metric) {
+  if (const std::string &name = profile.metrics()[metric].name;
+      name == metrics::Waits.name || name == metrics::Waited.name)
+    return {};
   if (profile.description(metric).accumulation == Accumulation::Total)
     for (ContextId context : profile.contexts())
       if (profile.self(metric)[context] < 0 &&

@@ -33,7 +33,7 @@ std::vector<Contention> findContention(side::Attached all) {
   for (auto &[key, row] : found) {
     std::ranges::stable_sort(row.contexts, std::greater(),
                              &std::pair<ContextId, Value>::second);
-    if (row.waits > 0 && !row.contexts.empty())
+    if (!row.contexts.empty())
       rows.push_back(std::move(row));
   }
   std::ranges::stable_sort(rows, std::greater(), &Contention::nanos);
@@ -89,6 +89,7 @@ void findWaiting(side::Attached all, Locks &view) {
   std::map<Thread, Blocked> waiting;
   for (const auto &[context, use, weight] : side::read<side::Awaiting>(all)) {
     Blocked blocked{use.process, use.thread, use.kind, use.object, context};
+    blocked.nanos = use.nanos;
     const Thread self{use.process, use.thread};
     if (use.kind == "join" &&
         (blocked.holder = std::strtoll(use.object.c_str(), nullptr, 10)))
@@ -117,6 +118,8 @@ void writeBlocked(Json &json, const Blocked &blocked) {
   json.field("kind", blocked.kind);
   json.field("object", blocked.object);
   json.path(blocked.context);
+  if (blocked.nanos)
+    json.field("waited", blocked.nanos);
   if (blocked.holder)
     json.field("holder", blocked.holder);
   if (blocked.holderContext)

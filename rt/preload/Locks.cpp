@@ -1,43 +1,19 @@
-// Stands in front of the functions that a thread can wait in, for --with locks.
-// It is a library of its own, so that a run without it pays nothing.
-//
-// All of them take and return words, so one signature passes any of them
-// through.
+// Stands in front of the functions in which threads wait for each other, for
+// --with locks. It is a library of its own, so that a run without it pays
+// nothing.
 
-#include "rt/Hooks.h"
-#include "rt/preload/Next.h"
+#include "rt/preload/Waiting.h"
+
+#include <cerrno>
+#include <threads.h>
 
 namespace bough::rt {
 namespace {
 
 using abi::WaitKind;
-using Function = long(void *, void *, void *, void *, void *, void *);
 
-struct Call {
-  Function *function;
-  void *arguments[6];
-
-  long operator()() const {
-    const auto &[a, b, c, d, e, f] = arguments;
-    return function(a, b, c, d, e, f);
-  }
-};
-
-/// Ends the wait also when a cancellation unwinds it.
-class Waiting {
-public:
-  Waiting(WaitKind kind, const void *object) : wait(beginWait(kind, object)) {}
-  ~Waiting() { endWait(wait); }
-
-private:
-  Wait wait;
-};
-
-long waitIn(const Call &call, WaitKind kind) {
-  const Waiting waiting(kind,
-                        kind <= WaitKind::Join ? call.arguments[0] : nullptr);
-  return call();
-}
+/// C11's functions have results of their own, though success is 0 in both.
+enum Busy : uint8_t { Posix = EBUSY, C11 = thrd_busy };
 
 long noteIfTaken(long result, const Call &call, WaitKind kind) {
   if (const int error = static_cast<int>(result);
@@ -47,72 +23,73 @@ long noteIfTaken(long result, const Call &call, WaitKind kind) {
 }
 
 /// Only a lock that is taken already makes a wait.
-long lock(const Call &call, WaitKind kind, Function *attempt, bool canHang) {
+[[gnu::always_inline]] inline long lock(const Call &call, WaitKind kind,
+                                        Function *attempt, Busy busy,
+                                        bool canHang) {
   if (canHang)
     requesting(kind, call.arguments[0]);
-  const long result = Call{attempt, {call.arguments[0]}}();
-  return noteIfTaken(static_cast<int>(result) == EBUSY ? waitIn(call, kind)
-                                                       : result,
-                     call, kind);
+  const int result = reinterpret_cast<int (*)(void *)>(
+      reinterpret_cast<void *>(attempt))(call.arguments[0]);
+  return noteIfTaken(result == busy ? waitIn(call, kind) : result, call, kind);
 }
 
+/// The bookkeeping comes second, so that other threads need not wait for it.
 long unlock(const Call &call) {
+  const long result = call();
   releasing(call.arguments[0]);
-  return call();
+  return result;
 }
 
 long awaitCondition(const Call &call) {
   releasing(call.arguments[1]);
-  const long result = waitIn(call, WaitKind::Condition);
-  acquired(WaitKind::Mutex, call.arguments[1]);
-  return result;
+  return waitIn(call, WaitKind::Condition, call.arguments[1]);
 }
 
 } // namespace
 
 // NOLINTBEGIN(bugprone-macro-parentheses, readability-identifier-naming)
-#define WRAP(symbol, body)                                                     \
-  Function wrap_##symbol BOUGH_INTERPOSES(symbol);                             \
-  long wrap_##symbol(void *a, void *b, void *c, void *d, void *e, void *f) {   \
-    const Call call{BOUGH_NEXT(symbol, Function), {a, b, c, d, e, f}};         \
-    return beginWait ? body : call();                                          \
-  }
-#define LOCKS(plain, attempt, timed, clocked, kind)                            \
-  WRAP(plain, lock(call, kind, BOUGH_NEXT(attempt, Function), true))           \
-  WRAP(timed, lock(call, kind, BOUGH_NEXT(attempt, Function), false))          \
-  WRAP(clocked, lock(call, kind, BOUGH_NEXT(attempt, Function), false))        \
-  WRAP(attempt, noteIfTaken(call(), call, kind))
-#define WAITS(symbol, kind) WRAP(symbol, waitIn(call, WaitKind::kind))
+#define LOCKS(plain, attempt, kind, busy)                                      \
+  BOUGH_MEASURE(plain, lock(call, WaitKind::kind,                              \
+                            BOUGH_NEXT(attempt, Function), busy, true))        \
+  BOUGH_MEASURE(attempt, noteIfTaken(call(), call, WaitKind::kind))
+#define TIMED(symbol, attempt, kind, busy)                                     \
+  BOUGH_MEASURE(symbol, lock(call, WaitKind::kind,                             \
+                             BOUGH_NEXT(attempt, Function), busy, false))
+#define WAITS BOUGH_WAITS
 
 // clang-format off
-LOCKS(pthread_mutex_lock, pthread_mutex_trylock, pthread_mutex_timedlock,
-      pthread_mutex_clocklock, WaitKind::Mutex)
-LOCKS(pthread_rwlock_rdlock, pthread_rwlock_tryrdlock, pthread_rwlock_timedrdlock,
-      pthread_rwlock_clockrdlock, WaitKind::ReadLock)
-LOCKS(pthread_rwlock_wrlock, pthread_rwlock_trywrlock, pthread_rwlock_timedwrlock,
-      pthread_rwlock_clockwrlock, WaitKind::WriteLock)
-WRAP(pthread_mutex_unlock, unlock(call))
-WRAP(pthread_rwlock_unlock, unlock(call))
-WRAP(pthread_cond_wait, awaitCondition(call))
-WRAP(pthread_cond_timedwait, awaitCondition(call))
-WRAP(pthread_cond_clockwait, awaitCondition(call))
+LOCKS(pthread_mutex_lock, pthread_mutex_trylock, Mutex, Posix)
+TIMED(pthread_mutex_timedlock, pthread_mutex_trylock, Mutex, Posix)
+TIMED(pthread_mutex_clocklock, pthread_mutex_trylock, Mutex, Posix)
+BOUGH_MEASURE(pthread_mutex_unlock, unlock(call))
+
+LOCKS(mtx_lock, mtx_trylock, Mutex, C11)
+TIMED(mtx_timedlock, mtx_trylock, Mutex, C11)
+BOUGH_MEASURE(mtx_unlock, unlock(call))
+
+LOCKS(pthread_rwlock_rdlock, pthread_rwlock_tryrdlock, ReadLock, Posix)
+TIMED(pthread_rwlock_timedrdlock, pthread_rwlock_tryrdlock, ReadLock, Posix)
+TIMED(pthread_rwlock_clockrdlock, pthread_rwlock_tryrdlock, ReadLock, Posix)
+LOCKS(pthread_rwlock_wrlock, pthread_rwlock_trywrlock, WriteLock, Posix)
+TIMED(pthread_rwlock_timedwrlock, pthread_rwlock_trywrlock, WriteLock, Posix)
+TIMED(pthread_rwlock_clockwrlock, pthread_rwlock_trywrlock, WriteLock, Posix)
+BOUGH_MEASURE(pthread_rwlock_unlock, unlock(call))
+
+BOUGH_MEASURE(pthread_cond_wait, awaitCondition(call))
+BOUGH_MEASURE(pthread_cond_timedwait, awaitCondition(call))
+BOUGH_MEASURE(pthread_cond_clockwait, awaitCondition(call))
+BOUGH_MEASURE(cnd_wait, awaitCondition(call))
+BOUGH_MEASURE(cnd_timedwait, awaitCondition(call))
+
 WAITS(pthread_barrier_wait, Barrier)
 WAITS(sem_wait, Semaphore) WAITS(sem_timedwait, Semaphore) WAITS(sem_clockwait, Semaphore)
-WAITS(pthread_join, Join)
+WAITS(pthread_join, Join) WAITS(pthread_timedjoin_np, Join) WAITS(pthread_clockjoin_np, Join)
+WAITS(thrd_join, Join)
 
 WAITS(sleep, Sleep) WAITS(usleep, Sleep) WAITS(nanosleep, Sleep)
-WAITS(clock_nanosleep, Sleep) WAITS(pause, Sleep) WAITS(sigsuspend, Sleep)
+WAITS(clock_nanosleep, Sleep) WAITS(thrd_sleep, Sleep)
+WAITS(pause, Sleep) WAITS(sigsuspend, Sleep) WAITS(sigpause, Sleep) WAITS(__xpg_sigpause, Sleep)
 WAITS(sigwait, Sleep) WAITS(sigwaitinfo, Sleep) WAITS(sigtimedwait, Sleep)
-
-WAITS(read, Io) WAITS(readv, Io) WAITS(pread, Io) WAITS(pread64, Io) WAITS(__read_chk, Io)
-WAITS(write, Io) WAITS(writev, Io) WAITS(pwrite, Io) WAITS(pwrite64, Io)
-WAITS(recv, Io) WAITS(recvfrom, Io) WAITS(recvmsg, Io) WAITS(accept, Io) WAITS(accept4, Io)
-WAITS(send, Io) WAITS(sendto, Io) WAITS(sendmsg, Io) WAITS(connect, Io)
-WAITS(poll, Io) WAITS(ppoll, Io) WAITS(select, Io) WAITS(pselect, Io)
-WAITS(epoll_wait, Io) WAITS(epoll_pwait, Io) WAITS(fsync, Io) WAITS(fdatasync, Io)
-WAITS(wait, Io) WAITS(waitpid, Io) WAITS(wait4, Io) WAITS(waitid, Io)
-// Streams make their system calls inside libc, where nothing can stand in front.
-WAITS(fread, Io) WAITS(fgets, Io) WAITS(getline, Io) WAITS(__getdelim, Io) WAITS(fflush, Io)
 // clang-format on
 // NOLINTEND(bugprone-macro-parentheses, readability-identifier-naming)
 

@@ -2,9 +2,10 @@
 // a library of its own, so that a run without it pays nothing.
 
 #include "rt/Hooks.h"
+#include "rt/preload/HandOver.h"
 #include "rt/preload/Next.h"
 
-#include <cstdarg>
+#include <array>
 #include <gnu/libc-version.h>
 #include <sys/auxv.h>
 #include <utility>
@@ -19,8 +20,14 @@ namespace {
 /// there, as the program's.
 thread_local constinit bool insideNew = false;
 
-/// Set while a function of libc runs whose result the program has to free.
-thread_local constinit bool handingOver = false;
+/// The block that `operator delete` has reported, while it passes that on.
+thread_local constinit const void *beingDeleted = nullptr;
+
+constinit std::array<std::atomic<void *>, 20> nextOperators;
+
+/// A C++ library that is linked into another module can only be told from it by
+/// symbols. So readers are given the caller of a block as large as its pool.
+constexpr size_t LeastPoolBytes = 4096;
 
 class Library {
 public:
@@ -36,32 +43,38 @@ private:
   const void *start = nullptr, *end = nullptr;
 };
 
-abi::Allocator allocatorAt(const void *caller) {
-  static constinit Library libc, loader, cxx;
-  static constinit std::atomic<bool> found;
-  if (!found.load(std::memory_order_acquire)) [[unlikely]] {
-    libc.findAround(gnu_get_libc_version());
-    loader.findAround(reinterpret_cast<void *>(getauxval(AT_BASE)));
-    // A program that has the C++ library linked in is not that library.
-    cxx.findAround(reinterpret_cast<void *>(inCxxLibrary));
-    if (cxx.holds(reinterpret_cast<void *>(getauxval(AT_ENTRY))))
-      cxx = {};
-    found = true;
-  }
-  if (std::exchange(insideNew, false) || handingOver)
-    return abi::Allocator::Program;
-  return libc.holds(caller) || loader.holds(caller) || cxx.holds(caller)
-             ? abi::Allocator::Runtime
-             : abi::Allocator::Program;
+constinit Library libc, loader, cxx;
+constinit std::atomic<bool> librariesFound;
+
+[[gnu::noinline]] void findLibraries() {
+  libc.findAround(gnu_get_libc_version());
+  loader.findAround(reinterpret_cast<void *>(_r_debug.r_ldbase));
+  // A program that has the C++ library linked in is not that library.
+  cxx.findAround(reinterpret_cast<void *>(inCxxLibrary));
+  if (cxx.holds(reinterpret_cast<void *>(getauxval(AT_ENTRY))))
+    cxx = {};
+  librariesFound = true;
 }
 
-/// `dlsym` frees the last `dlerror`, so this cannot wait for the first `free`.
-auto *nextFree() { return BOUGH_NEXT(free, void(void *)); }
+bool isInRuntime(const void *code) {
+  if (!librariesFound.load(std::memory_order_acquire)) [[unlikely]]
+    findLibraries();
+  return libc.holds(code) || loader.holds(code) || cxx.holds(code);
+}
 
-[[gnu::always_inline]] inline void *noted(void *block, size_t bytes) {
-  nextFree();
-  if (allocated)
-    allocated(block, bytes, allocatorAt(__builtin_return_address(0)));
+[[gnu::always_inline]] inline void *noted(void *block, size_t bytes,
+                                          bool isPrograms = false) {
+  if (!allocated)
+    return block;
+  const void *caller = __builtin_return_address(0);
+  if (std::exchange(insideNew, false) || handingOver || isPrograms)
+    allocated(block, bytes, abi::Allocator::Program);
+  else if (isInRuntime(caller))
+    allocated(block, bytes, abi::Allocator::Runtime);
+  else if (bytes >= LeastPoolBytes && allocatedBy)
+    allocatedBy(block, bytes, caller);
+  else
+    allocated(block, bytes, abi::Allocator::Program);
   return block;
 }
 
@@ -101,15 +114,20 @@ void *wrap_realloc(void *old, size_t bytes) {
   void *block = BOUGH_NEXT(realloc, void *(void *, size_t))(old, bytes);
   if (!block && bytes && keep)
     keep(old, held);
-  return noted(block, bytes);
+  // A block of the program's stays so when libc enlarges it.
+  return noted(block, bytes, held.owner && held.owner->isPrograms());
 }
 
 // An allocator may have its own `new` and `delete`. Their further arguments are
 // words, which pass through whether or not they are there.
+#define NEXT_OPERATOR(symbol, Type)                                            \
+  reinterpret_cast<std::add_pointer_t<Type>>(                                  \
+      next(std::get<__COUNTER__>(nextOperators), #symbol))
 #define NEW(symbol)                                                            \
   void *wrap_##symbol(size_t, size_t, size_t) BOUGH_INTERPOSES(symbol);        \
   void *wrap_##symbol(size_t bytes, size_t second, size_t third) {             \
-    const auto function = BOUGH_NEXT(symbol, void *(size_t, size_t, size_t));  \
+    const auto function =                                                      \
+        NEXT_OPERATOR(symbol, void *(size_t, size_t, size_t));                 \
     insideNew = true;                                                          \
     void *block = function(bytes, second, third);                              \
     return insideNew ? noted(block, bytes) : block;                            \
@@ -117,8 +135,10 @@ void *wrap_realloc(void *old, size_t bytes) {
 #define FREES(symbol)                                                          \
   void wrap_##symbol(void *, size_t, size_t) BOUGH_INTERPOSES(symbol);         \
   void wrap_##symbol(void *block, size_t second, size_t third) {               \
-    release(block);                                                            \
-    BOUGH_NEXT(symbol, void(void *, size_t, size_t))(block, second, third);    \
+    if (block != std::exchange(beingDeleted, block))                           \
+      release(block);                                                          \
+    NEXT_OPERATOR(symbol, void(void *, size_t, size_t))(block, second, third); \
+    beingDeleted = nullptr;                                                    \
   }
 #define OPERATORS(create, destroy)                                             \
   NEW(create)                                                                  \
@@ -132,37 +152,20 @@ void *wrap_realloc(void *old, size_t bytes) {
   FREES(destroy##mSt11align_val_t)                                             \
   FREES(destroy##St11align_val_tRKSt9nothrow_t)
 
-#define HANDS_OVER(symbol)                                                     \
-  long wrap_##symbol(long, long, long, long) BOUGH_INTERPOSES(symbol);         \
-  long wrap_##symbol(long a, long b, long c, long d) {                         \
-    const auto function = BOUGH_NEXT(symbol, long(long, long, long, long));    \
-    const bool before = std::exchange(handingOver, true);                      \
-    const long result = function(a, b, c, d);                                  \
-    handingOver = before;                                                      \
-    return result;                                                             \
-  }
-
-// clang-format off
-HANDS_OVER(strdup) HANDS_OVER(strndup) HANDS_OVER(wcsdup) HANDS_OVER(reallocarray)
-HANDS_OVER(vasprintf) HANDS_OVER(__vasprintf_chk) HANDS_OVER(getcwd)
-HANDS_OVER(fopen) HANDS_OVER(fopen64) HANDS_OVER(fdopen) HANDS_OVER(open_memstream)
-HANDS_OVER(opendir) HANDS_OVER(scandir) HANDS_OVER(regcomp) HANDS_OVER(tsearch)
-    // clang-format on
-
-    int wrap_asprintf(char **text, const char *format, ...)
-        BOUGH_INTERPOSES(asprintf);
-int wrap_asprintf(char **text, const char *format, ...) {
-  va_list values;
-  va_start(values, format);
-  const long length = wrap_vasprintf((long)text, (long)format, (long)values, 0);
-  va_end(values);
-  return length;
-}
-
 void wrap_free(void *block) BOUGH_INTERPOSES(free);
 void wrap_free(void *block) {
-  release(block);
-  nextFree()(block);
+  if (block != std::exchange(beingDeleted, nullptr))
+    release(block);
+  BOUGH_NEXT(free, void(void *))(block);
+}
+
+/// In a C program the operators come from a plugin, which may go away.
+int wrap_dlclose(void *handle) BOUGH_INTERPOSES(dlclose);
+int wrap_dlclose(void *handle) {
+  const int result = BOUGH_NEXT(dlclose, int(void *))(handle);
+  for (std::atomic<void *> &known : nextOperators)
+    known = nullptr;
+  return result;
 }
 
 OPERATORS(_Znwm, _ZdlPv)

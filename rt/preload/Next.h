@@ -1,10 +1,9 @@
 #ifndef BOUGH_RT_PRELOAD_NEXT_H
 #define BOUGH_RT_PRELOAD_NEXT_H
 
+#include "rt/Symbols.h"
+
 #include <atomic>
-#include <cerrno>
-#include <dlfcn.h>
-#include <initializer_list>
 
 /// Gives a function the name of the one that it stands in front of.
 #define BOUGH_INTERPOSES(symbol)                                               \
@@ -18,27 +17,46 @@
         ::bough::rt::next(known, #symbol));                                    \
   }())
 
+/// Stands in front of `symbol` with the statements that follow, in which `call`
+/// is the program's call.
+#define BOUGH_WRAP(symbol, ...)                                                \
+  Function wrap_##symbol BOUGH_INTERPOSES(symbol);                             \
+  long wrap_##symbol(void *a, void *b, void *c, void *d, void *e, void *f) {   \
+    const Call call{BOUGH_NEXT(symbol, Function), {a, b, c, d, e, f}};         \
+    __VA_ARGS__;                                                               \
+  }
+
 namespace bough::rt {
+
+/// Most functions of libc take and return words, so one signature passes any of
+/// them through.
+using Function = long(void *, void *, void *, void *, void *, void *);
+
+struct Call {
+  Function *function;
+  void *arguments[6];
+
+  long operator()() const {
+    const auto &[a, b, c, d, e, f] = arguments;
+    return function(a, b, c, d, e, f);
+  }
+};
+
+/// Modules are listed in the order in which the loader searches them. Those
+/// that only a plugin can see come last, as when a C program loads C++.
+[[gnu::noinline, gnu::cold]] inline void *findNext(std::atomic<void *> &known,
+                                                   const char *symbol) {
+  void *function = nullptr;
+  for (const link_map *module = moduleAround(&known)->l_next;
+       module && !function; module = module->l_next)
+    function = SymbolTable(*module).find(symbol);
+  known.store(function, std::memory_order_relaxed);
+  return function;
+}
 
 inline void *next(std::atomic<void *> &known, const char *symbol) {
   void *function = known.load(std::memory_order_relaxed);
-  if (!function) [[unlikely]] {
-    const int error = errno;
-    // Before glibc 2.36, `dlsym` finds the obsolete condition variables.
-    if (__builtin_strncmp(symbol, "pthread_cond_", 13) == 0)
-      function = dlvsym(RTLD_NEXT, symbol, "GLIBC_2.3.2");
-    if (!function)
-      function = dlsym(RTLD_NEXT, symbol);
-    // A C program has loaded a C++ plugin, whose library only the plugin can
-    // see.
-    for (const char *library : {"libstdc++.so.6", "libc++abi.so.1"})
-      if (void *handle =
-              function ? nullptr : dlopen(library, RTLD_LAZY | RTLD_NOLOAD))
-        function = dlsym(handle, symbol);
-    known = function;
-    errno = error;
-  }
-  return function;
+  return function ? function : findNext(known, symbol);
 }
 
 } // namespace bough::rt

@@ -13,6 +13,7 @@ public:
   void declare(Options &options);
 
   bool empty() const { return Names.empty() && !Rate; }
+  bool timesWaits() const { return Names.contains("locks"); }
   /// What a run that records into `folder` needs.
   Properties environment(const std::string &folder) const;
 

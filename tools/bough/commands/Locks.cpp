@@ -7,6 +7,7 @@ namespace bough::cli {
 namespace {
 
 using Blocked = views::Locks::Blocked;
+using Contention = views::Locks::Contention;
 
 void printBlocked(const Presenter &show, const Blocked &blocked,
                   std::ostream &out) {
@@ -14,6 +15,8 @@ void printBlocked(const Presenter &show, const Blocked &blocked,
       blocked.kind == "join"   ? "for thread " + blocked.object + " to end"
       : blocked.object.empty() ? "in " + blocked.kind
                                : "for " + blocked.kind + ' ' + blocked.object;
+  if (blocked.nanos)
+    awaited += ", " + formatNanos(blocked.nanos) + " so far";
   out << printable(fmt::format("  thread {} waits {}", blocked.thread, awaited))
       << "\n    in " << printable(show.path(blocked.context)) << '\n';
   if (blocked.holderContext)
@@ -53,15 +56,16 @@ class Locks : public ViewCommand<views::Locks> {
     }
     Limit.printRest(out, locks.cycles.size(), "cycle");
 
-    Table table({"waited", "", "waits", "kind", "object", "mostly in"});
-    for (const views::Locks::Contention &row : Limit.first(locks.contention))
-      table.add({formatNanos(row.nanos), show.share(row.nanos),
-                 grouped(row.waits), row.kind, row.object,
-                 show.path(row.contexts.front().first, 60)});
-    table.print(out);
-    if (locks.contention.empty())
-      out << "No wait has ended.\n";
-    Limit.printRest(out, locks.contention.size(), "object");
+    // A server's idle threads wait far longer than any lock is waited for.
+    std::vector<Contention> contended, others;
+    for (const Contention &row : locks.contention)
+      (row.isLock() ? contended : others).push_back(row);
+    if (contended.empty())
+      out << "No thread has waited for a lock.\n";
+    else
+      printWaits(contended, "lock", show, out);
+    if (!others.empty())
+      printWaits(others, "object", show, out << '\n');
 
     if (!locks.waiting.empty())
       out << "\nStill waiting:\n";
@@ -70,13 +74,25 @@ class Locks : public ViewCommand<views::Locks> {
     Limit.printRest(out, locks.waiting.size(), "thread");
   }
 
+  void printWaits(const std::vector<Contention> &rows, const char *noun,
+                  const Presenter &show, std::ostream &out) const {
+    Table table({"waited", "", "waits", "kind", "object", "mostly in"});
+    for (const Contention &row : Limit.first(rows))
+      table.add({formatNanos(row.nanos), show.share(row.nanos),
+                 grouped(row.waits), row.kind, row.object,
+                 show.path(row.contexts.front().first, 60)});
+    table.print(out);
+    Limit.printRest(out, rows.size(), noun);
+  }
+
   RowLimit Limit{10};
 };
 
 const Register<Locks> Entry(
     {Topic::Measuring, "locks",
      "Contention, lock order and deadlocks (--with locks)",
-     R"(A lock is named by its variable, or else by its address. If the program hangs, stop
+     R"(Lists the waits for locks, and then all others; those that have not ended count too.
+A lock is named by its variable, or else by its address. If the program hangs, stop
 `bough record` with Ctrl-C: the profile keeps what each thread held and waited for.
 
   bough record --with locks -- ./app && bough locks

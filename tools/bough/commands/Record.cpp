@@ -4,6 +4,7 @@
 #include "Presenter.h"
 #include "Process.h"
 #include "Reading.h"
+#include "Vigil.h"
 #include "abi/Launchers.h"
 #include "bough/IO.h"
 #include "bough/Merge.h"
@@ -170,9 +171,13 @@ class Record : public Command {
   Profile recordOnce(RecordingFolder &folder) {
     if (!Measurer.isExternal())
       folder.announce();
+    std::optional<Vigil> vigil;
+    if (With.timesWaits())
+      vigil.emplace(folder.path());
     Last = Measurer.isExternal()
                ? Measurer.run(Program, folder.path())
                : runCommand(Program, With.environment(folder.path()));
+    vigil.reset();
     Last.commit = Commit;
     Last.properties.insert(Circumstances.begin(), Circumstances.end());
     Last.parameters = Parameters;

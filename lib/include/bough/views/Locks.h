@@ -7,7 +7,9 @@
 namespace bough::views {
 
 struct Locks : View {
-  /// The waits for one object that have ended; or all joins, I/O or sleeps.
+  /// The waits for one object; or all joins, I/O or sleeps. A wait that has not
+  /// ended counts with its time so far. In an interval, one that began earlier
+  /// adds only to `nanos`.
   struct Contention {
     std::string kind, object;
     Value waits = 0, nanos = 0;
@@ -30,6 +32,7 @@ struct Locks : View {
     ContextId context;
     Value holder = 0; ///< The thread that it waits for, if that is known.
     ContextId holderContext; ///< Where that took the lock.
+    Value nanos = 0;         ///< How long it has waited, if that is known.
   };
 
   /// The longest first.
