@@ -42,9 +42,9 @@ enum RecordingFlags : uint32_t {
   TicksOnly = 1 << 21, ///< A thread was sampled only at the kernel's tick.
   StacksCut = 1 << 22, ///< Samples in libraries were kept without callers.
   /// `bough record` has moved `latestNanos` up to the death of the process.
-  DeathSeen = 1 << 25,
-  TooManyTags = 1 << 28,
-  TagsLost = 1 << 29, ///< A block could not be divided among tags.
+  DeathSeen = 1 << 23,
+  TooManyTags = 1 << 24,
+  TagsLost = 1 << 25, ///< A block could not be divided among tags.
 };
 
 /// A process that is about to be `Confined` reserves this fraction of its
@@ -79,6 +79,9 @@ enum class RecordKind : uint32_t {
   Padding,
   Seal,
   Recursion,
+  Stacks, ///< See abi/Samples.h.
+  OwnSymbols,
+  Tag, ///< See abi/Tags.h.
   // Those of abi/Measures.h.
   Timing = 16,
   Trace,
@@ -92,9 +95,6 @@ enum class RecordKind : uint32_t {
   Events,
   Overflow,
   StripedOrder,
-  OwnSymbols = 40,
-  Tag,         ///< Of abi/Tags.h.
-  Stacks = 32, ///< See abi/Samples.h.
 };
 
 constexpr bool isMeasure(RecordKind kind) {
