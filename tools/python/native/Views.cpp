@@ -38,8 +38,7 @@ public:
   Viewer(Text metric, const Strings &focus, const Strings &ignore,
          const Strings &hide, const Strings &showFrom, Text thread,
          std::optional<int> system, bool loops, std::size_t depth,
-         std::optional<int> split, bool underCreator, bool fullNames,
-         Text tag)
+         std::optional<int> split, bool underCreator, bool fullNames, Text tag)
       : Chosen{.metric = metric,
                .focus = focus,
                .ignore = ignore,
