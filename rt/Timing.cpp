@@ -76,6 +76,7 @@ std::pair<uint64_t, uint64_t> readBothClocks(clockid_t clock) {
 uint64_t measureProbes(Thread &thread) {
   constexpr unsigned Calls = 64;
   static abi::TimingRecord unused;
+  unused.header.record.kind = abi::TimingRecord::Kind;
   thread.probedAt = ticks();
   uint64_t least = UINT64_MAX;
   for (int round = 0; round < 16; ++round) {
