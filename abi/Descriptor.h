@@ -199,8 +199,7 @@ enum BlockFlags : uint32_t {
   Collapsed = 2,
   /// The entry is recursive, but may come from uninstrumented code. The
   /// function jumps only if it would return straight to `BOUGH_TAIL_FRAME`,
-  /// which
-  /// restores. This overrides `MayTailCall`, which older objects go by.
+  /// which restores. This overrides `MayTailCall`, which older objects go by.
   UnknownCaller = 4,
   /// Is entered from one line, but along several paths of lines.
   MixesPaths = 1 << 8,

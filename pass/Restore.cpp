@@ -203,7 +203,8 @@ private:
     builder.SetInsertPoint(end);
     unsanitized(
         builder.CreateStore(builder.CreateStackSave(), tailFrame, true));
-    Instruction *real = builder.Insert(call.clone());
+    auto *real = cast<CallInst>(builder.Insert(call.clone()));
+    real->setTailCall(false);
     real->setDebugLoc(call.getDebugLoc());
     addedCalls.push_back(real);
     unsanitized(builder.CreateStore(outer, tailFrame, true));

@@ -52,7 +52,14 @@ target_link_options(bough_rt PRIVATE
   -nostdlib++ -fno-sanitize=all ${BOUGH_UNINSTRUMENTED}
   LINKER:-z,nodelete LINKER:-z,now LINKER:-z,defs)
 
-add_library(bough_rt_static STATIC $<TARGET_OBJECTS:bough_rt_objects>)
+# The archive comes before the program's objects on the command line, where the
+# linker cannot know which of its members they need. So it has only one.
+add_custom_command(OUTPUT Runtime.o
+  COMMAND ${CMAKE_LINKER} -r $<TARGET_OBJECTS:bough_rt_objects> -o Runtime.o
+  DEPENDS bough_rt_objects $<TARGET_OBJECTS:bough_rt_objects>
+  COMMAND_EXPAND_LISTS)
+add_library(bough_rt_static STATIC Runtime.o)
+set_target_properties(bough_rt_static PROPERTIES LINKER_LANGUAGE CXX)
 set_target_properties(bough_rt bough_rt_static PROPERTIES
   OUTPUT_NAME bough_rt
   LIBRARY_OUTPUT_DIRECTORY ${BOUGH_RESOURCE_DIR}
