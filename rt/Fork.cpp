@@ -67,6 +67,7 @@ void recordChild() {
 void inChild() {
   const NoSignals quiet;
   sharedState.reset();
+  forgetTimersAfterFork();
   sharing::restartAfterFork();
   forgetAllocations();
   restartLocksAfterFork();

@@ -113,8 +113,19 @@ Block *twinOf(const Ancestor &ancestor, const Block &original) {
   return twinOf<Block>(ancestor, ancestor.view.offsetOf(&original));
 }
 
+/// The offset of the slot that first led to a block, or 0. Calls that are under
+/// way run in a host, and not in the share that stands in for it.
+uint32_t callingSlot(const Ancestor &ancestor, const abi::BlockHeader &header) {
+  if (!header.caller)
+    return 0;
+  Block &owner = Block::owning(&ancestor.at<Slot>(header.caller));
+  return owner.header().flags & abi::Share
+             ? header.caller - ancestor.view.offsetOf(&owner) + (owner.key - 1)
+             : header.caller;
+}
+
 Block *callerOf(const Ancestor &ancestor, Block &original) {
-  const uint32_t slot = original.header().caller;
+  const uint32_t slot = callingSlot(ancestor, original.header());
   return slot ? &Block::owning(&ancestor.at<Slot>(slot)) : nullptr;
 }
 
@@ -123,9 +134,8 @@ bool describeTwin(const Ancestor &ancestor, const abi::BlockHeader &original,
                   abi::BlockHeader &twin) {
   const abi::FunctionRecord *function = inherit(
       ancestor.at<abi::FunctionRecord>(original.function), ancestor.view);
-  const Call call(original.caller ? twinOf<Slot>(ancestor, original.caller)
-                                  : &rootSlot,
-                  self->spare);
+  const uint32_t slot = callingSlot(ancestor, original);
+  const Call call(slot ? twinOf<Slot>(ancestor, slot) : &rootSlot, self->spare);
   Context *context = original.flags & abi::Collapsed ? nullptr : call.context();
   if (!function || !(context || (context = call.collapsedContext())))
     return false;

@@ -50,7 +50,7 @@ constexpr uint64_t MostUnspentTicks = 6;
 uint64_t tickNanos;
 uint64_t periodNanos;     ///< Between samples of either timer.
 uint64_t fastPeriodNanos; ///< 0 if the tick is enough.
-bool mayOpenEvents, keepsRate;
+bool keepsRate;
 
 void addRate(const char *name, uint64_t rate) {
   static Text digits;
@@ -64,6 +64,9 @@ void startFastTimer(Thread &thread) {
     return;
   const uint64_t signals =
       keepsRate ? SignalsBetweenStarts : Second / fastPeriodNanos;
+  // A filter that the runtime has not been shown may kill for
+  // `perf_event_open`.
+  const bool mayOpenEvents = keepsRate || sys(SYS_prctl, PR_GET_SECCOMP) == 0;
   if (!(mayOpenEvents &&
         thread.sampling.fastTimer.start(thread.tid, fastPeriodNanos, signals)))
     setFlags(abi::TicksOnly);
@@ -134,8 +137,6 @@ void prepareSampling(uint32_t askedRate) {
   if (rate > tickRate + tickRate / 10)
     fastPeriodNanos = Second / (rate - tickRate);
   keepsRate = askedRate;
-  // An inherited filter cannot be read, and may kill for `perf_event_open`.
-  mayOpenEvents = askedRate || sys(SYS_prctl, PR_GET_SECCOMP) == 0;
 
   addRate(abi::RateProperty, fastPeriodNanos ? rate : std::min(rate, tickRate));
   addRate(abi::TickRateProperty, tickRate);

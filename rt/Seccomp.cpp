@@ -223,8 +223,10 @@ void beforeSystemCall(long number, long first, long second, long third) {
   const int mode = isPrctl ? second : first;
   // Libraries find out what the kernel can do by calls that are sure to fail.
   if (isPrctl ? mode == SECCOMP_MODE_STRICT
-              : mode == SECCOMP_SET_MODE_STRICT && !int(second) && !third)
+              : mode == SECCOMP_SET_MODE_STRICT && !int(second) && !third) {
     confine(Strictest);
+    lacksTimeStamps = true;
+  }
   if (const auto *filter = reinterpret_cast<const sock_fprog *>(third);
       mode == (isPrctl ? SECCOMP_MODE_FILTER : SECCOMP_SET_MODE_FILTER) &&
       filter && filter->filter && filter->len)

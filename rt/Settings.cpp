@@ -139,7 +139,7 @@ Settings readSettings(const char *executable) {
 }
 
 size_t readFile(const char *path, char *buffer, size_t capacity) {
-  const long file = sys(SYS_open, path, O_RDONLY | O_CLOEXEC);
+  const long file = sys(SYS_openat, AT_FDCWD, path, O_RDONLY | O_CLOEXEC);
   if (file < 0)
     return 0;
   size_t size = 0;

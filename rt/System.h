@@ -34,6 +34,10 @@ constexpr size_t alignUp(size_t value, size_t alignment) {
 /// Is set once the program has a seccomp filter; see rt/Seccomp.cpp.
 inline bool (*vetSystemCall)(long number, const long *arguments);
 
+/// Is set in seccomp's strict mode, where reading the time stamp counter
+/// faults.
+inline bool lacksTimeStamps;
+
 /// Whether the program's seccomp filters allow a system call.
 template <typename... Arguments>
 bool permits(long number, Arguments... arguments) {

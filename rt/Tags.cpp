@@ -315,6 +315,7 @@ void setTag(const char *name) {
     setFlags(abi::TooManyTags);
   if (const uint32_t slot = recordedOffset(current))
     addHostsAbove(thread, at<Slot>(slot));
+  settleTime(thread);
   changeTag(thread, tag);
   storeRelease(thread.hosts->isChanging, false);
 }

@@ -173,6 +173,13 @@ void watchThreads() {
     pthread_key_delete(endKey);
 }
 
+void forgetTimersAfterFork() {
+  for (Thread *thread = newestThread; thread; thread = thread->older) {
+    thread->sampling.timer = Sampling::NoTimer;
+    thread->sampling.fastTimer = {};
+  }
+}
+
 void restartThreadsAfterFork(Thread *forking) {
   idleThreads = nullptr;
   endedThreads = 0;

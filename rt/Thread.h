@@ -103,6 +103,10 @@ void stopSamplingAllThreads();
 /// Arranges for the runtime to hear of threads that end.
 void watchThreads();
 
+/// A forked child has none of its parent's timers, and may reuse their IDs and
+/// their pages.
+void forgetTimersAfterFork();
+
 /// In a forked child, where only the calling thread lives on. `forking` is what
 /// that was in the parent, or null.
 void restartThreadsAfterFork(Thread *forking);

@@ -31,6 +31,11 @@ uint64_t originTicks, originNanos;
 
 uint64_t ticks() { return __builtin_ia32_rdtsc(); }
 
+/// Whether the thread has begun to time calls, and still can.
+bool isTiming(const Thread &thread) {
+  return thread.probedAt && !lacksTimeStamps;
+}
+
 uint64_t nanosOf(uint64_t count) {
   return static_cast<__uint128_t>(count) * scale >> 32;
 }
@@ -124,12 +129,21 @@ void calibrate(Thread &thread) {
   return timing;
 }
 
+/// The tag may have changed since the call began.
+abi::TimingRecord &underPresentTag(Thread &thread, abi::TimingRecord &timing) {
+  if (!thread.hosts || !timing.header.slot)
+    return timing;
+  auto *present = measure<abi::TimingRecord>(
+      thread, offsetOf(findTaggedSlot(thread, at<Slot>(timing.header.slot))));
+  return present ? *present : timing;
+}
+
 } // namespace
 
 TimedCall enterTimed() {
   Thread *thread = self;
   const uint32_t slot = currentSlot();
-  if (!thread || !slot)
+  if (!thread || !slot || lacksTimeStamps)
     return {};
   const MeasureKey key{abi::TimingRecord::Kind, slot, {}};
   auto *timing =
@@ -144,11 +158,11 @@ TimedCall enterTimed() {
 
 void exitTimed(uint64_t startNanos, abi::TimingRecord *timing) {
   Thread *thread = self;
-  if (!timing || !thread || !thread->probedAt)
+  if (!timing || !thread || !isTiming(*thread))
     return;
   if (timing->header.record.kind != abi::TimingRecord::Kind) [[unlikely]]
     return settleTime(*thread); // The call began before a fork.
-  timing->tailNanos += advance(*thread);
+  underPresentTag(*thread, *timing).tailNanos += advance(*thread);
   if (thread->trace)
     trace(*thread, timing->header.slot, true);
   // A fiber that has changed threads has also changed clocks.
@@ -164,7 +178,7 @@ void exitTimed(uint64_t startNanos, abi::TimingRecord *timing) {
 }
 
 void settleTime(Thread &thread) {
-  if (thread.probedAt && currentSlot())
+  if (isTiming(thread) && currentSlot())
     if (auto *timing = measure<abi::TimingRecord>(thread, currentSlot()))
       timing->tailNanos += advance(thread);
 }

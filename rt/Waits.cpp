@@ -40,6 +40,8 @@ ClockReader *findClockReader() {
 
 /// Makes no system call. It goes around libc, whose clock a program may fake.
 uint64_t wallNanos() {
+  if (lacksTimeStamps) [[unlikely]]
+    return 0;
   static constinit std::atomic<ClockReader *> known;
   ClockReader *reader = known.load(std::memory_order_relaxed);
   if (!reader) [[unlikely]] {

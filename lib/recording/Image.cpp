@@ -184,20 +184,22 @@ void parseCalls(std::string_view bytes, const std::vector<ImageFrame> &frames,
   }
 }
 
-/// False if the recording has a checksum and has changed since it got that.
-bool isAsSealed(std::string_view bytes) {
+Process::Checksum verifySeal(std::string_view bytes, bool hasEnded) {
+  using enum Process::Checksum;
   constexpr size_t End = abi::SealOffset + sizeof(abi::SealRecord);
   if (bytes.size() < End)
-    return true;
+    return None;
   auto seal = read<abi::SealRecord>(bytes, abi::SealOffset);
   const uint64_t expected = std::exchange(seal.checksum, 0);
-  if (seal.record.kind != abi::SealRecord::Kind || !expected)
-    return true;
+  if (seal.record.kind != abi::SealRecord::Kind)
+    return None;
+  if (!expected)
+    return hasEnded ? Withdrawn : None;
   abi::Checksum checksum;
   checksum.add(bytes.data(), abi::SealOffset);
   checksum.add(&seal, sizeof seal);
   checksum.add(bytes.data() + End, (bytes.size() - End) / 8 * 8);
-  return checksum.value() == expected;
+  return checksum.value() == expected ? Holds : Fails;
 }
 
 class Parser {
@@ -212,7 +214,8 @@ public:
     require(used >= sizeof(abi::RecordingHeader) && used <= UINT32_MAX,
             "its size is impossible");
     image.bytes = bytes.substr(0, used);
-    image.process.failsChecksum = !isAsSealed(image.bytes);
+    image.process.checksum =
+        verifySeal(image.bytes, image.process.has(abi::Ended));
   }
 
   Image parse() && {

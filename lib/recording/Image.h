@@ -22,7 +22,9 @@ constexpr uint32_t None = UINT32_MAX;
 struct Process {
   abi::RecordingHeader header;
   std::map<std::string, std::string> properties;
-  bool failsChecksum = false;
+  /// Code that runs after the checksum was taken withdraws it.
+  enum class Checksum { None, Withdrawn, Holds, Fails };
+  Checksum checksum = Checksum::None;
 
   bool has(uint32_t flag) const { return header.flags & flag; }
   std::string property(const std::string &name) const {

@@ -118,8 +118,10 @@ public:
       modules[{module.path, module.buildId}] |= module.instrumented;
     addWarnings(image, builder.metadata().warnings);
     // A child with no recording of its own goes on counting in its parent's.
-    if (image.process.failsChecksum && !image.process.has(abi::ChildLost))
+    if (image.process.checksum == Process::Checksum::Fails &&
+        !image.process.has(abi::ChildLost))
       noteChange(image, name);
+    unchecked |= image.process.checksum == Process::Checksum::Withdrawn;
     collapsed |= hasCollapsed(image);
     processes.push_back(image.process);
     processes.back().header.latestNanos = horizon.nanos;
@@ -167,8 +169,8 @@ private:
     if (endedWithOtherThreads(image)) {
       builder.metadata().warnings.insert(
           "a thread was still running when its process ended, so its last "
-          "counts "
-          "may be off, and the recording could not be checked for damage");
+          "counts may be off, and the recording could not be checked for "
+          "damage");
       return;
     }
     builder.metadata().warnings.insert(
@@ -179,6 +181,9 @@ private:
   }
 
   void describeLosses(Run &run) {
+    if (unchecked)
+      run.properties["checksum"] =
+          "none, as code ran after the process had begun to end";
     if (damaged)
       run.properties[run_property::Incomplete] = "a recording is damaged";
     if (leftOut.empty())
@@ -202,7 +207,7 @@ private:
   CostReader cost;
   Unseen unseen;
   Properties sampling;
-  bool collapsed = false, damaged = false;
+  bool collapsed = false, damaged = false, unchecked = false;
   std::vector<std::string> leftOut;
   std::vector<Process> processes;
   std::map<std::pair<std::string, std::string>, bool> modules;

@@ -9,25 +9,28 @@
 #include <boost/graph/compressed_sparse_row_graph.hpp>
 #include <boost/graph/strong_components.hpp>
 #include <fmt/format.h>
-#include <ranges>
 
 namespace bough::recording {
 namespace {
 
-/// What is known of a recursion once its contexts are gone.
-struct Spent {
-  uint32_t thread;
-  std::vector<uint32_t> path; ///< The frames down to where it was entered.
-  uint32_t function;          ///< One of its own.
-  std::set<uint32_t> entries; ///< Those through which it was entered.
+/// Where a recursion was entered, under whichever tag.
+struct Place {
+  std::vector<uint32_t> path; ///< The frames below the root or the tag.
+  uint32_t thread, cycle;
+
+  /// Outer places come first.
+  bool operator<(const Place &other) const {
+    return std::tuple(path.size(), std::tie(path, thread, cycle)) <
+           std::tuple(other.path.size(),
+                      std::tie(other.path, other.thread, other.cycle));
+  }
 };
 
-Spent describe(const Context &anchor, uint32_t function) {
-  Spent spent{anchor.thread, {}, function};
-  for (const Context *above = &anchor; above->parent; above = above->parent)
-    spent.path.insert(spent.path.begin(), above->frame);
-  return spent;
-}
+/// What is known of a recursion once its contexts are gone.
+struct Spent {
+  std::set<uint32_t> tags;    ///< Their frames, and `None` for untagged work.
+  std::set<uint32_t> entries; ///< The functions through which it was entered.
+};
 
 } // namespace
 
@@ -66,30 +69,47 @@ void SourceTree::mergeRecursions() {
         &at(position, image.blocks[position.block].thread), frame));
   findCycles();
 
-  std::map<Entrance, Spent> found;
+  const auto locate = [](Entrance entrance) {
+    Place place{{}, entrance.first->thread, entrance.second};
+    const Context *above = entrance.first;
+    for (; above->parent && !isTagFrame(above->frame); above = above->parent)
+      place.path.insert(place.path.begin(), above->frame);
+    return std::pair(place, above->parent ? above->frame : None);
+  };
+  std::map<Place, Spent> found;
+  std::set<uint32_t> cycles;
   for (Context *member : members) {
     if (!member || member->frame != member->function)
       continue;
-    const Entrance entrance = entranceOf(*member, member->frame);
-    found.emplace(entrance, describe(*entrance.first, member->frame));
+    found[locate(entranceOf(*member, member->frame)).first];
+    cycles.insert(cycleOf[member->frame]);
   }
-  for (const Context &context : contexts)
-    if (context.function != None && context.frame == context.function)
-      if (const auto spent =
-              found.find({context.parent, cycleOf[context.frame]});
-          spent != found.end())
-        spent->second.entries.insert(context.frame);
+  // All tags draw on one budget, so the recursion is merged under each.
+  for (Context &context : contexts) {
+    if (context.function == None || context.frame != context.function ||
+        !cycles.contains(cycleOf[context.frame]))
+      continue;
+    const Entrance entrance = entranceOf(context, context.frame);
+    if (entrance.first != context.parent)
+      continue;
+    const auto [place, tag] = locate(entrance);
+    if (const auto spent = found.find(place); spent != found.end()) {
+      spent->second.tags.insert(tag);
+      spent->second.entries.insert(context.frame);
+    }
+  }
 
-  std::multimap<size_t, Spent> outerFirst;
-  for (Spent &spent : std::views::values(found))
-    outerFirst.emplace(spent.path.size(), std::move(spent));
   startAfresh();
-  for (const Spent &spent : std::views::values(outerFirst)) {
-    Context *anchor = &rootOf(spent.thread);
-    for (const uint32_t frame : spent.path)
-      anchor = frame == CollapsedFrame ? &collapsedRootOf(spent.thread)
-                                       : &enter(*anchor, frame);
-    addMerged(*anchor, spent.entries);
+  for (const auto &[place, spent] : found) {
+    for (const uint32_t tag : spent.tags) {
+      Context *anchor = &rootOf(place.thread);
+      if (tag != None)
+        anchor = &enter(*anchor, tag);
+      for (const uint32_t frame : place.path)
+        anchor = frame == CollapsedFrame ? &collapsedRootOf(place.thread)
+                                         : &enter(*anchor, frame);
+      addMerged(*anchor, spent.entries);
+    }
   }
 }
 
@@ -106,9 +126,9 @@ void SourceTree::addMerged(Context &anchor, const std::set<uint32_t> &entries) {
               anchor.thread});
   builder.metadata().warnings.insert(fmt::format(
       "the recursion through {} has too many contexts, so its {} functions "
-      "stand "
-      "side by side under [recursion]; calls and self costs are exact, but the "
-      "inclusive cost of a function there leaves out its calls to the others",
+      "stand side by side under [recursion]; calls and self costs are exact, "
+      "but the inclusive cost of a function there leaves out its calls to the "
+      "others",
       shortName({.name = std::string(image.frames[first].name)}),
       std::ranges::count(cycleOf, cycleOf[first])));
 }
