@@ -22,12 +22,14 @@ static Run essenceOf(const Run &run) {
   return essence;
 }
 
-/// The checked metrics alone, with the threads summed.
-static Profile checkedPartOf(const Profile &profile) {
+/// The checked metrics and `extra` alone, with the threads summed.
+static Profile checkedPartOf(const Profile &profile, std::string_view extra) {
   Builder builder;
   Copier copier(profile, builder, /*keepThreads=*/false);
   for (MetricId metric : profile.metrics().ids())
-    if (!profile.description(metric).checked)
+    if (const MetricDescription &it = profile.description(metric);
+        !it.checked && (profile.metrics()[metric].name != extra ||
+                        it.accuracy != MetricDescription::Accuracy::Exact))
       copier.mapMetric(metric, {});
   copier.keepAll();
   copier.copyValues({.locations = false, .attachments = false});
@@ -50,13 +52,17 @@ static Profile sideBySide(std::span<const Profile> repeats) {
 }
 
 Profile makeBaseline(const Profile &profile) {
-  Profile baseline = checkedPartOf(profile);
+  return makeBaseline(profile, "");
+}
+
+Profile makeBaseline(const Profile &profile, std::string_view metric) {
+  Profile baseline = checkedPartOf(profile, metric);
   if (baseline.metrics().empty())
     throw Error("the profile has no calls, iterations or other exact counts");
   if (std::vector<Profile> repeats = splitRepeats(profile);
       repeats.size() > 1) {
     for (Profile &repeat : repeats)
-      repeat = checkedPartOf(repeat);
+      repeat = checkedPartOf(repeat, metric);
     if (std::ranges::count(repeats, repeats.front()) < std::ssize(repeats))
       baseline = sideBySide(repeats);
   }

@@ -68,8 +68,10 @@ void addAllocations(const Image &image, SourceTree &tree,
         const bool isProgram =
             record.isPrograms() && (caller == callers.end() ||
                                     !isEmergencyPool(caller->second, record));
-        builder.add(context, count, toValue(record.count));
-        builder.add(context, bytes, toValue(record.bytes));
+        addAtCall(image, measure, context, count, toValue(record.count),
+                  builder);
+        addAtCall(image, measure, context, bytes, toValue(record.bytes),
+                  builder);
         builder.add(context, peak,
                     record.epoch == epoch ? atLeastZero(record.peakBytes)
                                           : heldBytes);

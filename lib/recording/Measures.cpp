@@ -35,6 +35,20 @@ std::string describeOverflow(abi::Overflowing table, const std::string &limit) {
 
 } // namespace
 
+void addAtCall(const Image &image, const ImageMeasure &measure,
+               ContextId context, MetricId metric, Value value,
+               Builder &builder) {
+  builder.add(context, metric, value);
+  const auto [block, node, site] = measure.position;
+  if (block == None || context == Root)
+    return;
+  const ImageFunction &caller = image.functions[image.blocks[block].function];
+  if (site >= caller.calls.size())
+    return;
+  if (const auto [file, number] = caller.calls[site].line; number)
+    builder.locate(context, {std::string(file), number}, metric, value);
+}
+
 void warnOfOverflows(const Image &image, std::set<std::string> &warnings) {
   forEach<abi::OverflowRecord>(
       image, [&](const ImageMeasure &, const abi::OverflowRecord &overflow) {

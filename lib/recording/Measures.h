@@ -19,6 +19,12 @@ void addAllocations(const Image &image, SourceTree &tree,
 void addWaits(const Image &image, Horizon horizon, SourceTree &tree,
               Symbolizer &symbolizer, Builder &builder);
 
+/// Adds a value that a library has reported to the context of the call, and to
+/// its line.
+void addAtCall(const Image &image, const ImageMeasure &measure,
+               ContextId context, MetricId metric, Value value,
+               Builder &builder);
+
 /// Says of each table that was full which it is, and how to enlarge it.
 void warnOfOverflows(const Image &image, std::set<std::string> &warnings);
 

@@ -9,6 +9,7 @@
 #include "model/Placeholders.h"
 #include "recording/LibraryStacks.h"
 #include "recording/Measures.h"
+#include "support/RunProperties.h"
 #include "support/Text.h"
 
 #include <fmt/format.h>
@@ -358,13 +359,13 @@ void describeSampling(const Process &process, Properties &properties,
   const bool wasAsked = !process.property(abi::AskedRateProperty).empty();
   if (!process.has(abi::TicksOnly)) {
     properties.try_emplace(
-        "sampling",
+        run_property::Sampling,
         wasAsked || rate == tickRate
             ? rate + " Hz"
             : fmt::format("{} Hz in each thread's first second, then {} Hz",
                           rate, tickRate));
   } else {
-    properties["sampling"] =
+    properties[run_property::Sampling] =
         tickRate + " Hz, the kernel's tick, as perf_event_open was not allowed";
     if (wasAsked)
       warnings.insert(fmt::format(

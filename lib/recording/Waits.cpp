@@ -175,8 +175,8 @@ void addWaits(const Image &image, Horizon horizon, SourceTree &tree,
       return;
     const ContextId context = tree.idOf(measure.position, measure.thread);
     const side::Awaited subject{kind, names(wait.header.subject[1])};
-    builder.add(context, count, toValue(wait.count));
-    builder.add(context, time, toValue(wait.nanos));
+    addAtCall(image, measure, context, count, toValue(wait.count), builder);
+    addAtCall(image, measure, context, time, toValue(wait.nanos), builder);
     side::attach(builder, context, side::WaitCount{subject},
                  toValue(wait.count));
     side::attach(builder, context, side::WaitTime{subject},

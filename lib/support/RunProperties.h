@@ -12,6 +12,9 @@ inline constexpr char Incomplete[] = "incomplete";
 /// nanoseconds after the run's start the interval begins.
 inline constexpr char IntervalStart[] = "interval start";
 
+/// The rate of samples. Release 0.1 and other profilers give none.
+inline constexpr char Sampling[] = "sampling";
+
 // These are of the cost mode.
 inline constexpr char Compiler[] = "compiler";
 inline constexpr char Flags[] = "flags"; ///< Those that shape the code.

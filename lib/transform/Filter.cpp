@@ -187,7 +187,7 @@ private:
         !isSystem(parent))
       return false;
     const Frame &frame = Input.frame(context), &above = Input.frame(parent);
-    if (!frame.isLibraryFunction())
+    if (!frame.isLibraryFunction() || frame.module.empty())
       return true;
     // The entry to a library stays, also where a system header has called it.
     return above.isLibraryFunction() && above.module == frame.module &&

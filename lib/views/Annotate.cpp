@@ -2,6 +2,7 @@
 
 #include "bough/Costs.h"
 #include "bough/views/CallSites.h"
+#include "model/Placeholders.h"
 #include "sidedata/CallSites.h"
 #include "sidedata/LineTable.h"
 #include "symbolize/Disassembly.h"
@@ -72,6 +73,13 @@ std::pair<Value, Value> weightOf(const Annotation::Call &call) {
   return {call.cost, call.calls};
 }
 
+/// A page fault is as if the line had called the kernel.
+void addFault(Annotation::Line &line, FrameId kernel, Value cost) {
+  if (line.calls.empty())
+    line.calls.push_back({kernel});
+  line.calls.front().cost += cost;
+}
+
 void addFunctions(Annotation &view, const Choice &isWanted) {
   const Profile &profile = view.profile;
   const MetricId executions = profile.findMetric(metrics::Executions.name);
@@ -81,9 +89,18 @@ void addFunctions(Annotation &view, const Choice &isWanted) {
     if ((row.metric != view.byLine && row.metric != executions) ||
         !location.line)
       continue;
+    const ContextId parent = profile.parent(row.context);
+    const bool isFault =
+        profile.frame(row.context).name == placeholders::Kernel &&
+        parent != Root;
     Function &function = found[{
-        functionOf(profile, profile.frameId(row.context)), location.file}];
+        functionOf(profile, profile.frameId(isFault ? parent : row.context)),
+        location.file}];
     Annotation::Line &line = function.lines[location.line];
+    if (isFault) {
+      addFault(line, profile.frameId(row.context), row.value);
+      continue;
+    }
     if (row.metric == executions)
       line.executions = line.executions.value_or(0) + row.value;
     if (row.metric == view.byLine) {

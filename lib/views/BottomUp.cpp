@@ -122,14 +122,16 @@ BottomUp bottomUp(const Profile &profile, const Selection &selection,
   const ReversedStacks reversed =
       Reversal(part, stacks, weights, /*keepWeightless=*/false).grow(mostRows);
 
-  const auto sumsOf = [&](const Metric &count) {
-    const MetricId metric = part.findMetric(count.name);
-    return metric ? reversed.sums(part.self(metric))
-                  : std::vector<Value>(stacks.size() + 1);
-  };
+  Column<ContextId, Value> entries(part.size());
+  for (MetricId metric : callMetrics(part))
+    for (ContextId context : part.contexts())
+      entries[context] += part.self(metric)[context];
+  const MetricId rounds = part.findMetric(metrics::Iterations.name);
   const std::vector<Value> costs = reversed.sums(self),
-                           calls = sumsOf(metrics::Calls),
-                           iterations = sumsOf(metrics::Iterations);
+                           calls = reversed.sums(entries),
+                           iterations =
+                               rounds ? reversed.sums(part.self(rounds))
+                                      : std::vector<Value>(stacks.size() + 1);
   std::vector<std::size_t> path{0};
   for (const ReversedStacks::Node &node :
        std::span(reversed.nodes).subspan(1)) {

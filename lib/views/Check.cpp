@@ -219,7 +219,7 @@ Profile baseline(const Profile &profile, const Selection &selection) {
       isScaled ? perBenchmark(profile).value_or(profile) : profile,
       SystemFrames::CollapseKeepingCounts);
   bough::requireComplete(part);
-  return makeBaseline(part);
+  return makeBaseline(part, selection.metric);
 }
 
 void writeJson(std::ostream &out, const Judgement &view, Spelling spelling) {

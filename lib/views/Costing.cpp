@@ -25,6 +25,18 @@ std::string remarkOnIterations() {
       grouped(BenchmarkIterations));
 }
 
+/// Whether the time of a whole library is in one frame, for want of a sampler
+/// that follows its stacks.
+static bool lumpsLibraries(const Profile &profile) {
+  const Metadata &metadata = profile.metadata();
+  return std::ranges::any_of(metadata.modules, &Module::instrumented) &&
+         std::ranges::count(profile.frames(), FrameKind::Library,
+                            &Frame::kind) > 0 &&
+         std::ranges::none_of(metadata.runs, [](const Run &run) {
+           return run.properties.contains(run_property::Sampling);
+         });
+}
+
 Sides::Sides(const Profile &old, const Profile &young,
              const Selection &selection, bool judged)
     : before(old), after(young) {
@@ -51,6 +63,10 @@ Sides::Sides(const Profile &old, const Profile &young,
     allowForMerging(selection, judged && !byCost);
   if (byCost)
     remarkOnCost();
+  else if (!judged && lumpsLibraries(old) != lumpsLibraries(young))
+    remarks.emplace_back(
+        "release 0.1, which recorded one side, did not name the functions of "
+        "libraries or the kernel, so their time seems to have moved");
 }
 
 void Sides::takeBenchmarks(bool judged) {

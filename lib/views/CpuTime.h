@@ -5,6 +5,7 @@
 
 #include "bough/Profile.h"
 #include "model/Placeholders.h"
+#include "support/RunProperties.h"
 
 #include <algorithm>
 #include <optional>
@@ -19,19 +20,21 @@ public:
     // Release 0.1 and other profilers make no frame for the kernel.
     const auto &runs = profile.metadata().runs;
     if (runs.empty() || !std::ranges::all_of(runs, [](const Run &run) {
-          return run.properties.contains("sampling");
+          return run.properties.contains(run_property::Sampling);
         }))
       Cpu = {};
   }
 
   void add(ContextId context) {
-    const std::string &name = Source->frame(context).name;
-    if (!Cpu || name == placeholders::Unattributed)
-      return;
-    const auto nanos = static_cast<double>(Source->self(Cpu)[context]);
-    Sampled += nanos;
-    if (name == placeholders::Kernel)
-      InKernel += nanos;
+    if (Cpu && Source->frame(context).name != placeholders::Unattributed)
+      Sampled += static_cast<double>(Source->self(Cpu)[context]);
+  }
+
+  /// The kernel's frame may have been hidden or pruned, but its location stays.
+  void add(const LocatedValue &row) {
+    if (row.metric == Cpu &&
+        Source->locations()[row.location].module == placeholders::Kernel)
+      InKernel += static_cast<double>(row.value);
   }
 
   /// The kernel's part of `cpuNanos`; nothing if no sample tells.

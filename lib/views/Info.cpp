@@ -21,6 +21,8 @@ Info info(const Profile &profile, const Selection &selection) {
   CpuTime time(part);
   for (ContextId context : part.contexts())
     time.add(context);
+  for (const LocatedValue &row : part.locatedValues())
+    time.add(row);
   if (const MetricId cpu = part.findMetric(metrics::Cpu.name);
       cpu && (view.systemNanos = time.systemPartOf(view.totals[cpu])))
     view.userNanos = view.totals[cpu] - *view.systemNanos;

@@ -59,6 +59,9 @@ void splitCpuTime(const Profile &profile, Lives &lives) {
   for (ContextId context : profile.contexts())
     if (ThreadId id = profile.thread(context))
       times[id.index].add(context);
+  for (const LocatedValue &row : profile.locatedValues())
+    if (ThreadId id = profile.thread(row.context))
+      times[id.index].add(row);
   for (Threads::Row &life : lives) {
     const Value cpu = profile.threads()[life.thread].cpuNanos;
     if ((life.systemNanos = times[life.thread.index].systemPartOf(cpu)))

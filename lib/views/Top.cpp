@@ -2,6 +2,7 @@
 
 #include "bough/Names.h"
 #include "bough/Traversal.h"
+#include "model/Placeholders.h"
 #include "support/Text.h"
 #include "views/Asking.h"
 #include "views/Json.h"
@@ -38,10 +39,18 @@ void addFrames(Top &view) {
       view.rows.push_back({id, "", costs[id], calls[id]});
 }
 
+std::string nameOfModule(std::string_view path) {
+  if (path == placeholders::Kernel)
+    return std::string(path);
+  return path.empty() ? "[unknown]" : fmt::format("[{}]", baseName(path));
+}
+
 void addGroups(Top &view, std::string Frame::*field) {
   auto groupOf = [&](const Frame &frame) -> std::string {
     if (!(frame.*field).empty())
       return frame.*field;
+    if (frame.isLibraryFunction())
+      return nameOfModule(frame.module);
     return frame.kind == FrameKind::Function ? "[unknown]" : fullName(frame);
   };
   std::map<std::string, Value> calls;
@@ -73,9 +82,7 @@ std::string nameOf(const Location &location, By by) {
                : fmt::format("{}:{}", location.file, location.line);
   if (by == By::Symbol && !location.symbol.empty())
     return location.symbol;
-  return location.module.empty()
-             ? "[unknown]"
-             : fmt::format("[{}]", baseName(location.module));
+  return nameOfModule(location.module);
 }
 
 void addLocations(Top &view) {

@@ -7,8 +7,9 @@
 // RUN: bough leaks --json | %expect \
 // RUN:     '"at exit: %%d bytes in %%d blocks" %% (it["total"], sum(r["blocks"] for r in it["leaks"])) in open("valgrind").read()' \
 // RUN:     'row(it["leaks"], "through_libc")["bytes"] == 5 + 3' 'len(it["runtime"]) >= 2' \
-// RUN:     'row(it["leaks"], "forgets", "loop@memory.cpp:38")["blocks"] == 10'
+// RUN:     'row(it["leaks"], "forgets", "loop@memory.cpp:39")["blocks"] == 10'
 // RUN: %folded -m peak | grep -x 'main;briefly 1000000'
+// RUN: bough top --by line --json -m allocated | %expect 'it["lines"][0]["name"].endswith("memory.cpp:42")'
 // RUN: bough leaks | grep 'The C and C++ runtimes keep'
 
 // RUN: bough record -- ./prog && not bough leaks 2>&1 | grep 'record --with memory'
@@ -22,7 +23,7 @@
 // CHECK-DAG: through_libc;malloc 5
 // RUN: clang++ -shared -fPIC %S/Inputs/pool.cpp -o pool.so
 // RUN: env LD_PRELOAD=./pool.so bough record --with memory -- ./prog
-// RUN: bough leaks --json | %expect 'row(it["leaks"], "forgets", "loop@memory.cpp:38")["bytes"] == 400'
+// RUN: bough leaks --json | %expect 'row(it["leaks"], "forgets", "loop@memory.cpp:39")["bytes"] == 400'
 #include <cstdio>
 #include <cstdlib>
 #include <cstring>

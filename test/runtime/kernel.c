@@ -13,6 +13,14 @@
 // RUN: bough threads --json usual.bough | %python -c 'import json, sys; \
 // RUN:   [row] = json.load(sys.stdin)["threads"]; \
 // RUN:   assert row["user"] > 0 < row["system"] == row["cpu"] - row["user"]'
+
+// It stays system time when its frame is gone, and a fault shows on its line.
+// RUN: bough prune --max-depth 1 usual.bough -o pruned.bough
+// RUN: diff <(bough info usual.bough | grep system$) <(bough info pruned.bough | grep system$)
+// RUN: bough annotate --function touches usual.bough | FileCheck %s --check-prefix=FAULT
+// FAULT:      {{[0-9]+}} for (int at
+// FAULT-NEXT: → [kernel]: {{[0-9.]+ .?s}} in all
+// RUN: bough top --by line usual.bough | not grep -F '[[kernel' && bough top --by file usual.bough | grep -F '[libc.so.6]'
 #include <fcntl.h>
 #include <sys/mman.h>
 #include <time.h>

@@ -63,8 +63,8 @@ class Recorder:
             "lines": "--bough-mode=lines",
             "shared": "--bough-mode=sharing",
             "changed": "-DCHANGED",
-            "cost": "--bough-mode=cost",
-            "dearer": "--bough-mode=cost -DCHANGED",
+            "cost": "--bough-mode=cost -DSTEADY",
+            "dearer": "--bough-mode=cost -DSTEADY -DCHANGED",
         }.items():
             self.run(f"bough-c++ -std=c++17 -O1 {option} orders.cpp -o {program}")
         for name in "plain", "timed", "lines", "shared":

@@ -52,6 +52,8 @@ std::vector<Regression> check(const Diff &diff,
 /// it varies. Equal work gives an equal baseline. Throws if there are no exact
 /// metrics.
 Profile makeBaseline(const Profile &profile);
+/// Keeps `metric` too, if it is exact.
+Profile makeBaseline(const Profile &profile, std::string_view metric);
 
 } // namespace bough
 #pragma GCC visibility pop

@@ -50,8 +50,12 @@ void sortOrders(int size) {
   kept = std::malloc(size);
 }
 
-// These two run for long enough to be sampled.
+// These two run for long enough to be sampled, unless the cost must not vary.
+#ifdef STEADY
+constexpr std::clock_t Ticks = 0;
+#else
 constexpr std::clock_t Ticks = CLOCKS_PER_SEC / 20;
+#endif
 
 [[gnu::noinline]] void spin() {
   for (std::clock_t end = std::clock() + Ticks; std::clock() < end;)

@@ -47,11 +47,15 @@ class Annotate : public ViewCommand<views::Annotation> {
                        const std::string &indent, std::vector<Row> &rows) {
     const auto shown = RowLimit{MostCalls}.first(calls);
     for (const auto &[callee, count, cost, estimated] : shown) {
-      std::string text = fmt::format("{}  → {}: {}", indent, show.name(callee),
-                                     counted(count, "call"));
+      std::vector<std::string> figures;
+      if (count != 0 || cost == 0)
+        figures.push_back(counted(count, "call"));
       if (cost != 0)
-        text += fmt::format(", {}{} in all, {}", estimated ? "roughly " : "",
-                            show.format(cost), show.share(cost));
+        figures.push_back(fmt::format("{}{} in all, {}",
+                                      estimated ? "roughly " : "",
+                                      show.format(cost), show.share(cost)));
+      const std::string text = fmt::format(
+          "{}  → {}: {}", indent, show.name(callee), join(figures, ", "));
       rows.push_back({cost, {"", "", text}, true});
     }
     if (const std::size_t rest = calls.size() - shown.size())

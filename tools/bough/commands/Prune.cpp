@@ -34,8 +34,10 @@ class Prune : public Command {
     if (!HasLimit && Limits.maxDepth == 0 && Limits.maxNodes == 0 &&
         Pattern.empty())
       throw Error("say what to prune, for instance with --below 1%");
-    // Were threads kept, work that many of them share would look light in each.
+    // Were threads or tags kept, work that many share would look light in each.
     Profile profile = Sources.read();
+    if (!Sources.selection().needsTags())
+      profile = sumTags(profile);
     Limits.metric = Sources.selection().metricIn(profile);
 
     std::set<const Frame *> matching;
@@ -62,8 +64,8 @@ class Prune : public Command {
 const Register<Prune> Entry(
     {Topic::Converting, "prune", "Shrink a profile, keeping its totals",
      R"(What is pruned becomes a `[pruned]` child of its parent, with all its costs and
-counts. Threads are summed unless --split is given. A value is in the metric's
-own unit, which for time is nanoseconds.
+counts. Threads and tags are summed unless --split is given. A value is in the
+metric's own unit, which for time is nanoseconds.
 
   bough prune --below 1% -o small.bough
   bough prune --max-nodes 1000 --metric calls -o small.bough)"});
