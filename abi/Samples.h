@@ -14,6 +14,10 @@ constexpr char RateProperty[] = "rate", TickRateProperty[] = "tick rate",
 
 constexpr uint32_t MostSamplesPerSecond = 10'000;
 
+/// Unless the user has set the rate, a thread is sampled faster than the tick
+/// only for this much of its CPU time.
+constexpr uint64_t FastMillis = 150;
+
 enum StackFlags : uint32_t {
   InKernel = 1, ///< The time is the kernel's, on behalf of this instruction.
   CallersMissing = 2, ///< The stack could not be followed to its end.

@@ -45,20 +45,21 @@ bool keepsCountersInMemory(const Instruction &instruction) {
   return call && !isa<IntrinsicInst>(call) && !call->doesNotAccessMemory();
 }
 
-/// Whether the loop steps through an array, whose end it cannot pass.
-bool scansMemory(const Loop &loop, ScalarEvolution &evolution) {
+/// Whether the loop goes through an array, a list or a tree, and so ends with
+/// it.
+bool walksMemory(const Loop &loop, ScalarEvolution &evolution) {
   for (BasicBlock *block : loop.blocks())
     for (Instruction &instruction : *block)
-      if (Value *address = getLoadStorePointerOperand(&instruction))
-        if (const auto *steps =
-                dyn_cast<SCEVAddRecExpr>(evolution.getSCEV(address));
-            steps && steps->getLoop() == &loop)
-          return true;
+      if (Value *address = getLoadStorePointerOperand(&instruction);
+          address &&
+          !evolution.isLoopInvariant(evolution.getSCEV(address), &loop))
+        return true;
   return false;
 }
 
-/// A loop with no end in sight, such as a search, may run until the process
-/// ends. It gains little from a register, as it cannot be vectorized.
+/// A loop with no end in sight, such as a search for a number, may run until
+/// the process ends. It gains little from a register, as it cannot be
+/// vectorized.
 bool suitsRegisters(const Loop &loop, ScalarEvolution &evolution) {
   return loop.isInnermost() && !loop.hasNoExitBlocks() &&
          !recoversFromFaults(*loop.getHeader()->getModule()) &&
@@ -68,7 +69,7 @@ bool suitsRegisters(const Loop &loop, ScalarEvolution &evolution) {
                  }) &&
          (!isa<SCEVCouldNotCompute>(
               evolution.getSymbolicMaxBackedgeTakenCount(&loop)) ||
-          scansMemory(loop, evolution));
+          walksMemory(loop, evolution));
 }
 
 /// The context that holds all the loop's marks: that of its own iterations, or

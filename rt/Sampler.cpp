@@ -11,7 +11,7 @@
 // the next tick that finds the thread there.
 //
 // In a virtual machine, its interrupts can take several percent of the time. So
-// unless the user has set the rate, it ends after each thread's first second.
+// unless the user has set the rate, it serves only the start of each thread.
 
 #include "rt/Sampler.h"
 
@@ -63,7 +63,8 @@ void startFastTimer(Thread &thread) {
   if (!fastPeriodNanos)
     return;
   const uint64_t signals =
-      keepsRate ? SignalsBetweenStarts : Second / fastPeriodNanos;
+      keepsRate ? SignalsBetweenStarts
+                : abi::FastMillis * Second / 1000 / fastPeriodNanos;
   // A filter that the runtime has not been shown may kill for
   // `perf_event_open`.
   const bool mayOpenEvents = keepsRate || sys(SYS_prctl, PR_GET_SECCOMP) == 0;

@@ -362,8 +362,8 @@ void describeSampling(const Process &process, Properties &properties,
         run_property::Sampling,
         wasAsked || rate == tickRate
             ? rate + " Hz"
-            : fmt::format("{} Hz in each thread's first second, then {} Hz",
-                          rate, tickRate));
+            : fmt::format("{} Hz in each thread's first {} ms, then {} Hz",
+                          rate, abi::FastMillis, tickRate));
   } else {
     properties[run_property::Sampling] =
         tickRate + " Hz, the kernel's tick, as perf_event_open was not allowed";

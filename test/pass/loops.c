@@ -23,3 +23,15 @@ void cleared(long *values, int n) {
 void deleted(void) {
   for (int i = 0; i < 100000; i++) mix(i);
 }
+
+// A search through a tree stays free of branches that cannot be predicted.
+// CHECK-LABEL: define {{.*}} @descended(
+// CHECK: select i1
+struct Node { struct Node *left, *right; int key; };
+static struct Node *leftOf(struct Node *node) { return node->left; }
+static struct Node *rightOf(struct Node *node) { return node->right; }
+struct Node *descended(struct Node *node, struct Node *found, int key) {
+  while (node)
+    node = node->key < key ? rightOf(node) : leftOf(found = node);
+  return found;
+}

@@ -35,7 +35,7 @@ void Measuring::declare(Options &options) {
                           abi::MostSamplesPerSecond, text));
       },
       "Samples per second of CPU time. Default: 1013 in\n"
-      "a thread's first second, then the kernel's tick");
+      "a thread's first 150 ms, then the kernel's tick");
 }
 
 Properties Measuring::environment(const std::string &folder) const {
