@@ -67,6 +67,9 @@ if(BOUGH_PYTHON OR BOUGH_TESTS)
 endif()
 
 # For a project that takes Bough through FetchContent or add_subdirectory.
+file(STRINGS abi/Modes.def BOUGH_MODES REGEX "^BOUGH_MODE")
+list(TRANSFORM BOUGH_MODES REPLACE "^[^\"]*\"([a-z]+)\".*" "\\1")
+set_property(GLOBAL PROPERTY BOUGH_MODES ${BOUGH_MODES})
 include(cmake/BoughInstrument.cmake)
 list(TRANSFORM BOUGH_LLVM_FOUND PREPEND bough_pass_ OUTPUT_VARIABLE passes)
 set_property(GLOBAL PROPERTY BOUGH_RESOURCE_DIR ${BOUGH_RESOURCE_DIR})

@@ -27,9 +27,11 @@
 /// version of the layouts in this file.
 #define BOUGH_MISS "__bough_miss_v1"
 /// The same, but takes its arguments in r10 and r11, returns the block in r11,
-/// and keeps all other general registers. The stack need not be aligned, and
-/// the caller has stepped over its red zone.
-#define BOUGH_FIND "__bough_find_v1"
+/// and keeps all other general and SSE registers. The stack need not be
+/// aligned, and the caller has stepped over its red zone.
+#define BOUGH_FIND "__bough_find_v2"
+/// What release 0.1 calls, whose runtime knows no packed descriptors.
+#define BOUGH_RELEASED_FIND "__bough_find_v1"
 #define BOUGH_RED_ZONE "128"
 /// `void()`: the process is about to `exec` or to end without destructors.
 #define BOUGH_LEAVING "__bough_leaving"
@@ -65,6 +67,7 @@ enum class FrameKind : uint8_t { Function, Loop, Region, Line };
 enum FrameFlags : uint8_t {
   LocalFrame = 1,  ///< Has internal linkage.
   SystemFrame = 2, ///< Is defined in a system header.
+  ListedName = 4,  ///< See abi/Packing.h.
 };
 
 struct FrameInfo {
@@ -128,7 +131,10 @@ struct Site {
 };
 
 /// What a function measures besides its calls and loops.
-enum class Mode : uint32_t { Contexts, Timed, Lines, Sharing, Cost };
+enum class Mode : uint16_t {
+#define BOUGH_MODE(constant, name, help) constant,
+#include "abi/Modes.def"
+};
 
 /// Followed by its nodes, sites and terms, in `Mode::Cost` by a `CostTable`,
 /// and then by a `CallTable`. The size of that stands in the `frame` of node 0,
@@ -145,6 +151,7 @@ struct Descriptor {
   uint32_t siteCount;
   uint32_t termCount;
   Mode mode;
+  uint16_t isPacked; ///< Then abi/Packing.h says what follows.
 
   std::span<const Node> nodes() const {
     return {reinterpret_cast<const Node *>(this + 1), nodeCount};
@@ -157,11 +164,14 @@ struct Descriptor {
     return {reinterpret_cast<const Term *>(sites().data() + siteCount),
             termCount};
   }
+  uint64_t bytesUpToTables() const {
+    return sizeof *this + nodeCount * sizeof(Node) + siteCount * sizeof(Site) +
+           termCount * sizeof(Term);
+  }
   uint64_t bytes() const {
     const auto *table =
         reinterpret_cast<const CostTable *>(terms().data() + termCount);
-    return sizeof *this + nodeCount * sizeof(Node) + siteCount * sizeof(Site) +
-           termCount * sizeof(Term) + (mode == Mode::Cost ? table->bytes : 0) +
+    return bytesUpToTables() + (mode == Mode::Cost ? table->bytes : 0) +
            callTableBytes();
   }
   uint32_t callTableBytes() const { return nodes().front().frame; }

@@ -7,7 +7,7 @@
 #ifndef BOUGH_ABI_RECORDING_H
 #define BOUGH_ABI_RECORDING_H
 
-#include "abi/Descriptor.h"
+#include "abi/Packing.h"
 
 namespace bough::abi {
 
@@ -95,6 +95,7 @@ enum class RecordKind : uint32_t {
   Events,
   Overflow,
   StripedOrder,
+  Names = 64,
 };
 
 constexpr bool isMeasure(RecordKind kind) {
@@ -134,7 +135,15 @@ struct ModuleRecord {
   uint8_t buildId[36];
 };
 
+/// A copy of a list of names, followed by its stream.
+struct NamesRecord {
+  static constexpr RecordKind Kind = RecordKind::Names;
+  Record record;
+  NameList list;
+};
+
 /// Followed by the name and the file of an `abi::Frame`, each ended by a NUL.
+/// In place of a `ListedName` stands the 32-bit offset of its `NamesRecord`.
 struct FrameRecord {
   static constexpr RecordKind Kind = RecordKind::Frame;
   Record record;

@@ -1,11 +1,11 @@
 # bough_instrument(<target> [MODE <mode>] [IGNORE <file>...] [ONLY <file>...])
 #
-# Builds a program or library as bough-cc would. MODE is contexts (the default),
-# cost, timed, lines, sharing or off. IGNORE and ONLY name lists of functions and
-# files. Whatever links an instrumented library needs no change.
+# Builds a program or library as bough-cc would. MODE is as for --bough-mode.
+# IGNORE and ONLY name lists of functions and files.
+# Whatever links an instrumented library needs no change.
 #
-# Whoever includes this file sets the global properties BOUGH_RESOURCE_DIR and
-# BOUGH_LLVM_FOUND.
+# Whoever includes this file sets the global properties BOUGH_RESOURCE_DIR,
+# BOUGH_LLVM_FOUND and BOUGH_MODES.
 
 include_guard(GLOBAL)
 cmake_policy(VERSION 3.20...3.25)
@@ -45,9 +45,12 @@ function(bough_instrument target)
     set(arg_MODE contexts)
   endif()
   string(TOLOWER "${arg_MODE}" mode)
-  if(NOT mode MATCHES "^(contexts|cost|timed|lines|sharing|off)$")
+  get_property(modes GLOBAL PROPERTY BOUGH_MODES)
+  list(FIND modes "${mode}" found)
+  if(found EQUAL -1 AND NOT mode STREQUAL "off")
+    list(JOIN modes ", " modes)
     message(FATAL_ERROR "bough_instrument(${target}): unknown mode '${arg_MODE}'; "
-                        "the modes are contexts, cost, timed, lines, sharing and off")
+                        "the modes are ${modes} and off")
   endif()
   if(NOT TARGET ${target})
     message(FATAL_ERROR "bough_instrument(${target}): there is no such target")

@@ -29,7 +29,7 @@ bough_add_layer(sharing USES sidedata HEADERS Parallelism.h LIBRARIES bough_abi)
 bough_add_layer(symbolize USES support
   LIBRARIES LLVMDebugInfoDWARF LLVMMCDisassembler LLVMObject LLVMX86Desc
             LLVMX86Disassembler LLVMX86Info)
-bough_add_layer(recording USES symbolize transform LIBRARIES bough_abi)
+bough_add_layer(recording USES symbolize transform LIBRARIES bough_abi ZLIB::ZLIB)
 bough_add_layer(formats USES model
   HEADERS Format.h Source.h
   LIBRARIES Boost::serialization ZLIB::ZLIB ${BOUGH_ZSTD})

@@ -1,13 +1,12 @@
 #include "pass/Access.h"
 
 #include "abi/Descriptor.h"
+#include "pass/Target.h"
 
 #include "llvm/IR/DebugInfoMetadata.h"
-#include "llvm/IR/InlineAsm.h"
 #include "llvm/IR/MDBuilder.h"
 #include "llvm/IR/Module.h"
 #include "llvm/Support/CommandLine.h"
-#include "llvm/Support/FormatVariadic.h"
 #include "llvm/Transforms/Utils/BasicBlockUtils.h"
 
 using namespace llvm;
@@ -45,40 +44,6 @@ GlobalVariable *current(IRBuilder<> &builder) {
     variable->setAlignment(Align(alignof(void *)));
   }
   return variable;
-}
-
-/// As data, since an external assembler may be reading either syntax.
-constexpr char CallFind[] =
-    ".byte 0x48, 0x83, 0xc4, -" BOUGH_RED_ZONE "\n\t" // add $-128, %rsp
-    ".byte 0xff, 0x15\n\t"                            // call *...(%rip)
-    ".long " BOUGH_FIND "@GOTPCREL - 4\n\t"
-    ".byte 0x48, 0x83, 0xec, -" BOUGH_RED_ZONE; // sub $-128, %rsp
-
-/// Link-time optimization may inline any function into one that does.
-bool mayUseAvx512(const Function &function) {
-  return function.getParent()->getModuleFlag("EnableSplitLTOUnit") ||
-         function.getFnAttribute("target-features")
-             .getValueAsString()
-             .contains("+avx512f");
-}
-
-/// A call in any convention would make a leaf set up a frame, and move its
-/// arguments out of the way, on the path that makes no call too.
-Value *callFind(IRBuilder<> &builder, Value *slot, Constant *descriptor) {
-  // Each register that is named takes the code generator long to look up.
-  const bool wide = mayUseAvx512(*builder.GetInsertBlock()->getParent());
-  std::string constraints = "={r11},{r10},0,~{flags},~{memory}";
-  for (unsigned number = 0; number < (wide ? 32 : 16); ++number)
-    constraints += formatv(",~{{xmm{0}}", number);
-  for (unsigned number = 0; wide && number < 8; ++number)
-    constraints += formatv(",~{{k{0}}", number);
-  Type *pointer = builder.getPtrTy();
-  CallInst *call = builder.CreateCall(
-      InlineAsm::get(FunctionType::get(pointer, {pointer, pointer}, false),
-                     CallFind, constraints, /*hasSideEffects=*/true),
-      {slot, descriptor});
-  call->setDoesNotThrow();
-  return call;
 }
 
 /// A function that is called directly shares its slots with only a few others:
@@ -133,7 +98,8 @@ Entry enter(Function &function, Constant *descriptor, uint64_t key) {
       MDBuilder(function.getContext()).createUnlikelyBranchWeights());
   builder.SetInsertPoint(missed);
   builder.SetCurrentDebugLocation(location);
-  Value *found = callFind(builder, slot, descriptor);
+  Value *found =
+      Target::of(*function.getParent())->callFind(builder, slot, descriptor);
 
   BasicBlock *body = missed->getSuccessor(0);
   builder.SetInsertPoint(body, body->begin());

@@ -17,11 +17,12 @@ foreach(major IN LISTS BOUGH_LLVM_FOUND)
   bough_find_llvm(${major} prefix)
   bough_plugin(bough_pass_${major} BoughPass-${major}
     Access.cpp Allocators.cpp Benchmarks.cpp Callees.cpp ComputedGotos.cpp
-    Count.cpp Descriptors.cpp Effects.cpp Faults.cpp Flow.cpp Host.cpp Lines.cpp
-    Lower.cpp Mark.cpp Marks.cpp Notices.cpp Plugin.cpp Promote.cpp Regions.cpp
-    Restore.cpp Selection.cpp Sharing.cpp SharingAccesses.cpp SharingMerge.cpp
-    SharingSweeps.cpp SourceFiles.cpp SourceLoops.cpp Structors.cpp
-    TailCalls.cpp Timing.cpp
+    Constants.cpp Count.cpp Descriptors.cpp Effects.cpp Faults.cpp Flow.cpp
+    Frames.cpp Host.cpp Lines.cpp Lower.cpp Mark.cpp Marks.cpp Notices.cpp
+    Packing.cpp Plugin.cpp Promote.cpp Regions.cpp Restore.cpp Selection.cpp
+    Sharing.cpp SharingAccesses.cpp SharingMerge.cpp SharingSweeps.cpp
+    SourceFiles.cpp SourceLoops.cpp Structors.cpp TailCalls.cpp Target.cpp
+    Timing.cpp
     cost/Build.cpp cost/Cost.cpp cost/FlowGraph.cpp cost/LibraryCalls.cpp
     cost/MachineCode.cpp cost/MoveMarks.cpp cost/Pipelines.cpp cost/PlainCopy.cpp
     cost/Prices.cpp cost/Routes.cpp cost/Table.cpp)

@@ -1,8 +1,10 @@
 #include "pass/Callees.h"
 
 #include "abi/Calls.h"
+#include "pass/Constants.h"
 #include "pass/Descriptors.h"
 #include "pass/Flow.h"
+#include "pass/Target.h"
 
 #include "llvm/Analysis/TargetTransformInfo.h"
 #include "llvm/Analysis/ValueTracking.h"
@@ -20,10 +22,9 @@ namespace {
 struct Routine {
   StringRef operation; ///< The intrinsic's name, without "llvm." and types.
   StringRef forFloat, forDouble, forLongDouble;
-  StringRef feature = ""; ///< With this, the processor does it itself.
 };
 
-#define ROUTINE(name, ...) {#name, #name "f", #name, #name "l", __VA_ARGS__}
+#define ROUTINE(name) {#name, #name "f", #name, #name "l"}
 constexpr Routine Routines[] = {
     ROUTINE(acos),
     ROUTINE(asin),
@@ -48,14 +49,14 @@ constexpr Routine Routines[] = {
     ROUTINE(sinh),
     ROUTINE(tan),
     ROUTINE(tanh),
-    ROUTINE(ceil, "+sse4.1"),
-    ROUTINE(floor, "+sse4.1"),
-    ROUTINE(nearbyint, "+sse4.1"),
-    ROUTINE(rint, "+sse4.1"),
-    ROUTINE(round, "+sse4.1"),
-    ROUTINE(roundeven, "+sse4.1"),
-    ROUTINE(trunc, "+sse4.1"),
-    ROUTINE(fma, "+fma"),
+    ROUTINE(ceil),
+    ROUTINE(floor),
+    ROUTINE(nearbyint),
+    ROUTINE(rint),
+    ROUTINE(round),
+    ROUTINE(roundeven),
+    ROUTINE(trunc),
+    ROUTINE(fma),
     {"frem", "fmodf", "fmod", "fmodl"},
     {"powi", "__powisf2", "__powidf2", "__powixf2"}};
 #undef ROUTINE
@@ -74,10 +75,8 @@ std::optional<ExternalCall> routineFor(StringRef operation,
   type = type->getScalarType();
   if (type->isX86_FP80Ty())
     return ExternalCall{routine->forLongDouble, lanes};
-  if (!routine->feature.empty() && instruction.getFunction()
-                                       ->getFnAttribute("target-features")
-                                       .getValueAsString()
-                                       .contains(routine->feature))
+  if (Target::of(*instruction.getModule())
+          ->hasInstructionFor(operation, *instruction.getFunction()))
     return std::nullopt;
   if (type->isDoubleTy())
     return ExternalCall{routine->forDouble, lanes};

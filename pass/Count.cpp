@@ -1,7 +1,6 @@
 #include "pass/Effects.h"
 #include "pass/Flow.h"
 #include "pass/Lines.h"
-#include "pass/Mode.h"
 #include "pass/Passes.h"
 #include "pass/Promote.h"
 
@@ -18,8 +17,8 @@ namespace bough {
 namespace {
 
 /// In the lines mode, an operation is a mark of its own class.
-std::optional<Mark> markFor(const Instruction &instruction) {
-  if (const auto mark = asMark(instruction); mark || mode() != abi::Mode::Lines)
+std::optional<Mark> asMarkOrOperation(const Instruction &instruction) {
+  if (const auto mark = asMark(instruction))
     return mark;
   if (const auto operation = operationOf(instruction))
     return Mark{*operation, instruction.getDebugLoc()};
@@ -48,7 +47,7 @@ void countConditionalMarks(BasicBlock &block) {
 }
 
 bool assignCounters(Function &function, FunctionAnalysisManager &analyses,
-                    bool promote) {
+                    abi::Mode mode, bool promote) {
   if (none_of(instructions(function), [](const Instruction &instruction) {
         return asMark(instruction).has_value();
       }))
@@ -58,7 +57,8 @@ bool assignCounters(Function &function, FunctionAnalysisManager &analyses,
   for (BasicBlock &block : function)
     countConditionalMarks(block);
   for (const auto &[before, shares] :
-       planCounters(function, analyses, markFor)) {
+       planCounters(function, analyses,
+                    mode == abi::Mode::Lines ? asMarkOrOperation : asMark)) {
     IRBuilder<> builder(before);
     insertIncrement(builder, {addCounter(*function.getParent(), shares),
                               builder.getInt64(1)});
@@ -99,11 +99,11 @@ PreservedAnalyses CountPass::run(Module &module,
   for (Function &function : module) {
     const bool promote = optimize && !function.hasOptNone();
     if (function.isDeclaration() ||
-        !assignCounters(function, perFunction, promote))
+        !assignCounters(function, perFunction, mode, promote))
       continue;
     perFunction.invalidate(function, PreservedAnalyses::none());
     if (promote)
-      promoteCounters(function, perFunction);
+      promoteCounters(function, perFunction, mode);
   }
   return PreservedAnalyses::none();
 }

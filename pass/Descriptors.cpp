@@ -1,64 +1,13 @@
 #include "pass/Descriptors.h"
 
-#include "pass/Mode.h"
+#include "pass/Constants.h"
+#include "pass/Packing.h"
 
-#include "llvm/ADT/StringExtras.h"
-#include "llvm/IR/DebugInfoMetadata.h"
-#include "llvm/IR/Module.h"
 #include "llvm/Support/LEB128.h"
-#include "llvm/Support/Path.h"
-#include "llvm/Support/xxhash.h"
 
 using namespace llvm;
 
 namespace bough {
-namespace {
-
-/// Hashes the same on every run and in every release of LLVM.
-class Hash {
-public:
-  template <typename T>
-  Hash &add(ArrayRef<T> values) {
-    static_assert(std::has_unique_object_representations_v<T>);
-    bytes.append(reinterpret_cast<const char *>(values.begin()),
-                 reinterpret_cast<const char *>(values.end()));
-    return *this;
-  }
-  Hash &add(uint64_t number) { return add(ArrayRef(number)); }
-  Hash &add(StringRef text) {
-    return add(text.size()).add(arrayRefFromStringRef(text));
-  }
-  uint64_t value() const { return xxh3_64bits(arrayRefFromStringRef(bytes)); }
-
-private:
-  SmallString<512> bytes;
-};
-
-/// The value of an `abi::Relative` that stands `offset` bytes into `holder`.
-Constant *relative(GlobalVariable *target, GlobalVariable *holder,
-                   size_t offset) {
-  LLVMContext &context = holder->getContext();
-  Type *word = Type::getInt64Ty(context);
-  Constant *place = ConstantExpr::getInBoundsGetElementPtr(
-      Type::getInt8Ty(context), holder, ConstantInt::get(word, offset));
-  return ConstantExpr::getTrunc(
-      ConstantExpr::getSub(ConstantExpr::getPtrToInt(target, word),
-                           ConstantExpr::getPtrToInt(place, word)),
-      Type::getInt32Ty(context));
-}
-
-} // namespace
-
-GlobalVariable *addConstant(Module &module, Type *type, const Twine &name,
-                            unsigned alignment) {
-  auto *global = new GlobalVariable(module, type, /*isConstant=*/true,
-                                    GlobalValue::PrivateLinkage, nullptr, name);
-  global->setAlignment(Align(alignment));
-  GlobalValue::SanitizerMetadata unsanitized;
-  unsanitized.NoAddress = unsanitized.NoHWAddress = true;
-  global->setSanitizerMetadata(unsanitized);
-  return global;
-}
 
 uint32_t symbolOf(StringRef name) { return xxh3_64bits(name) | 1; }
 
@@ -69,103 +18,51 @@ static uint32_t symbolOf(const Function &function) {
           .str());
 }
 
-SmallVector<uint32_t, 4> FrameTable::framesAt(const DILocation &location) {
-  const DISubprogram *subprogram = location.getScope()->getSubprogram();
-  const MarkedFunction *function = marked.find(subprogram);
-  if (!function)
-    return {};
-  SmallVector<uint32_t, 4> path;
-  for (unsigned scope = location.getBaseDiscriminator();
-       scope != 0 && scope <= function->scopeCount();
-       scope = function->scope(scope).parent)
-    path.push_back(indexOf(*function, *subprogram, scope));
-  path.push_back(indexOf(*function, *subprogram, 0));
-  std::reverse(path.begin(), path.end());
-  return path;
-}
-
-uint32_t FrameTable::indexOf(const MarkedFunction &function,
-                             const DISubprogram &subprogram, unsigned scope) {
-  if (const auto known = indexes.find({&function, scope});
-      known != indexes.end())
-    return known->second;
-
-  const SourceFile &file = files[subprogram.getFile()];
-  const bool local = subprogram.isLocalToUnit();
-  Frame frame{0,
-              function.name().str(),
-              file.path,
-              {subprogram.getLine(), 0, abi::FrameKind::Function,
-               static_cast<uint8_t>((local ? abi::LocalFrame : 0) |
-                                    (file.system ? abi::SystemFrame : 0))}};
-  Hash id;
-  // A shared header may be found along several paths, but has one base name.
-  id.add(frame.name).add(local ? frame.file : sys::path::filename(frame.file));
-  if (scope != 0) {
-    const Scope inner = function.scope(scope);
-    frame.name = inner.name;
-    frame.file = files[inner.start->getFile()].path;
-    frame.info = {inner.start->getLine(), static_cast<uint16_t>(scope),
-                  inner.kind, frame.info.flags};
-    id.add(frame.name).add(ArrayRef(frame.info));
-  }
-  frame.id = id.value();
-  frames.push_back(frame);
-  return indexes[{&function, scope}] = frames.size() - 1;
-}
-
-uint32_t FrameTable::lineOf(const Mark &mark, uint32_t function) {
-  const auto [entry, isNew] =
-      lines.try_emplace({function, mark.stretch}, frames.size());
-  if (isNew)
-    frames.push_back({Hash()
-                          .add(idOf(function))
-                          .add(mark.stretch)
-                          .add(mark.location->getLine())
-                          .value(),
-                      "",
-                      files[mark.location->getFile()].path,
-                      {mark.location->getLine(), 0, abi::FrameKind::Line,
-                       frames[function].info.flags}});
-  return entry->second;
-}
-
-GlobalVariable *FrameTable::text(StringRef value) {
-  GlobalVariable *&global = texts[value];
-  if (!global) {
-    Constant *bytes = ConstantDataArray::getString(module.getContext(), value);
-    global = addConstant(module, bytes->getType(), "__bough_text", 1);
-    global->setInitializer(bytes);
-    global->setUnnamedAddr(GlobalValue::UnnamedAddr::Global);
-  }
-  return global;
-}
-
-GlobalVariable *FrameTable::global() {
-  if (table)
-    return table;
+/// `rest` is what follows the pointers to the `texts`.
+static GlobalVariable *
+addDescriptor(Module &module, const abi::PackedDescriptor &packed,
+              FrameTable &frames, ArrayRef<StringRef> texts, StringRef rest) {
   LLVMContext &context = module.getContext();
+  const auto asConstant = [&](StringRef bytes) {
+    return ConstantDataArray::getString(context, bytes, /*AddNull=*/false);
+  };
+  Constant *counts = asConstant(
+      bytesOf(ArrayRef(packed)).drop_front(offsetof(abi::Descriptor, symbol)));
+  Constant *tail = asConstant(rest);
   Type *word = Type::getInt64Ty(context), *half = Type::getInt32Ty(context);
-  auto *rowType = StructType::get(word, half, half, word);
-  auto *type = ArrayType::get(rowType, frames.size());
-  table = addConstant(module, type, "__bough_frames", alignof(abi::Frame));
-
-  std::vector<Constant *> rows;
-  for (const Frame &frame : frames) {
-    const size_t start = rows.size() * sizeof(abi::Frame);
-    rows.push_back(ConstantStruct::get(
-        rowType,
-        {ConstantInt::get(word, frame.id),
-         relative(text(frame.name), table, start + offsetof(abi::Frame, name)),
-         relative(text(frame.file), table, start + offsetof(abi::Frame, file)),
-         ConstantInt::get(word, std::bit_cast<uint64_t>(frame.info))}));
-  }
-  table->setInitializer(ConstantArray::get(type, rows));
-  return table;
+  auto *pointersType = ArrayType::get(half, texts.size());
+  auto *type = StructType::get(
+      context, {word, half, counts->getType(), pointersType, tail->getType()},
+      /*isPacked=*/true);
+  GlobalVariable *descriptor =
+      addConstant(module, type, "__bough_descriptor", alignof(abi::Descriptor));
+  std::vector<Constant *> pointers;
+  for (const auto [index, text] : enumerate(texts))
+    pointers.push_back(
+        relative(frames.text(text), descriptor,
+                 sizeof packed + index * sizeof(abi::Relative<char>)));
+  descriptor->setInitializer(ConstantStruct::get(
+      type,
+      {ConstantInt::get(word, packed.head.key),
+       relative(frames.global(), descriptor, offsetof(abi::Descriptor, frames)),
+       counts, ConstantArray::get(pointersType, pointers), tail}));
+  return descriptor;
 }
 
-DescriptorBuilder::DescriptorBuilder(Function &function, FrameTable &frames)
-    : function(function), frames(frames) {
+/// Lets the linker keep one copy for an inline function. The function's own
+/// comdat will not do, as link-time inlining may use the descriptor after the
+/// function is gone.
+static void shareWithEqualOnes(GlobalVariable &descriptor, uint64_t key) {
+  descriptor.setName("__bough_descriptor." + utohexstr(key));
+  descriptor.setLinkage(GlobalValue::LinkOnceODRLinkage);
+  descriptor.setVisibility(GlobalValue::HiddenVisibility);
+  descriptor.setComdat(
+      descriptor.getParent()->getOrInsertComdat(descriptor.getName()));
+}
+
+DescriptorBuilder::DescriptorBuilder(Function &function, FrameTable &frames,
+                                     abi::Mode mode)
+    : function(function), frames(frames), mode(mode) {
   if (DISubprogram *subprogram = function.getSubprogram())
     ownNode = nodeAt(DILocation::get(function.getContext(), 0, 0, subprogram));
 }
@@ -329,7 +226,8 @@ std::pair<GlobalVariable *, uint64_t> DescriptorBuilder::emit() {
                              .nodeCount = static_cast<uint32_t>(nodes.size()),
                              .siteCount = static_cast<uint32_t>(sites.size()),
                              .termCount = static_cast<uint32_t>(terms.size()),
-                             .mode = mode()};
+                             .mode = mode,
+                             .isPacked = true};
   const auto [table, texts] = callTable();
   nodes.front().frame =
       table.size_in_bytes() + texts.size() * sizeof(abi::Relative<char>);
@@ -343,37 +241,17 @@ std::pair<GlobalVariable *, uint64_t> DescriptorBuilder::emit() {
     hash.add(node.parent).add(frames.idOf(node.frame));
   const uint64_t key = hash.value() | 1;
 
-  SmallVector<uint32_t> words;
-  appendWords(words, ArrayRef(head));
-  appendWords(words, ArrayRef(nodes));
-  appendWords(words, ArrayRef(sites));
-  appendWords(words, ArrayRef(terms));
-  words.append(appendix);
-  words.append(table);
-  LLVMContext &context = function.getContext();
-  Constant *rest = ConstantDataArray::get(
-      context, ArrayRef(words).drop_front(offsetof(abi::Descriptor, symbol) /
-                                          sizeof words[0]));
-
-  // It is in no comdat: link-time inlining may use it after the function is
-  // gone.
-  Type *half = Type::getInt32Ty(context);
-  auto *pointersType = ArrayType::get(half, texts.size());
-  auto *type = StructType::get(Type::getInt64Ty(context), half, rest->getType(),
-                               pointersType);
+  abi::PackedDescriptor packed{
+      head, static_cast<uint32_t>(texts.size()),
+      static_cast<uint32_t>(appendix.size_in_bytes() + table.size_in_bytes())};
+  packed.head.key = key;
   GlobalVariable *descriptor =
-      addConstant(*function.getParent(), type, "__bough_descriptor",
-                  alignof(abi::Descriptor));
-  std::vector<Constant *> pointers;
-  for (const auto [index, text] : enumerate(texts))
-    pointers.push_back(
-        relative(frames.text(text), descriptor,
-                 words.size_in_bytes() + index * sizeof(abi::Relative<char>)));
-  descriptor->setInitializer(ConstantStruct::get(
-      type,
-      {ConstantInt::get(Type::getInt64Ty(context), key),
-       relative(frames.global(), descriptor, offsetof(abi::Descriptor, frames)),
-       rest, ConstantArray::get(pointersType, pointers)}));
+      addDescriptor(*function.getParent(), packed, frames, texts,
+                    (bytesOf(ArrayRef(appendix)) + bytesOf(ArrayRef(table)) +
+                     packRows(nodes, sites, terms))
+                        .str());
+  if (function.hasComdat())
+    shareWithEqualOnes(*descriptor, key);
   return {descriptor, key};
 }
 

@@ -4,11 +4,9 @@
 #define BOUGH_PASS_DESCRIPTORS_H
 
 #include "pass/Callees.h"
-#include "pass/Marks.h"
-#include "pass/SourceFiles.h"
+#include "pass/Frames.h"
 
 #include "llvm/ADT/MapVector.h"
-#include "llvm/IR/DebugInfoMetadata.h"
 
 #include <map>
 #include <vector>
@@ -18,70 +16,10 @@ namespace bough {
 /// What `abi::Descriptor::symbol` is for the function with this linkage name.
 uint32_t symbolOf(llvm::StringRef name);
 
-/// Adds a private constant that sanitizers leave alone, without its value.
-llvm::GlobalVariable *addConstant(llvm::Module &module, llvm::Type *type,
-                                  const llvm::Twine &name, unsigned alignment);
-
-/// Appends the 32-bit words that `values` consist of.
-template <typename T>
-void appendWords(llvm::SmallVectorImpl<uint32_t> &words,
-                 llvm::ArrayRef<T> values) {
-  const size_t start = words.size(), bytes = values.size() * sizeof(T);
-  words.resize(start + bytes / sizeof(uint32_t));
-  std::copy_n(reinterpret_cast<const char *>(values.data()), bytes,
-              reinterpret_cast<char *>(words.data() + start));
-}
-
-/// The frames of one module, which its descriptors share.
-class FrameTable {
-public:
-  explicit FrameTable(llvm::Module &module) : module(module), marked(module) {}
-
-  /// The indexes of the function that `location` is in and of the scopes around
-  /// it, outermost first; none if that function was not marked.
-  llvm::SmallVector<uint32_t, 4> framesAt(const llvm::DILocation &location);
-
-  /// The frame of a `Line` mark, in the function whose frame is `function`.
-  uint32_t lineOf(const Mark &mark, uint32_t function);
-
-  uint64_t idOf(uint32_t frame) const { return frames[frame].id; }
-  llvm::StringRef fileOf(uint32_t frame) const { return frames[frame].file; }
-  llvm::StringRef pathOf(const llvm::DIFile *file) { return files[file].path; }
-
-  /// Whether the innermost function of `location` was marked.
-  bool isInFrame(const llvm::DILocation &location) const {
-    return marked.find(location.getScope()->getSubprogram());
-  }
-
-  /// Emits the table on the first call, after which it must not grow.
-  llvm::GlobalVariable *global();
-  /// Each text is a constant of its own, so that the linker keeps one copy.
-  llvm::GlobalVariable *text(llvm::StringRef value);
-
-private:
-  struct Frame {
-    uint64_t id;
-    std::string name;
-    llvm::StringRef file;
-    abi::FrameInfo info;
-  };
-
-  uint32_t indexOf(const MarkedFunction &function,
-                   const llvm::DISubprogram &subprogram, unsigned scope);
-
-  llvm::Module &module;
-  MarkedFunctions marked;
-  SourceFiles files;
-  std::vector<Frame> frames;
-  llvm::DenseMap<std::pair<const MarkedFunction *, unsigned>, uint32_t> indexes;
-  llvm::DenseMap<std::pair<uint32_t, unsigned>, uint32_t> lines;
-  llvm::StringMap<llvm::GlobalVariable *> texts;
-  llvm::GlobalVariable *table = nullptr;
-};
-
 class DescriptorBuilder {
 public:
-  DescriptorBuilder(llvm::Function &function, FrameTable &frames);
+  DescriptorBuilder(llvm::Function &function, FrameTable &frames,
+                    abi::Mode mode);
 
   /// Returns the place in the block of one of the module's counters.
   unsigned counter(unsigned moduleCounter);
@@ -148,6 +86,7 @@ private:
 
   llvm::Function &function;
   FrameTable &frames;
+  const abi::Mode mode;
   uint32_t ownNode = 0;
   std::vector<abi::Node> nodes{{0, 0}};
   std::vector<abi::Site> sites;

@@ -5,7 +5,6 @@
 #include "pass/Diagnostics.h"
 #include "pass/Effects.h"
 #include "pass/Lines.h"
-#include "pass/Mode.h"
 #include "pass/Notices.h"
 #include "pass/Passes.h"
 #include "pass/Restore.h"
@@ -37,8 +36,8 @@ class Lowering {
 public:
   Lowering(Function &function, FrameTable &frames, SourceLineTable &lines,
            const std::optional<Costs> &costs, FunctionAnalysisManager &analyses,
-           bool optimize)
-      : function(function), descriptor(function, frames) {
+           abi::Mode mode, bool optimize)
+      : function(function), descriptor(function, frames, mode) {
     SmallVector<External> externals;
     for (Instruction &instruction : instructions(function)) {
       if (asIncrement(instruction)) {
@@ -54,9 +53,9 @@ public:
     }
     if (isNeeded())
       countExternalCalls(externals, analyses);
-    if (mode() == abi::Mode::Sharing && isNeeded())
+    if (mode == abi::Mode::Sharing && isNeeded())
       sharing.plan(function, descriptor, lines, analyses);
-    if (mode() == abi::Mode::Timed && isNeeded())
+    if (mode == abi::Mode::Timed && isNeeded())
       clockSlot = descriptor.ownSlot();
     if (costs && isNeeded())
       costs->describe(function, descriptor);
@@ -172,7 +171,7 @@ class LineDeclaration {
 public:
   LineDeclaration(Module &module, FrameTable &frames)
       : constructor(*createSanitizerCtor(module, "__bough_declare_lines")),
-        descriptor(constructor, frames) {
+        descriptor(constructor, frames, abi::Mode::Lines) {
     for (const Share &share : sharesOfCounter(module, AllLinesCounter))
       descriptor.declare(share.mark);
   }
@@ -202,9 +201,9 @@ PreservedAnalyses LowerPass::run(Module &module,
   FunctionAnalysisManager &perFunction = functionAnalyses(module, analyses);
   const bool optimize = level != OptimizationLevel::O0;
   std::optional<Costs> costs;
-  if (mode() == abi::Mode::Cost)
+  if (mode == abi::Mode::Cost)
     costs.emplace(module, perFunction, level);
-  if (mode() == abi::Mode::Lines && optimize)
+  if (mode == abi::Mode::Lines && optimize)
     for (Function &function : module)
       countBeforeTailCalls(function, perFunction);
   noticeCalls(module);
@@ -218,7 +217,7 @@ PreservedAnalyses LowerPass::run(Module &module,
   for (Function &function : module) {
     if (lowerings
             .emplace_back(function, frames, sourceLines, costs, perFunction,
-                          optimize)
+                          mode, optimize)
             .isNeeded())
       instrumented.insert(&function);
     else
@@ -226,7 +225,7 @@ PreservedAnalyses LowerPass::run(Module &module,
   }
 
   noteOwnSymbols(module, instrumented);
-  if (mode() == abi::Mode::Lines)
+  if (mode == abi::Mode::Lines)
     LineDeclaration(module, frames).emit();
 
   const auto hasOnlyInstrumentedCallers = [&](const Function &function) {

@@ -6,7 +6,6 @@
 #include "pass/Faults.h"
 #include "pass/Host.h"
 #include "pass/Lines.h"
-#include "pass/Mode.h"
 #include "pass/Notices.h"
 #include "pass/Passes.h"
 #include "pass/Regions.h"
@@ -14,6 +13,7 @@
 #include "pass/SourceLoops.h"
 #include "pass/Structors.h"
 #include "pass/TailCalls.h"
+#include "pass/Target.h"
 #include "pass/Timing.h"
 
 #include "llvm/IR/DebugInfoMetadata.h"
@@ -32,13 +32,13 @@ public:
   explicit Marker(Function &function)
       : function(function), loops(function), regions(function) {}
 
-  void run() {
+  void run(abi::Mode mode) {
     numberScopes();
     for (Instruction &instruction : instructions(function))
       if (DILocation *location = instruction.getDebugLoc())
         instruction.setDebugLoc(inScope(location, scopeOf(instruction)));
     addMarkedFunction(function, scopes);
-    if (mode() == abi::Mode::Timed)
+    if (mode == abi::Mode::Timed)
       timeRegions();
     insertMarks();
   }
@@ -203,11 +203,9 @@ bool canInstrument(Module &module) {
   if (all_of(module,
              [](const Function &function) { return function.isDeclaration(); }))
     return false;
-  const Triple target = tripleOf(module);
-  StringRef reason;
-  if (target.getArch() != Triple::x86_64 || !target.isOSLinux() ||
-      target.isX32())
-    reason = "the target is not Linux on x86-64";
+  std::string reason;
+  if (!Target::of(module))
+    reason = std::string("the target is not ") + Target::Supported;
   else if (!module.getNamedMetadata("llvm.dbg.cu"))
     reason = "it has no line tables; add -gline-tables-only "
              "-fdebug-info-for-profiling, or use bough-cc";
@@ -238,9 +236,9 @@ PreservedAnalyses MarkPass::run(Module &module,
     if (function.isDeclaration())
       continue;
     if (selection.select(function) && instrument) {
-      Marker(function).run();
+      Marker(function).run(mode);
       faultHandlers.mark(function);
-      if (mode() == abi::Mode::Lines)
+      if (mode == abi::Mode::Lines)
         for (const Mark &mark : markLines(function))
           lines.push_back({mark});
     }
@@ -250,7 +248,7 @@ PreservedAnalyses MarkPass::run(Module &module,
     }
     Regions::removeCalls(function);
   }
-  if (instrument && mode() == abi::Mode::Lines)
+  if (instrument && mode == abi::Mode::Lines)
     addCounter(module, lines);
   spareHost(module);
   return PreservedAnalyses::none();

@@ -3,7 +3,6 @@
 #include "pass/Compat.h"
 #include "pass/Faults.h"
 #include "pass/Marks.h"
-#include "pass/Mode.h"
 
 #include "llvm/ADT/MapVector.h"
 #include "llvm/Analysis/LoopInfo.h"
@@ -162,10 +161,11 @@ void settleSums(const Loop &loop, ScalarEvolution &evolution) {
 }
 
 /// Repeats what the marks had kept from the loops.
-void tidyLoops(Function &function, FunctionAnalysisManager &analyses) {
+void tidyLoops(Function &function, FunctionAnalysisManager &analyses,
+               abi::Mode mode) {
   // Simplifying induction variables once more makes other code than the plain
   // build has, which the cost mode must not.
-  const bool onlySums = mode() == abi::Mode::Cost;
+  const bool onlySums = mode == abi::Mode::Cost;
   if (onlySums) {
     auto &evolution = analyses.getResult<ScalarEvolutionAnalysis>(function);
     for (const Loop *loop :
@@ -214,7 +214,8 @@ void markLongLoops(Function &function, FunctionAnalysisManager &analyses) {
     analyses.invalidate(function, PreservedAnalyses::none());
 }
 
-void promoteCounters(Function &function, FunctionAnalysisManager &analyses) {
+void promoteCounters(Function &function, FunctionAnalysisManager &analyses,
+                     abi::Mode mode) {
   auto &dominators = analyses.getResult<DominatorTreeAnalysis>(function);
   auto &loops = analyses.getResult<LoopAnalysis>(function);
   auto &evolution = analyses.getResult<ScalarEvolutionAnalysis>(function);
@@ -235,7 +236,7 @@ void promoteCounters(Function &function, FunctionAnalysisManager &analyses) {
     PromoteMemToReg(sums, dominators);
   analyses.invalidate(function, PreservedAnalyses::none());
   if (!sums.empty())
-    tidyLoops(function, analyses);
+    tidyLoops(function, analyses, mode);
 }
 
 } // namespace bough

@@ -1,6 +1,8 @@
 #ifndef BOUGH_PASS_PROMOTE_H
 #define BOUGH_PASS_PROMOTE_H
 
+#include "abi/Descriptor.h"
+
 #include "llvm/IR/PassManager.h"
 
 namespace bough {
@@ -16,7 +18,7 @@ void markLongLoops(llvm::Function &function,
 /// vectorized, turned into `memset` or deleted as usual. A thread that never
 /// comes out of it loses that one sum.
 void promoteCounters(llvm::Function &function,
-                     llvm::FunctionAnalysisManager &analyses);
+                     llvm::FunctionAnalysisManager &analyses, abi::Mode mode);
 
 } // namespace bough
 

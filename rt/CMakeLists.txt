@@ -7,6 +7,7 @@ add_library(bough_rt_objects OBJECT
   ContextId.cpp
   Contexts.cpp
   Control.cpp
+  Descriptors.cpp
   Events.cpp
   FastTimer.cpp
   Filler.cpp
@@ -36,6 +37,7 @@ add_library(bough_rt_objects OBJECT
   Unwind.cpp
   UnwindTable.cpp
   Waits.cpp
+  machine/X86_64.cpp
   sharing/Access.cpp sharing/Participant.cpp sharing/Signature.cpp)
 target_link_libraries(bough_rt_objects PUBLIC bough_abi)
 target_compile_options(bough_rt_objects PRIVATE

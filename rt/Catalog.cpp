@@ -1,5 +1,6 @@
 #include "rt/Catalog.h"
 
+#include "rt/Descriptors.h"
 #include "rt/Inheritance.h"
 #include "rt/Process.h"
 #include "rt/Recording.h"
@@ -15,7 +16,7 @@
 namespace bough::rt {
 namespace {
 
-Table functions, frames, modules;
+Table functions, frames, nameLists, modules;
 
 /// The second word of a key that needs only one.
 constexpr uint64_t Unused = 0;
@@ -124,41 +125,53 @@ T *findOrAdd(Table &table, uint64_t first, uint64_t second, Add add) {
   return record;
 }
 
+/// Returns the offset of the list's record, or 0 if there is no room.
+uint32_t describe(const abi::NameList &list) {
+  return offsetOf(findOrAdd<abi::NamesRecord>(nameLists, list.key, Unused, [&] {
+    return append<abi::NamesRecord>(
+        list.packedBytes, [&](abi::NamesRecord &record) {
+          copyBytes(&record.list, &list, sizeof list + list.packedBytes);
+        });
+  }));
+}
+
+/// `name` is an `abi::NameList` if `info` says so.
+abi::FrameRecord *addFrame(uint64_t key, abi::FrameInfo info, const void *name,
+                           const char *file) {
+  uint32_t list = 0;
+  if (info.flags & abi::ListedName &&
+      !(list = describe(*static_cast<const abi::NameList *>(name))))
+    return nullptr;
+  const size_t nameBytes =
+      list ? sizeof list : length(static_cast<const char *>(name)) + 1;
+  const size_t fileBytes = length(file) + 1;
+  return append<abi::FrameRecord>(
+      nameBytes + fileBytes + KeyBytes, [&](abi::FrameRecord &record) {
+        keyOf(record.record) = key;
+        record.info = info;
+        copyBytes(&record + 1, list ? &list : name, nameBytes);
+        copyBytes(at<char>(nameBytes, &record + 1), file, fileBytes);
+      });
+}
+
 abi::FrameRecord *describe(const abi::Frame &frame) {
   return findOrAdd<abi::FrameRecord>(frames, frame.id | 1, Unused, [&] {
-    const size_t nameBytes = length(frame.name.get()) + 1;
-    const size_t fileBytes = length(frame.file.get()) + 1;
-    return append<abi::FrameRecord>(
-        nameBytes + fileBytes + KeyBytes, [&](abi::FrameRecord &record) {
-          keyOf(record.record) = frame.id | 1;
-          record.info = frame.info;
-          copyBytes(&record + 1, frame.name.get(), nameBytes);
-          copyBytes(at<char>(nameBytes, &record + 1), frame.file.get(),
-                    fileBytes);
-        });
+    return addFrame(frame.id | 1, frame.info, frame.name.get(),
+                    frame.file.get());
   });
 }
 
-/// Puts a descriptor's texts after its `copy`, and has that point at them, so
-/// that the copy can be copied in turn.
-void copyTexts(const abi::Descriptor &descriptor, abi::Descriptor &copy) {
-  char *next = at<char>(copy.bytes(), &copy);
-  const abi::Relative<char> *text = descriptor.texts().data();
-  for (const abi::Relative<char> &pointer : copy.texts()) {
-    const size_t bytes = length(text->get()) + 1;
-    copyBytes(next, text++->get(), bytes);
-    const_cast<abi::Relative<char> &>(pointer).distance =
-        next - reinterpret_cast<const char *>(&pointer);
-    next += bytes;
-  }
-}
-
-abi::FrameRecord *copyFrame(abi::FrameRecord &frame) {
-  return findOrAdd<abi::FrameRecord>(frames, keyOf(frame.record), Unused, [&] {
-    return append<abi::FrameRecord>(
-        frame.record.bytes - sizeof frame, [&](abi::FrameRecord &copy) {
-          copyBytes(&copy, &frame, frame.record.bytes);
-        });
+abi::FrameRecord *copyFrame(uint32_t offset, const Mapping &ancestor) {
+  auto &frame = *static_cast<abi::FrameRecord *>(ancestor.at(offset));
+  const uint64_t key = keyOf(frame.record);
+  return findOrAdd<abi::FrameRecord>(frames, key, Unused, [&] {
+    const auto *name = reinterpret_cast<const char *>(&frame + 1);
+    if (!(frame.info.flags & abi::ListedName))
+      return addFrame(key, frame.info, name, name + length(name) + 1);
+    const uint32_t list = *reinterpret_cast<const uint32_t *>(name);
+    return addFrame(key, frame.info,
+                    &static_cast<abi::NamesRecord *>(ancestor.at(list))->list,
+                    name + sizeof list);
   });
 }
 
@@ -169,21 +182,19 @@ abi::FunctionRecord *findOrAddFunction(const abi::Descriptor &descriptor,
   const Locked locked;
   return findOrAdd<abi::FunctionRecord>(
       functions, descriptor.key, Unused, [&]() -> abi::FunctionRecord * {
-        for (const abi::Node &node : descriptor.nodes().subspan(1))
-          if (!frameOf(node))
+        NodeReader nodes(descriptor);
+        nodes.next();
+        for (uint32_t index = 1; index < descriptor.nodeCount; ++index)
+          if (!frameOf(nodes.next()))
             return nullptr;
-        size_t bytes = descriptor.bytes();
-        for (const abi::Relative<char> &text : descriptor.texts())
-          bytes += length(text.get()) + 1;
         return append<abi::FunctionRecord>(
-            bytes - sizeof descriptor, [&](abi::FunctionRecord &record) {
+            bytesOfCopy(descriptor) - sizeof descriptor,
+            [&](abi::FunctionRecord &record) {
               record.module = place.module;
               record.address = place.address;
-              copyBytes(&record.descriptor, &descriptor, descriptor.bytes());
-              record.descriptor.frames = {};
+              copyDescriptor(descriptor, record.descriptor);
               for (const abi::Node &node : record.descriptor.nodes().subspan(1))
                 const_cast<abi::Node &>(node).frame = offsetOf(frameOf(node));
-              copyTexts(descriptor, record.descriptor);
             });
       });
 }
@@ -221,9 +232,9 @@ abi::FunctionRecord *describe(const abi::Descriptor &descriptor,
   });
 }
 
-abi::FrameRecord *inherit(abi::FrameRecord &frame) {
+abi::FrameRecord *inherit(uint32_t frame, const Mapping &ancestor) {
   const Locked locked;
-  return copyFrame(frame);
+  return copyFrame(frame, ancestor);
 }
 
 abi::FunctionRecord *inherit(abi::FunctionRecord &function,
@@ -233,7 +244,7 @@ abi::FunctionRecord *inherit(abi::FunctionRecord &function,
     place.module = offsetOf(modules.find<abi::ModuleRecord>(
         1, keyOf(*static_cast<abi::Record *>(ancestor.at(function.module)))));
   return findOrAddFunction(function.descriptor, place, [&](abi::Node node) {
-    return copyFrame(*static_cast<abi::FrameRecord *>(ancestor.at(node.frame)));
+    return copyFrame(node.frame, ancestor);
   });
 }
 
@@ -241,7 +252,9 @@ void noteModule(abi::ModuleRecord &module) {
   modules.insert(1, keyOf(module.record), &module);
 }
 
-void restartCatalogAfterFork() { functions = frames = modules = {}; }
+void restartCatalogAfterFork() {
+  functions = frames = nameLists = modules = {};
+}
 
 void addProperty(const char *name, const char *value, size_t valueBytes) {
   const size_t nameBytes = length(name) + 1;

@@ -25,7 +25,7 @@ abi::FunctionRecord *describe(const abi::Descriptor &descriptor,
 
 /// These copy a record from the recording of a process that this one descends
 /// from. They need signals blocked, and return null if there is no room.
-abi::FrameRecord *inherit(abi::FrameRecord &frame);
+abi::FrameRecord *inherit(uint32_t frame, const Mapping &ancestor);
 abi::FunctionRecord *inherit(abi::FunctionRecord &function,
                              const Mapping &ancestor);
 

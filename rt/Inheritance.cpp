@@ -143,8 +143,7 @@ bool describeTwin(const Ancestor &ancestor, const abi::BlockHeader &original,
   for (const auto *above = reinterpret_cast<const Context *>(original.context);
        above; above = above->parent)
     if (above->merged && above->recursion)
-      if (const abi::FrameRecord *frame =
-              inherit(ancestor.at<abi::FrameRecord>(above->frame)))
+      if (const abi::FrameRecord *frame = inherit(above->frame, ancestor.view))
         call.noteMerging(offsetOf(frame));
   twin.caller = offsetOf(call.slot);
   twin.context = reinterpret_cast<uint64_t>(context);

@@ -15,7 +15,6 @@ namespace bough::rt {
 
 [[clang::preserve_most]] Block *miss(Slot *slot, const abi::Descriptor *callee)
     BOUGH_EXPORT(BOUGH_MISS);
-void find() BOUGH_EXPORT(BOUGH_FIND);
 
 namespace {
 
@@ -123,26 +122,6 @@ Block *lookUp(Slot *slot, const abi::Descriptor &callee, const void *code) {
 
 Block *miss(Slot *slot, const abi::Descriptor *callee) {
   return lookUp(slot, *callee, __builtin_return_address(0));
-}
-
-// Only `slowMiss` needs an aligned stack, and it sees to that itself.
-[[gnu::naked]] void find() {
-  asm(".cfi_def_cfa_offset 8 + " BOUGH_RED_ZONE R"(
-       .cfi_offset %rip, -8 - )" BOUGH_RED_ZONE R"(
-       push %rax; .cfi_adjust_cfa_offset 8
-       push %rdi; .cfi_adjust_cfa_offset 8
-       push %rsi; .cfi_adjust_cfa_offset 8
-       push %rdx; .cfi_adjust_cfa_offset 8
-       mov %r10, %rdi
-       mov %r11, %rsi
-       mov 32(%rsp), %rdx
-       call __bough_look_up
-       mov %rax, %r11
-       pop %rdx; .cfi_adjust_cfa_offset -8
-       pop %rsi; .cfi_adjust_cfa_offset -8
-       pop %rdi; .cfi_adjust_cfa_offset -8
-       pop %rax; .cfi_adjust_cfa_offset -8
-       ret)");
 }
 
 } // namespace bough::rt

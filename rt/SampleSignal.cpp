@@ -17,25 +17,12 @@
 
 #include <ucontext.h>
 
-/// Returns from a handler. Unwinders know a signal frame by exactly these
-/// instructions, provided that no unwind table covers the byte before them.
-extern "C" void returnFromSignal() __asm__("__bough_return_from_signal");
-__asm__(".pushsection .text\n"
-        "nop\n"
-        "__bough_return_from_signal:\n"
-        "movq $15, %rax\n"
-        "syscall\n"
-        ".popsection\n");
-
 namespace bough::rt {
 
 void signalsChanged() BOUGH_EXPORT(BOUGH_SIGNALS_CHANGED);
 
 namespace {
 
-/// A frame with the registers of AVX-512, and a few words of ours. The kernel
-/// itself demands a larger stack of a program that uses AMX.
-constexpr size_t SignalFrameBytes = 4096;
 /// An alternate stack of this size has room for a handler and a sample.
 constexpr size_t RoomyStackBytes = 32 << 10;
 
@@ -54,20 +41,6 @@ std::atomic<bool> usesAlternateStacks, sawTinyStack, sawSmallStack;
 
 bool swapAction(int signal, const Action *action, Action *old) {
   return sys(SYS_rt_sigaction, signal, action, old, sizeof old->mask) == 0;
-}
-
-using Work = void (*)(const siginfo_t &, const ucontext_t &);
-
-/// Calls `work(info, state)` on the stack that ends at `top`.
-[[gnu::naked]] void callOnStack(const siginfo_t & /*info*/,
-                                const ucontext_t & /*state*/, Work /*work*/,
-                                void * /*top*/) {
-  asm(R"(push %rbp; .cfi_def_cfa_offset 16; .cfi_offset %rbp, -16
-         mov %rsp, %rbp; .cfi_def_cfa_register %rbp
-         mov %rcx, %rsp
-         call *%rdx
-         leave; .cfi_def_cfa %rsp, 8
-         ret)");
 }
 
 /// Runs with all signals blocked, and never inside a change to the tables.

@@ -214,8 +214,8 @@ void takeSample(const siginfo_t &info, const ucontext_t &state) {
 
   if (current == &rootSlot || currentSlot()) {
     if (isTick && hasFlags(abi::WithCounters)) {
-      const Place place =
-          placeOf(reinterpret_cast<void *>(state.uc_mcontext.gregs[REG_RIP]));
+      const Place place = placeOf(
+          reinterpret_cast<void *>(registerIn(state, InstructionPointer)));
       readEvents(thread, currentSlot(), place.module, place.address);
     }
     if (!hasFlags(abi::Paused) && weight.userNanos + weight.kernelNanos)

@@ -14,7 +14,6 @@
 
 #include <algorithm>
 #include <cerrno>
-#include <linux/audit.h>
 #include <linux/filter.h>
 #include <linux/prctl.h>
 #include <linux/seccomp.h>
@@ -122,7 +121,7 @@ uint32_t verdictOf(Program program, const seccomp_data &call) {
 bool allow(const Filter *filter, long number, const long *arguments) {
   seccomp_data call;
   call.nr = number;
-  call.arch = AUDIT_ARCH_X86_64;
+  call.arch = AuditArchitecture;
   call.instruction_pointer = reinterpret_cast<uint64_t>(&allow);
   copyBytes(call.args, arguments, sizeof call.args);
   for (; filter; filter = filter->older) {

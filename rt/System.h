@@ -5,6 +5,8 @@
 #ifndef BOUGH_RT_SYSTEM_H
 #define BOUGH_RT_SYSTEM_H
 
+#include "rt/machine/Machine.h"
+
 #include <atomic>
 #include <cerrno>
 #include <csignal>
@@ -15,17 +17,11 @@
 #include <sys/syscall.h>
 #include <utility>
 
-#if !defined(__x86_64__) || !defined(__linux__)
-#error "Bough's runtime supports Linux on x86-64"
-#endif
-
 /// Gives a function that programs call its name in the ABI.
 #define BOUGH_EXPORT(symbol)                                                   \
   __asm__(symbol) __attribute__((visibility("default")))
 
 namespace bough::rt {
-
-constexpr size_t PageBytes = 4096;
 
 constexpr size_t alignUp(size_t value, size_t alignment) {
   return (value + alignment - 1) & ~(alignment - 1);
@@ -47,16 +43,7 @@ bool permits(long number, Arguments... arguments) {
 
 template <typename... Arguments>
 long sysUnvetted(long number, Arguments... arguments) {
-  const long words[6] = {(long)arguments...};
-  register long r10 __asm__("r10") = words[3];
-  register long r8 __asm__("r8") = words[4];
-  register long r9 __asm__("r9") = words[5];
-  __asm__ volatile("syscall"
-                   : "+a"(number)
-                   : "D"(words[0]), "S"(words[1]), "d"(words[2]), "r"(r10),
-                     "r"(r8), "r"(r9)
-                   : "rcx", "r11", "memory");
-  return number;
+  return systemCall(number, {(long)arguments...});
 }
 
 /// Makes a system call; a failure is the negated error number.
@@ -66,16 +53,6 @@ long sys(long number, Arguments... arguments) {
     return -EPERM;
   return sysUnvetted(number, arguments...);
 }
-
-// NOLINTBEGIN(readability-non-const-parameter)
-inline void copyBytes(void *to, const void *from, size_t bytes) {
-  __asm__ volatile("rep movsb" : "+D"(to), "+S"(from), "+c"(bytes)::"memory");
-}
-
-inline void zeroBytes(void *to, size_t bytes) {
-  __asm__ volatile("rep stosb" : "+D"(to), "+c"(bytes) : "a"(0) : "memory");
-}
-// NOLINTEND(readability-non-const-parameter)
 
 inline uint64_t toNanos(timespec time) {
   return time.tv_sec * uint64_t{1'000'000'000} + time.tv_nsec;
@@ -142,7 +119,7 @@ private:
   /// program's own SIGSEGV handler can still run.
   [[gnu::noinline]] static void touchStack() {
     char room[2048];
-    __asm__ volatile("testb $0, %0" ::"m"(room[0]) : "cc");
+    touch(room[0]);
   }
 
   static inline thread_local constinit bool held = false;

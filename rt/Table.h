@@ -14,6 +14,10 @@ namespace bough::rt {
 /// that is there.
 class Table {
 public:
+  /// rt/machine has a copy of `find`, which goes by these and by the layout.
+  static constexpr uint64_t FirstSeed = 0x9e3779b97f4a7c15,
+                            SecondSeed = 0xd6e8feb86659fd93;
+
   template <typename T, typename First, typename Second>
   T *find(First first, Second second) const {
     const Storage *table = loadAcquire(storage);
@@ -76,8 +80,8 @@ private:
   }
 
   static uint64_t hash(uint64_t first, uint64_t second) {
-    const auto product = static_cast<__uint128_t>(first ^ 0x9e3779b97f4a7c15) *
-                         (second ^ 0xd6e8feb86659fd93);
+    const auto product =
+        static_cast<__uint128_t>(first ^ FirstSeed) * (second ^ SecondSeed);
     return static_cast<uint64_t>(product >> 64) ^
            static_cast<uint64_t>(product);
   }

@@ -101,7 +101,7 @@ void attach(Thread &thread) {
   thread.record->endNanos = 0;
   thread.record->handle =
       reinterpret_cast<uint64_t>(__builtin_thread_pointer());
-  thread.probedAt = thread.probedAt ? __builtin_ia32_rdtsc() : 0;
+  thread.probedAt = thread.probedAt ? readTimeStamp() : 0;
   openEvents(thread);
   sys(SYS_prctl, PR_GET_NAME, thread.record->name);
   startSampling(thread);

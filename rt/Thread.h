@@ -87,7 +87,7 @@ struct Thread {
 };
 
 /// Null until the thread first runs instrumented code.
-extern thread_local constinit Thread *self;
+extern thread_local constinit Thread *self asm("__bough_self");
 
 /// Sets `self`, unless there is no room. Needs signals blocked.
 Thread *startThread(uint64_t firstKey);

@@ -29,8 +29,6 @@ uint64_t scale;
 uint64_t probeTicks;
 uint64_t originTicks, originNanos;
 
-uint64_t ticks() { return __builtin_ia32_rdtsc(); }
-
 /// Whether the thread has begun to time calls, and still can.
 bool isTiming(const Thread &thread) {
   return thread.probedAt && !lacksTimeStamps;
@@ -42,7 +40,7 @@ uint64_t nanosOf(uint64_t count) {
 
 /// Returns the nanoseconds since the thread's last probe.
 uint64_t advance(Thread &thread) {
-  const uint64_t now = ticks();
+  const uint64_t now = readTimeStamp();
   const auto elapsed = static_cast<int64_t>(now - thread.probedAt - probeTicks);
   // A probe that was quicker than the average leaves a debt for the next.
   thread.probedAt =
@@ -69,8 +67,8 @@ void trace(Thread &thread, uint32_t slot, bool isExit) {
 std::pair<uint64_t, uint64_t> readBothClocks(clockid_t clock) {
   std::pair<uint64_t, uint64_t> best;
   for (uint64_t round = 0, narrowest = UINT64_MAX; round < 8; ++round) {
-    const uint64_t before = ticks(), nanos = clockNanos(clock),
-                   width = ticks() - before;
+    const uint64_t before = readTimeStamp(), nanos = clockNanos(clock),
+                   width = readTimeStamp() - before;
     if (width < narrowest)
       narrowest = width, best = {before + width / 2, nanos};
   }
@@ -82,15 +80,15 @@ uint64_t measureProbes(Thread &thread) {
   constexpr unsigned Calls = 64;
   static abi::TimingRecord unused;
   unused.header.record.kind = abi::TimingRecord::Kind;
-  thread.probedAt = ticks();
+  thread.probedAt = readTimeStamp();
   uint64_t least = UINT64_MAX;
   for (int round = 0; round < 16; ++round) {
-    const uint64_t start = ticks();
+    const uint64_t start = readTimeStamp();
     for (unsigned call = 0; call < Calls; ++call) {
       unused.leadNanos += advance(thread);
       exitTimed(thread.timedNanos, &unused);
     }
-    least = std::min(least, ticks() - start);
+    least = std::min(least, readTimeStamp() - start);
   }
   return least / (2 * Calls);
 }
@@ -117,7 +115,7 @@ void calibrate(Thread &thread) {
 [[gnu::noinline]] abi::TimingRecord *firstEntry(Thread &thread, uint32_t slot) {
   const NoSignals quiet;
   const bool isFirst = !thread.probedAt;
-  const uint64_t sinceProbe = ticks() - thread.probedAt;
+  const uint64_t sinceProbe = readTimeStamp() - thread.probedAt;
   if (isFirst) {
     calibrate(thread);
     if (hasFlags(abi::WithTrace))
@@ -125,7 +123,7 @@ void calibrate(Thread &thread) {
           thread, 0, traceEvents(), 0, traceEvents() * sizeof(abi::TraceEvent));
   }
   auto *timing = measure<abi::TimingRecord>(thread, slot);
-  thread.probedAt = ticks() - (isFirst ? 0 : sinceProbe);
+  thread.probedAt = readTimeStamp() - (isFirst ? 0 : sinceProbe);
   return timing;
 }
 

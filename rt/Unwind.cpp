@@ -65,12 +65,8 @@ private:
 class Walker {
 public:
   explicit Walker(const ucontext_t &state) {
-    static constexpr uint8_t Places[RegisterCount] = {
-        REG_RAX, REG_RDX, REG_RCX, REG_RBX, REG_RSI, REG_RDI,
-        REG_RBP, REG_RSP, REG_R8,  REG_R9,  REG_R10, REG_R11,
-        REG_R12, REG_R13, REG_R14, REG_R15, REG_RIP};
     for (unsigned number = 0; number < RegisterCount; ++number)
-      registers[number] = state.uc_mcontext.gregs[Places[number]];
+      registers[number] = registerIn(state, number);
   }
 
   /// A return address may lie past the end of the function that made the call.
@@ -108,15 +104,9 @@ public:
   /// Some linkers write no table for their stubs, which only jump through a
   /// pointer and leave the stack as the call made it.
   Step toCallerOfStub() {
-    constexpr uint16_t Jump = 0x25ff;
-    constexpr uint32_t BranchTarget = 0xfa1e0ff3;
-    const uint64_t code = memory.wordAt(address()).value_or(0);
-    if (!wasInterrupted || (static_cast<uint16_t>(code) != Jump &&
-                            static_cast<uint32_t>(code) != BranchTarget))
+    if (!wasInterrupted || !isStub(memory.wordAt(address()).value_or(0)))
       return Step::Failed;
-    registers[InstructionPointer] =
-        memory.wordAt(registers[StackPointer]).value_or(0);
-    registers[StackPointer] += sizeof(uint64_t);
+    undoCall(registers, memory.wordAt(registers[StackPointer]).value_or(0));
     wasInterrupted = false;
     return registers[InstructionPointer] ? Step::Made : Step::Failed;
   }

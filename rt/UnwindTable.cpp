@@ -90,50 +90,30 @@ Cursor contentOf(const uint8_t *record) {
 
 void copyRow(Row &to, const Row &from) { copyBytes(&to, &from, sizeof to); }
 
-} // namespace
-
-uint64_t Cursor::takeVariable(bool isSigned) {
-  uint64_t value = 0;
-  for (unsigned shift = 0; shift < 64;) {
-    const auto byte = take<uint8_t>();
-    value |= uint64_t{byte & 0x7fu} << shift;
-    shift += 7;
-    if (byte & 0x80)
-      continue;
-    if (isSigned && byte & 0x40 && shift < 64)
-      value |= ~uint64_t{0} << shift;
-    break;
-  }
-  return value;
-}
-
-Cursor Cursor::takeBlock() {
-  const uint64_t bytes = takeUnsigned();
-  const uint8_t *first = next;
-  next += std::min<uint64_t>(bytes, atEnd() ? 0 : end - next);
-  return {first, next};
-}
-
-uint64_t Cursor::takePointer(uint8_t encoding) {
-  const uint64_t base =
-      (encoding & BaseBits) == FromHere ? reinterpret_cast<uint64_t>(next) : 0;
+/// `encoding` is one of the `DW_EH_PE` values.
+uint64_t takePointer(Cursor &from, uint8_t encoding) {
+  const uint64_t base = (encoding & BaseBits) == FromHere
+                            ? reinterpret_cast<uint64_t>(from.next)
+                            : 0;
   switch (encoding & FormatBits) {
   case Unsigned:
-    return base + takeUnsigned();
+    return base + from.takeUnsigned();
   case Unsigned2:
-    return base + take<uint16_t>();
+    return base + from.take<uint16_t>();
   case Unsigned4:
-    return base + take<uint32_t>();
+    return base + from.take<uint32_t>();
   case Signed:
-    return base + takeSigned();
+    return base + from.takeSigned();
   case Signed2:
-    return base + take<int16_t>();
+    return base + from.take<int16_t>();
   case Signed4:
-    return base + take<int32_t>();
+    return base + from.take<int32_t>();
   default:
-    return base + take<uint64_t>();
+    return base + from.take<uint64_t>();
   }
 }
+
+} // namespace
 
 bool UnwindEntry::readCommonPart(const uint8_t *record) {
   Cursor content = contentOf(record);
@@ -156,7 +136,7 @@ bool UnwindEntry::readCommonPart(const uint8_t *record) {
     if (letter == 'R')
       pointerEncoding = data.take<uint8_t>();
     else if (letter == 'P') // The personality routine.
-      data.takePointer(data.take<uint8_t>());
+      takePointer(data, data.take<uint8_t>());
     else if (letter == 'L') // The encoding of the table of handlers.
       data.take<uint8_t>();
     else if (letter == 'S')
@@ -179,8 +159,9 @@ bool UnwindEntry::find(uint64_t address) {
   const auto distance = instructions.take<uint32_t>();
   if (!distance || !readCommonPart(record + 4 - distance))
     return false;
-  start = instructions.takePointer(pointerEncoding);
-  const uint64_t bytes = instructions.takePointer(pointerEncoding & FormatBits);
+  start = takePointer(instructions, pointerEncoding);
+  const uint64_t bytes =
+      takePointer(instructions, pointerEncoding & FormatBits);
   if (hasAugmentation)
     instructions.takeBlock();
   return address - start < bytes;
@@ -226,7 +207,7 @@ bool UnwindEntry::run(Cursor program, uint64_t address, const Row &initial,
     case Nop:
       break;
     case SetLocation:
-      location = program.takePointer(pointerEncoding);
+      location = takePointer(program, pointerEncoding);
       break;
     case Advance:
       location += codeUnit * low;

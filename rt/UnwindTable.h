@@ -7,40 +7,10 @@
 #ifndef BOUGH_RT_UNWINDTABLE_H
 #define BOUGH_RT_UNWINDTABLE_H
 
-#include <cstddef>
-#include <cstdint>
+#include "rt/Cursor.h"
+#include "rt/machine/Machine.h"
 
 namespace bough::rt {
-
-/// DWARF's numbers for x86-64. The last register is the instruction pointer.
-constexpr unsigned StackPointer = 7, InstructionPointer = 16,
-                   RegisterCount = 17;
-
-/// Takes DWARF's kinds of number off a range of bytes.
-struct Cursor {
-  const uint8_t *next, *end;
-
-  bool atEnd() const { return next >= end; }
-
-  /// Gives zero past the end.
-  template <typename T>
-  T take() {
-    T value = 0;
-    if (next + sizeof value <= end)
-      __builtin_memcpy_inline(&value, next, sizeof value);
-    next += sizeof value;
-    return value;
-  }
-  uint64_t takeUnsigned() { return takeVariable(false); }
-  int64_t takeSigned() { return takeVariable(true); }
-  /// Takes a length, and then as many bytes.
-  Cursor takeBlock();
-  /// `encoding` is one of the `DW_EH_PE` values.
-  uint64_t takePointer(uint8_t encoding);
-
-private:
-  uint64_t takeVariable(bool isSigned);
-};
 
 /// How to find a value of the caller's. The canonical frame address, or CFA, is
 /// the caller's stack pointer.

@@ -10,6 +10,7 @@
 #include <fmt/format.h>
 #include <optional>
 #include <tsl/robin_map.h>
+#include <zlib.h>
 
 namespace bough::recording {
 namespace {
@@ -232,6 +233,9 @@ public:
       case abi::RecordKind::Module:
         addModule(record);
         break;
+      case abi::RecordKind::Names:
+        addNames(record);
+        break;
       case abi::RecordKind::Frame:
         addFrame(record);
         break;
@@ -304,13 +308,43 @@ private:
          offset});
   }
 
+  void addNames(std::string_view record) {
+    constexpr uint64_t MostZlibGain = 1032;
+    const abi::NameList list = read<abi::NamesRecord>(record).list;
+    lists.add(offsetOf(record));
+    record.remove_prefix(sizeof(abi::NamesRecord));
+    constexpr std::string_view Broken = "a list of names cannot be unpacked";
+    require(list.packedBytes <= record.size() &&
+                list.plainBytes <= MostZlibGain * list.packedBytes,
+            Broken);
+    std::vector<char> &text = image.unpackedNames.emplace_back(list.plainBytes);
+    uLongf bytes = text.size();
+    require(uncompress(reinterpret_cast<Bytef *>(text.data()), &bytes,
+                       reinterpret_cast<const Bytef *>(record.data()),
+                       list.packedBytes) == Z_OK,
+            Broken);
+    std::vector<std::string_view> &names = namesByList.emplace_back();
+    for (std::string_view rest(text.data(), bytes); !rest.empty();)
+      names.push_back(takeText(rest));
+  }
+
+  std::string_view takeName(std::string_view &record,
+                            abi::FrameInfo &info) const {
+    if (!(info.flags & abi::ListedName))
+      return takeText(record);
+    const auto &names =
+        namesByList[lists.indexOf(take<uint32_t>(record, 1)[0])];
+    require(info.scope < names.size(), "a name is not in its list");
+    return names[std::exchange(info.scope, 0)];
+  }
+
   void addFrame(std::string_view record) {
-    const auto frame = read<abi::FrameRecord>(record);
+    auto frame = read<abi::FrameRecord>(record);
     require(frame.info.kind <= abi::FrameKind::Line,
             "a frame is of no known kind");
     frames.add(offsetOf(record));
     record.remove_prefix(sizeof frame);
-    const std::string_view name = takeText(record);
+    const std::string_view name = takeName(record, frame.info);
     image.frames.push_back({name, takeText(record), frame.info});
   }
 
@@ -526,7 +560,8 @@ private:
   };
 
   Image image;
-  Offsets modules, frames, functions, threads;
+  std::vector<std::vector<std::string_view>> namesByList;
+  Offsets modules, lists, frames, functions, threads;
   std::vector<Unlinked> unlinked;
   std::map<uint32_t, uint32_t> stackCalls; ///< Indexes by offset.
 };

@@ -144,6 +144,7 @@ struct Image {
   Process process;
   std::vector<ImageModule> modules;
   std::vector<ImageFrame> frames;
+  std::vector<std::vector<char>> unpackedNames; ///< Frames refer to these too.
   std::vector<ImageFunction> functions;
   std::set<uint32_t> symbols; ///< Those of `functions`.
   /// Those of functions that Bough compiled, but that have no descriptor.

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <numeric>
 #include <queue>
+#include <ranges>
 
 namespace bough::views {
 namespace {
@@ -111,10 +112,9 @@ private:
     std::vector<std::pair<std::size_t, std::size_t>> pending;
     const auto queueChildren = [&](std::size_t place, std::size_t depth) {
       std::size_t covered = 0;
-      for (auto child = children[place].rbegin();
-           child != children[place].rend(); ++child) {
-        pending.emplace_back(*child, depth);
-        covered += at(*child).size;
+      for (const std::size_t child : std::views::reverse(children[place])) {
+        pending.emplace_back(child, depth);
+        covered += at(child).size;
       }
       return covered;
     };

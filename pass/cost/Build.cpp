@@ -1,6 +1,7 @@
 #include "pass/cost/Build.h"
 
 #include "pass/Compat.h"
+#include "pass/Target.h"
 
 #include "llvm-c/Core.h"
 #include "llvm/ADT/StringExtras.h"
@@ -8,7 +9,6 @@
 #include "llvm/Passes/OptimizationLevel.h"
 #include "llvm/Support/CommandLine.h"
 #include "llvm/Support/FormatVariadic.h"
-#include "llvm/TargetParser/X86TargetParser.h"
 
 using namespace llvm;
 
@@ -27,29 +27,9 @@ std::string levelFlag(OptimizationLevel level) {
   return formatv("-O{0}", level.getSpeedupLevel());
 }
 
-void addTargetFlags(const Function &function, Flags &flags) {
-  const StringRef processor =
-      function.getFnAttribute("target-cpu").getValueAsString();
-  if (X86::parseArchX86(processor) == X86::CK_None)
-    return;
-  if (processor != "x86-64")
-    flags.insert("-march=" + processor.str());
-  SmallVector<StringRef> listed{"sse2"}; // Every x86-64 has that.
-  X86::getFeaturesForCPU(processor, listed);
-  StringMap<bool> implied;
-  for (const StringRef feature : listed) {
-    implied[feature] = true;
-    X86::updateImpliedFeatures(feature, /*Enabled=*/true, implied);
-  }
-  for (StringRef feature : split(
-           function.getFnAttribute("target-features").getValueAsString(), ','))
-    if (feature.consume_front("+") && !implied.contains(feature))
-      flags.insert("-m" + feature.str());
-}
-
 Flags flagsOf(const Function &function) {
   Flags flags;
-  addTargetFlags(function, flags);
+  Target::of(*function.getParent())->addFlags(function, flags);
   const auto is = [&](StringRef attribute, StringRef value) {
     return function.getFnAttribute(attribute).getValueAsString() == value;
   };

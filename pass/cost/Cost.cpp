@@ -129,7 +129,7 @@ Costs::Costs(Module &module, FunctionAnalysisManager &analyses,
     plans[&function] = plan(graph, code[twin]);
     analyses.invalidate(function, PreservedAnalyses::none());
     if (optimize && !function.hasOptNone())
-      promoteCounters(function, analyses);
+      promoteCounters(function, analyses, abi::Mode::Cost);
   }
 }
 

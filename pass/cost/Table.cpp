@@ -1,6 +1,7 @@
 #include "pass/cost/Table.h"
 
 #include "abi/Cost.h"
+#include "pass/Constants.h"
 #include "pass/Descriptors.h"
 #include "pass/cost/LibraryCalls.h"
 

@@ -14,7 +14,7 @@ void other(void);
 // CHECK-NEXT: %cached = load volatile ptr, ptr %slot
 // CHECK-NEXT: %key = load i64, ptr %cached
 // CHECK-NEXT: icmp ne i64 %key,
-// CHECK:      call ptr asm {{.*}}__bough_find_v1{{.*}}(ptr %slot, ptr {{.*}}@__bough_descriptor
+// CHECK:      call ptr asm {{.*}}__bough_find_v2{{.*}}(ptr %slot, ptr {{.*}}@__bough_descriptor
 // CHECK:      %block = phi ptr
 // CHECK:      getelementptr i8, ptr %block, i64 -32
 // CHECK:      store i64

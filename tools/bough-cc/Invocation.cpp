@@ -205,11 +205,12 @@ private:
     } else if (const auto path = valueOf(option, "--bough-only=")) {
       result.onlyLists.push_back(existingList(*path));
     } else if (const auto mode = valueOf(option, "--bough-mode=")) {
-      if (!isOneOf(*mode,
-                   {"contexts", "cost", "timed", "lines", "sharing", "off"}))
-        throw std::runtime_error(
-            "unknown mode '" + *mode +
-            "'; the modes are contexts, cost, timed, lines, sharing and off");
+      if (!isOneOf(*mode, {
+#define BOUGH_MODE(constant, name, help) name,
+#include "abi/Modes.def"
+                              "off"}))
+        throw std::runtime_error("unknown mode '" + *mode +
+                                 "'; --bough-help lists the modes");
       result.mode = *mode;
     } else if (option == "--bough-help") {
       result.help = true;

@@ -28,13 +28,12 @@ program under `bough record`.
   --bough-ignore=FILE  leave out the functions and files that FILE lists, one a
                        line: fun:std::*, fun:parse_*, src:*/vendor/*
   --bough-only=FILE    the same syntax; leave out everything else
-  --bough-mode=MODE    contexts  calls, iterations and CPU time (default)
-                       cost      also the instructions that a plain build runs
-                       timed     also the wall time of each call
-                       lines     also how often each line ran
-                       sharing   also the data that threads pass to each other
-                       off       a plain build
   --bough-help         show this
+  --bough-mode=MODE    what to measure:
+)"
+#define BOUGH_MODE(constant, name, help) "      " name ": " help "\n"
+#include "abi/Modes.def"
+    R"(      off: nothing, as in a plain build
 
 BOUGH_CLANG names the Clang to run (default: )" BOUGH_DEFAULT_CLANG ").\n";
 
