@@ -1,6 +1,7 @@
 #include "pass/Access.h"
 
 #include "abi/Descriptor.h"
+#include "pass/DirectCalls.h"
 #include "pass/Target.h"
 
 #include "llvm/IR/DebugInfoMetadata.h"
@@ -85,7 +86,9 @@ Entry enter(Function &function, Constant *descriptor, uint64_t key) {
     location = DILocation::get(function.getContext(), 0, 0, subprogram);
   builder.SetCurrentDebugLocation(location);
 
-  Value *slot = getCurrent(builder);
+  Value *slot = slotParameterOf(function);
+  if (!slot)
+    slot = getCurrent(builder);
   // Is read once: a handler or a fiber may change the slot at any time.
   Value *cached =
       unsanitized(builder.CreateLoad(builder.getPtrTy(), slot, true, "cached"));

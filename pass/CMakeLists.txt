@@ -8,30 +8,46 @@ function(bough_plugin target name)
   target_link_options(${target} PRIVATE ${BOUGH_UNINSTRUMENTED})
   set_target_properties(${target} PROPERTIES
     OUTPUT_NAME ${name} PREFIX "" LIBRARY_OUTPUT_DIRECTORY ${BOUGH_RESOURCE_DIR})
-  if(BOUGH_INSTALL)
-    install(TARGETS ${target} DESTINATION lib/bough)
-  endif()
+endfunction()
+
+set(sources
+  Access.cpp Allocators.cpp Benchmarks.cpp Callees.cpp ComputedGotos.cpp
+  Constants.cpp Count.cpp Descriptors.cpp DirectCalls.cpp Effects.cpp Faults.cpp
+  Flow.cpp Frames.cpp Host.cpp Lines.cpp Lower.cpp Mark.cpp Marks.cpp Notices.cpp
+  Packing.cpp Plugin.cpp Promote.cpp Regions.cpp Restore.cpp Selection.cpp
+  Sharing.cpp SharingAccesses.cpp SharingMerge.cpp SharingSweeps.cpp
+  SourceFiles.cpp SourceLoops.cpp Structors.cpp TailCalls.cpp Target.cpp
+  Timing.cpp
+  cost/Build.cpp cost/Cost.cpp cost/FlowGraph.cpp cost/LibraryCalls.cpp
+  cost/MachineCode.cpp cost/MoveMarks.cpp cost/Pipelines.cpp cost/PlainCopy.cpp
+  cost/Prices.cpp cost/Routes.cpp cost/Table.cpp)
+
+function(bough_use_llvm target major)
+  bough_find_llvm(${major} prefix)
+  target_include_directories(${target} SYSTEM PRIVATE ${prefix}/include)
+  target_compile_definitions(${target} PRIVATE BOUGH_VERSION="${PROJECT_VERSION}")
 endfunction()
 
 foreach(major IN LISTS BOUGH_LLVM_FOUND)
-  bough_find_llvm(${major} prefix)
-  bough_plugin(bough_pass_${major} BoughPass-${major}
-    Access.cpp Allocators.cpp Benchmarks.cpp Callees.cpp ComputedGotos.cpp
-    Constants.cpp Count.cpp Descriptors.cpp Effects.cpp Faults.cpp Flow.cpp
-    Frames.cpp Host.cpp Lines.cpp Lower.cpp Mark.cpp Marks.cpp Notices.cpp
-    Packing.cpp Plugin.cpp Promote.cpp Regions.cpp Restore.cpp Selection.cpp
-    Sharing.cpp SharingAccesses.cpp SharingMerge.cpp SharingSweeps.cpp
-    SourceFiles.cpp SourceLoops.cpp Structors.cpp TailCalls.cpp Target.cpp
-    Timing.cpp
-    cost/Build.cpp cost/Cost.cpp cost/FlowGraph.cpp cost/LibraryCalls.cpp
-    cost/MachineCode.cpp cost/MoveMarks.cpp cost/Pipelines.cpp cost/PlainCopy.cpp
-    cost/Prices.cpp cost/Routes.cpp cost/Table.cpp)
-  target_include_directories(bough_pass_${major} SYSTEM PRIVATE ${prefix}/include)
-  # NDEBUG keeps LLVM's headers in step with a release build of its libraries.
-  target_compile_definitions(bough_pass_${major} PRIVATE
-    NDEBUG BOUGH_VERSION="${PROJECT_VERSION}")
+  bough_plugin(bough_pass_${major} BoughPass-${major} ${sources})
+  bough_use_llvm(bough_pass_${major} ${major})
+  target_compile_definitions(bough_pass_${major} PRIVATE NDEBUG)
 endforeach()
+
+# The tests on IR run a copy with the assertions of LLVM's headers.
+if(BOUGH_TESTS)
+  bough_plugin(bough_pass_checked BoughPass-checked ${sources})
+  bough_use_llvm(bough_pass_checked ${BOUGH_LLVM_VERSION})
+  target_compile_options(bough_pass_checked PRIVATE -O0 -UNDEBUG)
+  set_target_properties(bough_pass_checked PROPERTIES
+    LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/test)
+endif()
 
 list(JOIN BOUGH_LLVM_FOUND " and " versions)
 bough_plugin(bough_pass BoughPass Loader.cpp)
 target_compile_definitions(bough_pass PRIVATE BOUGH_LLVM_VERSIONS="${versions}")
+
+if(BOUGH_INSTALL)
+  list(TRANSFORM BOUGH_LLVM_FOUND PREPEND bough_pass_ OUTPUT_VARIABLE plugins)
+  install(TARGETS bough_pass ${plugins} DESTINATION lib/bough)
+endif()

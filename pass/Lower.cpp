@@ -3,6 +3,7 @@
 #include "pass/Callees.h"
 #include "pass/Descriptors.h"
 #include "pass/Diagnostics.h"
+#include "pass/DirectCalls.h"
 #include "pass/Effects.h"
 #include "pass/Lines.h"
 #include "pass/Notices.h"
@@ -81,7 +82,7 @@ public:
     SmallVector<WeakVH> calling;
     for (const auto &[call, index] : calls) {
       IRBuilder<> builder(call);
-      pointAtSlot(builder, index);
+      passSlot(*call, pointAtSlot(builder, index));
       calling.emplace_back(call);
     }
 
@@ -140,8 +141,10 @@ private:
       descriptor.addCalls(external.slot, sum, external.times);
   }
 
-  void pointAtSlot(IRBuilder<> &builder, unsigned slot) const {
-    setCurrent(builder, inBlock(builder, entry.block, abi::slotOffset(slot)));
+  Value *pointAtSlot(IRBuilder<> &builder, unsigned index) const {
+    Value *slot = inBlock(builder, entry.block, abi::slotOffset(index));
+    setCurrent(builder, slot);
+    return slot;
   }
 
   Instruction *startOwnClock() const {
@@ -208,6 +211,8 @@ PreservedAnalyses LowerPass::run(Module &module,
       countBeforeTailCalls(function, perFunction);
   noticeCalls(module);
   addEffects(module, analyses, MemoryEffects::unknown());
+  if (mode == abi::Mode::Contexts && optimize)
+    addSlotParameters(module, perFunction);
 
   // All frames have to be known before the first descriptor can refer to them.
   FrameTable frames(module);

@@ -26,7 +26,16 @@ function(bough_lit_suite folder major)
                    ${CMAKE_CURRENT_BINARY_DIR}/${folder})
 endfunction()
 
-foreach(folder commands differential driver formats measure runtime sharing)
+bough_find_llvm(${BOUGH_LLVM_VERSION} prefix)
+add_custom_target(check-bough
+  COMMAND Python3::Interpreter ${BOUGH_LIT} -sv
+          -Dllvm_major=${BOUGH_LLVM_VERSION} -Dllvm_prefix=${prefix}
+          ${CMAKE_CURRENT_BINARY_DIR}/ir
+  DEPENDS bough_pass_checked
+  COMMENT "Running the pass's tests on IR"
+  USES_TERMINAL)
+
+foreach(folder commands differential driver formats ir measure runtime sharing)
   bough_lit_suite(${folder} ${BOUGH_LLVM_VERSION})
 endforeach()
 if(BOUGH_MPI)

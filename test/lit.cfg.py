@@ -26,6 +26,7 @@ enter = "cd %t"
 if config.built_with_bough:
     enter += " && rm -rf %t.out && export BOUGH_OUTPUT=%t.out"
 
+checked = f"{config.bough_build}/test/BoughPass-checked.so"
 config.substitutions += [
     ("%exact", f"%python {config.test_source_root}/support/exact.py %s %t"),
     ("%scratch", f"rm -rf %t && mkdir -p %t && {enter}"),
@@ -33,6 +34,7 @@ config.substitutions += [
     ("%python", sys.executable),
     ("%build", config.bough_build),
     ("%plugin", f"{config.bough_build}/lib/bough/BoughPass.so"),
+    ("%opt", f"opt -load-pass-plugin {checked} -verify-each -S"),
     ("%folded", "bough export --format folded"),
 ]
 config.recursiveExpansionLimit = 3

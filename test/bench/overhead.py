@@ -9,11 +9,12 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from statistics import geometric_mean
 
-from workloads import FURTHER, PLAIN, WORKLOADS, Workload, fastest, measure
+from workloads import FURTHER, PLAIN, WORKLOADS, Workload, measure, together
 
 BUILDS: dict[str, list[str]] = {
     "plain": PLAIN,
     "bough": [],
+    "bough -fPIE": ["-fPIE"],
     "gprof": [*PLAIN, "-pg"],
     "pgo": [*PLAIN, "-fprofile-generate"],
 }
@@ -32,8 +33,9 @@ def compile_together(workload: Workload, folder: Path) -> Figures:
 
 
 def code_bytes(program: Path) -> int:
-    """Instructions and constant data."""
-    return int(subprocess.check_output(["size", program]).splitlines()[1].split()[0])
+    """What is loaded from the file: instructions and data."""
+    row = subprocess.check_output(["size", program]).splitlines()[1]
+    return sum(map(int, row.split()[:2]))
 
 
 def over_plain(figures: Figures) -> Figures:
@@ -59,8 +61,9 @@ def study(workload: Workload, folder: Path) -> dict[str, Figures]:
         peaks[name] = int(peak.read_text()) / 1024
         files = [file for file in work.rglob("*") if file.is_file()]
         stored[name] = sum(file.stat().st_size for file in files) / 2**20
-    repeated = fastest(quick, work, runs=9)
-    seconds.update({name: cost.cpu for name, cost in repeated.items()})
+    programs = {name: [str(folder / name)] for name in BUILDS}
+    for name, ratio in together(programs, work, runs=9).items():
+        seconds[name] = ratio * seconds["plain"]
     return {
         "CPU time, over plain": over_plain(seconds),
         "Compile time, over plain": over_plain(compiling),

@@ -4,11 +4,15 @@ import os
 import shutil
 import subprocess
 import time
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from pathlib import Path
+from statistics import median
 
 INPUTS = Path(__file__).resolve().parent / "Inputs"
 DUKTAPE = ["/usr/share/duktape/duktape.c", "-I/usr/share/duktape"]
+# Debian's bindings for Rust are its one binary package with Lua's sources.
+LUA = Path("/usr/share/cargo/registry/lua52-sys-0.1.2/lua/src")
 PLAIN = ["--bough-mode=off"]
 
 
@@ -50,6 +54,27 @@ def fastest(commands: dict[str, list[str]], folder: Path, runs: int) -> dict[str
     }
 
 
+def together(
+    commands: dict[str, list[str]], folder: Path, runs: int
+) -> dict[str, float]:
+    """Each command's CPU time over the first one's, as the median of `runs`.
+
+    They run at once on one processor, and so meet the same noise.
+    """
+
+    def run(name: str) -> float:
+        os.sched_setaffinity(0, {min(os.sched_getaffinity(0))})
+        (folder / name).mkdir(exist_ok=True)
+        return measure(commands[name], folder / name).cpu
+
+    with ThreadPoolExecutor(len(commands)) as pool:
+        rounds = [list(pool.map(run, commands)) for _ in range(runs)]
+    return {
+        name: median(seconds[index] / seconds[0] for seconds in rounds)
+        for index, name in enumerate(commands)
+    }
+
+
 @dataclass
 class Workload:
     source: str
@@ -62,10 +87,23 @@ class Workload:
         return ["uftrace", "record", *libraries, "--no-event", program]
 
     def build(self, flags: list[str], program: Path) -> Cost:
+        """Compiles file by file and then links, as a build system does."""
         compiler = "bough-c++" if self.source.endswith(".cpp") else "bough-cc"
-        sources = [str(INPUTS / self.source), *self.extra]
-        command = [compiler, "-O2", *flags, *sources, "-lm", "-o", str(program)]
-        return measure(command, program.parent)
+        options = [word for word in self.extra if word.startswith("-")]
+        sources = [str(INPUTS / self.source)]
+        sources += [word for word in self.extra if word not in options]
+        objects = [f"{program}.{number}.o" for number in range(len(sources))]
+        steps = [["-c", a, "-o", b] for a, b in zip(sources, objects, strict=True)]
+        steps.append([*objects, "-lm", "-o", str(program)])
+        costs = [
+            measure([compiler, "-O2", *flags, *step, *options], program.parent)
+            for step in steps
+        ]
+        return Cost(
+            sum(cost.wall for cost in costs),
+            sum(cost.cpu for cost in costs),
+            max(cost.peak_mb for cost in costs),
+        )
 
 
 WORKLOADS = {
@@ -77,4 +115,13 @@ WORKLOADS = {
 FURTHER = {
     "toml": Workload("toml.cpp", []),
     "search": Workload("search.cpp", ["-pthread"]),
+    "lua": Workload(
+        "lua.c",
+        [
+            f"-I{LUA}",
+            *(str(c) for c in LUA.glob("*.c") if c.stem not in ("lua", "luac")),
+        ],
+        jumps=True,
+    ),
+    "store": Workload("store.cpp", []),
 }

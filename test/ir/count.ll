@@ -1,5 +1,5 @@
 ; Marks that always run together share a counter, and likely ones follow from others.
-; RUN: opt -load-pass-plugin %plugin -passes=bough-count,verify -S %s | FileCheck %s
+; RUN: %opt -passes=bough-count %s | FileCheck %s
 
 declare void @llvm.var.annotation.p0.p0(ptr, ptr, ptr, i32, ptr)
 declare void @may_exit()

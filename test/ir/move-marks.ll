@@ -1,6 +1,6 @@
 ; In the cost mode, marks leave the blocks that only they would keep.
-; RUN: opt -load-pass-plugin %plugin -passes=bough-move-marks,verify -S %s | FileCheck %s
-; RUN: opt -load-pass-plugin %plugin -passes=bough-move-marks,simplifycfg,bough-count,verify -S %s \
+; RUN: %opt -passes=bough-move-marks %s | FileCheck %s
+; RUN: %opt -passes=bough-move-marks,simplifycfg,bough-count %s \
 ; RUN:   | FileCheck %s --check-prefix=COUNTED
 
 declare void @llvm.var.annotation.p0.p0(ptr, ptr, ptr, i32, ptr)
