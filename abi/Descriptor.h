@@ -28,11 +28,13 @@
 #define BOUGH_MISS "__bough_miss_v1"
 /// The same, but takes its arguments in r10 and r11, returns the block in r11,
 /// and keeps all other general and SSE registers. The stack need not be
-/// aligned, and the caller has stepped over its red zone.
+/// aligned.
 #define BOUGH_FIND "__bough_find_v2"
-/// What release 0.1 calls, whose runtime knows no packed descriptors.
-#define BOUGH_RELEASED_FIND "__bough_find_v1"
+/// The same, for a caller that has stepped over its red zone.
+#define BOUGH_FIND_BELOW "__bough_find_below_v2"
 #define BOUGH_RED_ZONE "128"
+/// What release 0.1 calls that. Its runtime knows no packed descriptors.
+#define BOUGH_RELEASED_FIND "__bough_find_v1"
 /// `void()`: the process is about to `exec` or to end without destructors.
 #define BOUGH_LEAVING "__bough_leaving"
 /// `void()`: that has failed, and the process goes on.

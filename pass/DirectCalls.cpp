@@ -1,6 +1,7 @@
 #include "pass/DirectCalls.h"
 
 #include "pass/Access.h"
+#include "pass/Host.h"
 #include "pass/Marks.h"
 
 #include "llvm/IR/DebugInfoMetadata.h"
@@ -101,6 +102,10 @@ void addSlotParameter(Function &old) {
 } // namespace
 
 void addSlotParameters(Module &module, FunctionAnalysisManager &analyses) {
+  // The optimizer would make the slot an argument like any other. On the stack,
+  // that keeps a tail call from being a jump.
+  if (isForLinkTimeOptimization(module))
+    return;
   for (Function &function : make_early_inc_range(module))
     if (mayChangeSignature(function) && isSlotRegisterFree(function) &&
         counts(function)) {

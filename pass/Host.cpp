@@ -36,6 +36,10 @@ void trackVariablesCheaply() {
 
 } // namespace
 
+bool isForLinkTimeOptimization(const Module &module) {
+  return module.getModuleFlag("EnableSplitLTOUnit");
+}
+
 void spareHost(Module &module) {
   if (!lean)
     return;

@@ -2,6 +2,7 @@
 
 #include "abi/Descriptor.h"
 #include "pass/Compat.h"
+#include "pass/Host.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/IR/InlineAsm.h"
@@ -21,13 +22,19 @@ class X86Target : public Target {
 public:
   Value *callFind(IRBuilder<> &builder, Value *slot,
                   Constant *descriptor) const override {
+    // Stepping over the red zone leaves the unwind table wrong for a moment, so
+    // the function does without one. It cannot make its callers do so.
+    Function &function = *builder.GetInsertBlock()->getParent();
+    const bool mayBeInlined = isForLinkTimeOptimization(*function.getParent());
+    if (!mayBeInlined)
+      function.addFnAttr(Attribute::NoRedZone);
     Type *pointer = builder.getPtrTy();
     CallInst *call = builder.CreateCall(
-        InlineAsm::get(
-            FunctionType::get(pointer, {pointer, pointer}, false), CallFind,
-            "={r11},{r10},0,~{flags},~{memory}" +
-                vectorClobbers(*builder.GetInsertBlock()->getParent()),
-            /*hasSideEffects=*/true),
+        InlineAsm::get(FunctionType::get(pointer, {pointer, pointer}, false),
+                       mayBeInlined ? CallFindBelow : CallFind,
+                       "={r11},{r10},0,~{flags},~{memory}" +
+                           vectorClobbers(function),
+                       /*hasSideEffects=*/true),
         {slot, descriptor});
     call->setDoesNotThrow();
     return call;
@@ -65,19 +72,20 @@ public:
 
 private:
   /// As data, since an external assembler may be reading either syntax.
-  static constexpr char CallFind[] =
+  static constexpr char CallFind[] = ".byte 0xff, 0x15\n\t" // call *...(%rip)
+                                     ".long " BOUGH_FIND "@GOTPCREL - 4";
+  static constexpr char CallFindBelow[] =
       ".byte 0x48, 0x83, 0xc4, -" BOUGH_RED_ZONE "\n\t" // add $-128, %rsp
       ".byte 0xff, 0x15\n\t"                            // call *...(%rip)
-      ".long " BOUGH_FIND "@GOTPCREL - 4\n\t"
+      ".long " BOUGH_FIND_BELOW "@GOTPCREL - 4\n\t"
       ".byte 0x48, 0x83, 0xec, -" BOUGH_RED_ZONE; // sub $-128, %rsp
 
   /// The runtime keeps the registers of SSE, but not the wider ones of AVX.
   /// Each register that is named takes the code generator long to look up.
   static std::string vectorClobbers(const Function &function) {
     // Link-time optimization may inline any function into one with AVX-512.
-    const bool wide =
-        function.getParent()->getModuleFlag("EnableSplitLTOUnit") ||
-        featuresOf(function).contains("+avx512f");
+    const bool wide = isForLinkTimeOptimization(*function.getParent()) ||
+                      featuresOf(function).contains("+avx512f");
     std::string clobbers;
     if (!wide && !featuresOf(function).contains("+avx"))
       return clobbers;
