@@ -18,8 +18,8 @@ using Command = std::vector<std::string>;
 
 namespace {
 
-constexpr char Help[] =
-    R"(usage: bough-cc|bough-c++ [BOUGH OPTIONS] [CLANG OPTIONS] FILES
+void printHelp() {
+  std::puts(R"(usage: bough-cc|bough-c++ [BOUGH OPTIONS] [CLANG OPTIONS] FILES
 
 Compiles and links as Clang does, and makes the program record its calls, loop
 iterations and CPU time by calling context. Use it as CC and CXX, then run the
@@ -29,13 +29,17 @@ program under `bough record`.
                        line: fun:std::*, fun:parse_*, src:*/vendor/*
   --bough-only=FILE    the same syntax; leave out everything else
   --bough-help         show this
-  --bough-mode=MODE    what to measure:
-)"
-#define BOUGH_MODE(constant, name, help) "      " name ": " help "\n"
+  --bough-mode=MODE    what to measure:)");
+  const auto printMode = [](const char *name, const char *help) {
+    std::printf("%23s%-10s%s\n", "", name, help);
+  };
+#define BOUGH_MODE(constant, name, help) printMode(name, help);
 #include "abi/Modes.def"
-    R"(      off: nothing, as in a plain build
-
-BOUGH_CLANG names the Clang to run (default: )" BOUGH_DEFAULT_CLANG ").\n";
+  printMode("off", "nothing, as in a plain build");
+  std::puts(
+      "\nBOUGH_CLANG names the Clang to run (default: " BOUGH_DEFAULT_CLANG
+      ").");
+}
 
 void append(Command &command, const Command &more) {
   command.insert(command.end(), more.begin(), more.end());
@@ -126,8 +130,10 @@ Command clangCommand(const Invocation &invocation, std::string_view name) {
 
 int main(int argc, char **argv) try {
   const Invocation invocation = bough::cc::parse({argv + 1, argv + argc});
-  if (invocation.help)
-    return std::fputs(Help, stdout) < 0;
+  if (invocation.help) {
+    printHelp();
+    return std::fflush(stdout) != 0;
+  }
   run(clangCommand(invocation, fs::path(argv[0]).filename().native()));
 } catch (const std::exception &error) {
   std::fprintf(stderr, "bough: error: %s\n", error.what());
