@@ -92,6 +92,11 @@ void *allocate(size_t bytes) {
   return memory;
 }
 
+void populate(void *memory, size_t bytes) {
+  if (bytes >= LargeBytes)
+    sys(SYS_madvise, memory, bytes, MADV_POPULATE_WRITE);
+}
+
 void retire(void *memory, size_t bytes) {
   // A piece from a slab shares its last page with others.
   bytes &= ~(PageBytes - 1);

@@ -22,6 +22,10 @@ size_t chargedSoFar();
 /// no lock, so a signal handler may interrupt it.
 void *allocate(size_t bytes);
 
+/// Spares a large piece that is about to be used throughout its page faults:
+/// two for each page that is read before it is written.
+void populate(void *memory, size_t bytes);
+
 /// Gives the pages of a large piece back. They stay readable, as zeros.
 void retire(void *memory, size_t bytes);
 

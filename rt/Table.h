@@ -93,6 +93,7 @@ private:
         static_cast<Storage *>(allocate(Storage::bytesFor(capacity)));
     if (!bigger)
       return false;
+    populate(bigger, Storage::bytesFor(capacity));
     bigger->mask = capacity - 1;
     for (size_t index = 0; old && index <= old->mask; ++index)
       if (old->entries()[index].first)
