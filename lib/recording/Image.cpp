@@ -3,10 +3,11 @@
 #include "abi/Checksum.h"
 #include "abi/Measures.h"
 #include "bough/Error.h"
+#include "recording/Bytes.h"
+#include "recording/FunctionTables.h"
 #include "recording/Tags.h"
 
 #include <algorithm>
-#include <cstring>
 #include <fmt/format.h>
 #include <optional>
 #include <tsl/robin_map.h>
@@ -15,52 +16,7 @@
 namespace bough::recording {
 namespace {
 
-[[noreturn]] void corrupt(std::string_view what) {
-  throw Error(fmt::format("the recording is corrupt: {}", what));
-}
-
-void require(bool condition, std::string_view otherwise) {
-  if (!condition)
-    corrupt(otherwise);
-}
-
-template <typename T>
-T read(std::string_view bytes, uint64_t offset = 0) {
-  require(offset <= bytes.size() && sizeof(T) <= bytes.size() - offset,
-          "a record is too short");
-  T value;
-  std::memcpy(&value, bytes.data() + offset, sizeof value);
-  return value;
-}
-
-/// Takes `count` values off the front of `bytes`.
-template <typename T>
-std::vector<T> take(std::string_view &bytes, uint32_t count) {
-  require(count <= bytes.size() / sizeof(T),
-          "a function's tables are too long");
-  std::vector<T> values(count);
-  std::copy_n(bytes.data(), count * sizeof(T),
-              reinterpret_cast<char *>(values.data()));
-  bytes.remove_prefix(count * sizeof(T));
-  return values;
-}
-
-std::string_view takeText(std::string_view &bytes) {
-  const size_t end = bytes.find('\0');
-  require(end != std::string_view::npos, "a name has no end");
-  const std::string_view text = bytes.substr(0, end);
-  bytes.remove_prefix(end + 1);
-  return text;
-}
-
-/// The bytes of the record at `offset`.
-std::string_view recordAt(std::string_view bytes, uint64_t offset) {
-  const auto record = read<abi::Record>(bytes, offset);
-  require(record.bytes >= sizeof record && record.bytes % 8 == 0 &&
-              record.bytes <= bytes.size() - offset,
-          "a record has an impossible size");
-  return bytes.substr(offset, record.bytes);
-}
+using namespace checked;
 
 /// Maps the offsets of one kind of record to their indexes.
 class Offsets {
@@ -93,96 +49,6 @@ std::optional<Position> positionIn(const Image &image, const ImageBlock &block,
   if (slot >= sites.size())
     return std::nullopt;
   return Position{index, sites[slot].node, slot};
-}
-
-ImageCosts parseCosts(std::string_view bytes, const ImageFunction &function) {
-  constexpr std::string_view Broken = "a table of costs does not fit together";
-  const auto head = read<abi::CostTable>(bytes);
-  require(head.bytes >= sizeof head && head.bytes <= bytes.size() &&
-              head.sumCount <= head.bytes,
-          Broken);
-  bytes = bytes.substr(sizeof head, head.bytes - sizeof head);
-  ImageCosts costs{head.sumCount,
-                   head.compiler,
-                   head.flags,
-                   take<abi::Addend>(bytes, head.addendCount),
-                   take<abi::CostPlace>(bytes, head.placeCount),
-                   take<abi::Charge>(bytes, head.chargeCount),
-                   take<abi::TextOffset>(bytes, function.sites.size()),
-                   bytes};
-
-  const uint64_t valueCount = uint64_t{function.counterCount} + head.sumCount;
-  const auto isText = [&](abi::TextOffset offset) {
-    return offset < bytes.size();
-  };
-  require(bytes.ends_with('\0') && isText(head.compiler) &&
-              isText(head.flags) && std::ranges::all_of(costs.unpriced, isText),
-          Broken);
-  for (const abi::Addend &addend : costs.addends)
-    require(addend.value < addend.sum && addend.sum < valueCount, Broken);
-  for (const abi::CostPlace &place : costs.places)
-    require(place.node < function.nodes.size() && isText(place.file), Broken);
-  for (const abi::Charge &charge : costs.charges)
-    require(charge.place < costs.places.size() && charge.value < valueCount,
-            Broken);
-  return costs;
-}
-
-/// Takes an unsigned LEB128 number off the front of `bytes`.
-uint64_t takeNumber(std::string_view &bytes) {
-  constexpr unsigned MostBits = 35;
-  uint64_t number = 0;
-  for (unsigned shift = 0;; shift += 7) {
-    require(shift < MostBits, "a number is too long");
-    const auto byte = read<uint8_t>(bytes);
-    bytes.remove_prefix(1);
-    number |= uint64_t{byte & 0x7fu} << shift;
-    if (byte < 0x80)
-      return number;
-  }
-}
-
-/// `bytes` are the table of calls and its texts.
-void parseCalls(std::string_view bytes, const std::vector<ImageFrame> &frames,
-                ImageFunction &function) {
-  constexpr std::string_view Broken = "a table of calls does not fit together";
-  const uint32_t tableBytes = std::exchange(function.nodes.front().frame, 0);
-  // The runtime of release 0.1 leaves the table out.
-  if (!tableBytes || bytes.size() < tableBytes)
-    return;
-  std::string_view rest = bytes.substr(tableBytes);
-  bytes = bytes.substr(0, tableBytes);
-  std::vector<std::string_view> texts(1);
-  for (auto count = take<abi::CallTable>(bytes, 1)[0].textCount; count; --count)
-    texts.push_back(takeText(rest));
-
-  const auto takeName = [&] {
-    const uint64_t index = takeNumber(bytes);
-    require(index < texts.size(), Broken);
-    return texts[index];
-  };
-  const auto takeLine = [&](uint32_t caller) -> CallingLine {
-    const uint64_t number = takeNumber(bytes);
-    const std::string_view file = number % 2 ? takeName() : "";
-    if (!caller || number < 2)
-      return {};
-    return {file.empty() ? frames[function.nodes[caller].frame].file : file,
-            static_cast<uint32_t>(number / 2)};
-  };
-  function.callingLines.emplace_back();
-  for (const abi::Node &node : std::span(function.nodes).subspan(1))
-    function.callingLines.push_back(takeLine(node.parent));
-  for (const abi::Site &site : function.sites) {
-    ImageCall &call = function.calls.emplace_back(takeLine(site.node));
-    call.callee = takeName();
-    for (uint64_t left = call.callee.empty() ? 0 : takeNumber(bytes); left;
-         --left) {
-      const uint64_t counter = takeNumber(bytes);
-      const auto weight = static_cast<int64_t>(takeNumber(bytes));
-      require(counter < function.counterCount, Broken);
-      call.terms.emplace_back(counter, weight % 2 ? -(weight / 2) : weight / 2);
-    }
-  }
 }
 
 Process::Checksum verifySeal(std::string_view bytes, bool hasEnded) {
