@@ -72,7 +72,10 @@ function(bough_instrument target)
 
   get_property(resources GLOBAL PROPERTY BOUGH_RESOURCE_DIR)
   set(to_pass "SHELL:-Xclang -mllvm -Xclang")
-  set(options "--config=${resources}/compile.cfg" "${to_pass} -bough-mode=${mode}")
+  # ccache does not read the file. An option that begins with -g tells it that
+  # objects hold the path of their checkout.
+  set(options "--config=${resources}/compile.cfg" -gcolumn-info
+              "${to_pass} -bough-mode=${mode}")
   if(type STREQUAL "EXECUTABLE")
     list(APPEND options "${to_pass} -bough-not-shared")
   endif()

@@ -3,13 +3,13 @@
 # bough-cc does. CMake reveals them nowhere but on the command line.
 previous=
 for word; do
-  if [ "$previous" = -isystem ]; then
-    case $word in
-    /*) folder=$word ;;
-    *) folder=$PWD/$word ;;
-    esac
-    set -- "$@" -Xclang -mllvm -Xclang "-bough-system-folder=$folder"
-  fi
+  case $previous:$word in
+  -isystem:*) option=system-folder=$word ;;
+  *:-I?*) option=user-folder=${word#-I} ;;
+  *:-fdebug-prefix-map=* | *:-ffile-prefix-map=*) option=prefix-map=${word#*=} ;;
+  *) option= ;;
+  esac
+  [ -z "$option" ] || set -- "$@" -Xclang -mllvm -Xclang "-bough-$option"
   previous=$word
 done
 exec "$@"

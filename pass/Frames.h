@@ -51,7 +51,7 @@ private:
 
   llvm::Module &module;
   MarkedFunctions marked;
-  SourceFiles files;
+  SourceFiles files{module};
   std::vector<Frame> frames;
   llvm::DenseMap<std::pair<const MarkedFunction *, unsigned>, uint32_t> indexes;
   llvm::DenseMap<std::pair<uint32_t, unsigned>, uint32_t> lines;

@@ -10,6 +10,7 @@
 #include "pass/Passes.h"
 #include "pass/Regions.h"
 #include "pass/Selection.h"
+#include "pass/SourceFiles.h"
 #include "pass/SourceLoops.h"
 #include "pass/Structors.h"
 #include "pass/TailCalls.h"
@@ -225,6 +226,7 @@ PreservedAnalyses MarkPass::run(Module &module,
   const bool instrument = canInstrument(module);
   if (instrument) {
     setStage(module, Stage::Marked);
+    anchorMappedFiles(module);
     keepReplacedAllocators(module);
     addEffects(module, analyses, MemoryEffects::inaccessibleMemOnly());
     noticeOwnAllocator(module);

@@ -147,7 +147,7 @@ void isolateResolvers(Module &module,
 
 Selection::Selection(Module &module)
     : ignored(readLists(ignoreLists, module.getContext())),
-      only(readLists(onlyLists, module.getContext())) {
+      only(readLists(onlyLists, module.getContext())), files(module) {
   isolateResolvers(module, resolverCode);
 }
 
@@ -160,6 +160,7 @@ bool Selection::matches(const SpecialCaseList &list, const Function &function) {
   const DIFile *file = function.getSubprogram()->getFile();
   if (file &&
       (has("src", file->getFilename()) || has("src", files[file].path) ||
+       has("src", files[file].pathOnDisk) ||
        has("src", sys::path::remove_leading_dotslash(file->getFilename()))))
     return true;
   // Return types are left out: `fun:std::*` must not match `std::string

@@ -22,7 +22,7 @@ public:
 
 private:
   llvm::Module &module;
-  SourceFiles files;
+  SourceFiles files{module};
   llvm::StringMap<llvm::Constant *> names;
   llvm::DenseMap<std::tuple<llvm::Constant *, unsigned, unsigned>,
                  llvm::GlobalVariable *>

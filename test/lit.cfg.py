@@ -1,6 +1,7 @@
 # ruff: noqa: F821 (lit defines `config` and `lit_config`)
 """Tests run in bash, with Bough's commands and LLVM's tools on the PATH."""
 
+import glob
 import os
 import sys
 
@@ -20,6 +21,15 @@ config.environment["BOUGH_CLANG"] = f"{config.llvm_prefix}/bin/clang"
 config.environment["PYTHONDONTWRITEBYTECODE"] = "1"
 config.environment["BOUGH_TEST_MODE"] = lit_config.params.get("mode", "")
 config.available_features.add(f"llvm{config.llvm_major}")
+
+# The parts of an LLVM that are packaged apart.
+for feature, pattern in {
+    "openmp": "lib*/libomp.so",
+    "sanitizers": f"lib/clang/{config.llvm_major}/lib/*/libclang_rt.asan*.a",
+    "scan-deps": "bin/clang-scan-deps",
+}.items():
+    if glob.glob(f"{config.llvm_prefix}/{pattern}"):
+        config.available_features.add(feature)
 
 # Built with itself, Bough records too, which no test may take for its program's.
 enter = "cd %t"

@@ -1,20 +1,16 @@
 // bough-cc and bough-c++: Clang, with Bough's options added.
+//
+// CMake takes "bough-" for the prefix of a toolchain, and looks for the
+// compiler's helpers under it. So this program answers to their names too.
 
-#include "abi/Descriptor.h"
-#include "tools/bough-cc/Invocation.h"
+#include "tools/bough-cc/Command.h"
+#include "tools/bough-cc/Process.h"
 
-#include <algorithm>
-#include <cerrno>
 #include <cstdio>
-#include <cstdlib>
-#include <cstring>
 #include <filesystem>
-#include <stdexcept>
-#include <unistd.h>
 
 namespace fs = std::filesystem;
-using bough::cc::Invocation;
-using Command = std::vector<std::string>;
+using namespace bough::cc;
 
 namespace {
 
@@ -41,100 +37,50 @@ program under `bough record`.
       ").");
 }
 
-void append(Command &command, const Command &more) {
-  command.insert(command.end(), more.begin(), more.end());
+/// The path of a tool that belongs with Clang, or only its name if Clang has
+/// none.
+std::string toolOfClang(const std::string &name) {
+  const std::string path = outputOf({clang(), "-print-prog-name=" + name});
+  return path.substr(0, path.find('\n'));
 }
 
-Command compileOptions(const Invocation &invocation) {
-  Command options{"--start-no-unused-arguments", "-Xclang", "-mllvm", "-Xclang",
-                  "-bough-mode=" + invocation.mode};
-  const auto toPass = [&](const std::string &option, const Command &values) {
-    for (const std::string &value : values)
-      append(options, {"-Xclang", "-mllvm", "-Xclang",
-                       option + fs::absolute(value).string()});
-  };
-  toPass("-bough-ignore=", invocation.ignoreLists);
-  toPass("-bough-only=", invocation.onlyLists);
-  toPass("-bough-system-folder=", invocation.systemFolders);
-  if (invocation.mode == "cost")
-    for (const std::string &option : invocation.codeOptions)
-      append(options,
-             {"-Xclang", "-mllvm", "-Xclang", "-bough-flag=" + option});
-  if (invocation.isForExecutable())
-    append(options, {"-Xclang", "-mllvm", "-Xclang", "-bough-not-shared"});
-  if (invocation.dropsLineTables)
-    options.emplace_back("-gline-tables-only");
-  append(options, {"-gcolumn-info", "-fdebug-info-for-profiling",
-                   "--end-no-unused-arguments"});
-  return options;
-}
-
-/// These go first, so that a trailing `-x` or `-Bstatic` does not apply to
-/// them.
-Command linkOptions(const Invocation &invocation, const fs::path &resources) {
-  if (invocation.isStatic)
-    return {"-Wl,-u," BOUGH_MISS, "-Xlinker", resources / "libbough_rt.a"};
-  return {"-Wl,--push-state,--no-as-needed",
-          "-Xlinker",
-          resources / "libbough_rt.so",
-          "-Wl,--pop-state",
-          "-Xlinker",
-          "-rpath",
-          "-Xlinker",
-          resources};
-}
-
-Command clangCommand(const Invocation &invocation, std::string_view name) {
-  const char *clang = std::getenv("BOUGH_CLANG");
-  Command command{clang && *clang ? clang : BOUGH_DEFAULT_CLANG};
-  if (name.find("++") != std::string_view::npos)
-    command.emplace_back("--driver-mode=g++");
-
-  bool instrument = invocation.mode != "off";
-  if (instrument && invocation.links() && invocation.isStatic &&
-      invocation.omitsDefaultLibraries && !invocation.namesLibc) {
-    std::fprintf(stderr,
-                 "bough: warning: a static program without libc cannot be "
-                 "measured; build all of it with --bough-mode=off\n");
-    instrument = false;
-  }
-  const fs::path resources =
-      fs::canonical("/proc/self/exe").parent_path().parent_path() / "lib/bough";
-  if (instrument) {
-    append(command, {"--config", resources / "compile.cfg"});
-    if (invocation.links())
-      append(command, linkOptions(invocation, resources));
-  }
-  // Only inputs may follow "--".
-  const Command &given = invocation.arguments;
-  const auto inputs = std::ranges::find(given, "--");
-  command.insert(command.end(), given.begin(), inputs);
-  if (instrument)
-    append(command, compileOptions(invocation));
-  command.insert(command.end(), inputs, given.end());
+/// Without LLVM's archiver CMake would have taken that of binutils.
+Words archiverCommand(const std::string &name, const Words &arguments) {
+  const std::string path = toolOfClang(name);
+  Words command{path == name ? name.substr(name.find('-') + 1) : path};
+  append(command, arguments);
   return command;
 }
 
-[[noreturn]] void run(Command command) {
-  std::vector<char *> arguments;
-  for (std::string &word : command)
-    arguments.push_back(word.data());
-  arguments.push_back(nullptr);
-  execvp(arguments[0], arguments.data());
-  throw std::runtime_error("cannot run " + command[0] + ": " +
-                           std::strerror(errno) +
-                           "; BOUGH_CLANG names the compiler");
+/// The scanner reads a compiler's command after "--", and does not run it.
+Words scannerCommand(const std::string &name, const Words &arguments) {
+  Words command{toolOfClang(name)};
+  auto compiler = std::ranges::find(arguments, "--");
+  compiler += compiler != arguments.end();
+  command.insert(command.end(), arguments.begin(), compiler);
+  if (compiler != arguments.end())
+    append(command, clangCommand(fs::path(*compiler).filename().native(),
+                                 readOptions({compiler + 1, arguments.end()})));
+  return command;
 }
 
 } // namespace
 
 int main(int argc, char **argv) try {
-  const Invocation invocation = bough::cc::parse({argv + 1, argv + argc});
-  if (invocation.help) {
+  const std::string name = fs::path(argv[0]).filename();
+  const Words arguments(argv + 1, argv + argc);
+  const std::string tool = valueOf(name, "bough-").value_or("");
+  if (isOneOf(tool, {"llvm-ar", "llvm-ranlib"}))
+    become(archiverCommand(tool, arguments));
+  if (tool == "clang-scan-deps")
+    become(scannerCommand(tool, arguments));
+
+  const Options options = readOptions(arguments);
+  if (options.help) {
     printHelp();
     return std::fflush(stdout) != 0;
   }
-  run(clangCommand(invocation, fs::path(argv[0]).filename().native()));
+  become(clangCommand(name, options));
 } catch (const std::exception &error) {
   std::fprintf(stderr, "bough: error: %s\n", error.what());
   return 2;

@@ -1,0 +1,164 @@
+#include "tools/bough-cc/Command.h"
+
+#include "abi/Descriptor.h"
+#include "tools/bough-cc/CacheKey.h"
+#include "tools/bough-cc/Plan.h"
+
+#include <cstdio>
+#include <cstdlib>
+#include <filesystem>
+
+namespace fs = std::filesystem;
+
+namespace bough::cc {
+namespace {
+
+fs::path resources() {
+  return fs::canonical("/proc/self/exe").parent_path().parent_path() /
+         "lib/bough";
+}
+
+/// The folder of the runtime for a target, if Bough has one.
+std::optional<fs::path> runtimeFor(const std::string &target) {
+  if (!target.ends_with("-linux-gnu") && !target.ends_with("-linux"))
+    return std::nullopt;
+  std::string machine = target.substr(0, target.find('-'));
+  machine = machine == "amd64"   ? "x86_64"
+            : machine == "arm64" ? "aarch64"
+                                 : machine;
+  if (machine == BOUGH_HOST_MACHINE)
+    return resources();
+  if (fs::exists(resources() / machine / "libbough_rt.so"))
+    return resources() / machine;
+  return std::nullopt;
+}
+
+/// Whether the option changes the code in a way that the pass cannot tell.
+bool shapesCodeUnseen(std::string_view option) {
+  return isOneOf(option.substr(0, option.find('=')),
+                 {"-DNDEBUG", "-D_FORTIFY_SOURCE", "-D_GLIBCXX_ASSERTIONS",
+                  "-D_GLIBCXX_DEBUG", "-D_LIBCPP_HARDENING_MODE", "-fsanitize",
+                  "-stdlib", "-mtune", "-ftrivial-auto-var-init"}) ||
+         isOneOf(option,
+                 {"-fno-vectorize", "-fno-tree-vectorize", "-fno-slp-vectorize",
+                  "-fno-unroll-loops", "-fno-inline", "-fno-inline-functions",
+                  "-fno-exceptions", "-fno-strict-aliasing", "-fno-math-errno",
+                  "-fno-optimize-sibling-calls", "-fno-jump-tables", "-fwrapv",
+                  "-ftrapv"});
+}
+
+/// A profile of the cost mode names these as the user spelt them.
+Words optionsThatShapeCode(const Words &spelt) {
+  Words found;
+  for (size_t index = 0; index < spelt.size(); ++index) {
+    const bool isMacro = index > 0 && spelt[index - 1] == "-D";
+    if (const std::string option = (isMacro ? "-D" : "") + spelt[index];
+        shapesCodeUnseen(option))
+      found.push_back(option);
+  }
+  return found;
+}
+
+/// Whether what is compiled without -fPIC is sure to go into an executable.
+/// Code that is position-independent only by Clang's default may not, and the
+/// plan does not tell that default from a request.
+bool isForExecutable(const Options &options, const Plan &plan) {
+  if (plan.link)
+    return !plan.link->isShared && !plan.link->limitsExports;
+  return hasAny(options.spelt, {"-fPIE", "-fpie", "-fno-PIE", "-fno-pie",
+                                "-fno-PIC", "-fno-pic"}) &&
+         !hasAny(options.spelt, {"-shared", "--shared"});
+}
+
+/// These go last, so that the user's options do not undo them.
+Words compileOptions(const Options &options, const Plan &plan,
+                     const Compilation &compilation) {
+  Words words{"--start-no-unused-arguments"};
+  const auto toPass = [&](const std::string &option, const Words &values) {
+    for (const std::string &value : values)
+      append(words, {"-Xclang", "-mllvm", "-Xclang", option + value});
+  };
+  toPass("-bough-mode=", {options.mode});
+  toPass("-bough-ignore=", options.ignoreLists);
+  toPass("-bough-only=", options.onlyLists);
+  toPass("-bough-system-folder=", compilation.systemFolders);
+  toPass("-bough-user-folder=", compilation.userFolders);
+  toPass("-bough-prefix-map=", compilation.prefixMaps);
+  if (options.mode == "cost")
+    toPass("-bough-flag=", optionsThatShapeCode(options.spelt));
+  if (isForExecutable(options, plan))
+    toPass("-bough-not-shared", {""});
+  if (!compilation.hasLineTables)
+    words.emplace_back("-gline-tables-only");
+  if (compilation.printsPreprocessedSource && isRunByCcache())
+    append(words, cacheKeyOptions(options, plan, compilation, resources()));
+  append(words, {"-gcolumn-info", "-fdebug-info-for-profiling",
+                 "--end-no-unused-arguments"});
+  return words;
+}
+
+/// These go first, so that a trailing `-x` or `-Bstatic` does not apply to
+/// them.
+Words linkOptions(const Link &link, const fs::path &runtime) {
+  if (link.isStatic)
+    return {"-Wl,-u," BOUGH_MISS, "-Xlinker", runtime / "libbough_rt.a"};
+  return {"-Wl,--push-state,--no-as-needed",
+          "-Xlinker",
+          runtime / "libbough_rt.so",
+          "-Wl,--pop-state",
+          "-Xlinker",
+          "-rpath",
+          "-Xlinker",
+          runtime};
+}
+
+/// The warning is no diagnostic of Clang's, so -Werror does not fail on it.
+void warn(const std::string &message) {
+  std::fprintf(stderr, "bough: warning: %s\n", message.c_str());
+}
+
+} // namespace
+
+std::string clang() {
+  const char *chosen = std::getenv("BOUGH_CLANG");
+  return chosen && *chosen ? chosen : BOUGH_DEFAULT_CLANG;
+}
+
+Words clangCommand(std::string_view wrapper, const Options &options) {
+  Words command{clang()};
+  if (wrapper.find("++") != std::string_view::npos)
+    command.emplace_back("--driver-mode=g++");
+  Words plain = command;
+  append(plain, options.arguments);
+  if (options.mode == "off")
+    return plain;
+
+  const Plan plan = askDriver(plain);
+  const std::optional<fs::path> runtime = runtimeFor(plan.target);
+  if (!runtime) {
+    if (plan.compilation && plan.compilation->generatesCode)
+      warn("this Bough has no runtime for " + plan.target +
+           ", so the code is built plain and records nothing");
+    return plain;
+  }
+  if (plan.link && plan.link->isStatic && !plan.link->hasLibc) {
+    warn("a static program without libc cannot be measured; build all of it "
+         "with --bough-mode=off");
+    return plain;
+  }
+
+  if (plan.compilation)
+    append(command, {"--config", resources() / "compile.cfg"});
+  if (plan.link)
+    append(command, linkOptions(*plan.link, *runtime));
+  // Only inputs may follow "--".
+  const Words &given = options.arguments;
+  const auto inputs = std::ranges::find(given, "--");
+  command.insert(command.end(), given.begin(), inputs);
+  if (plan.compilation)
+    append(command, compileOptions(options, plan, *plan.compilation));
+  command.insert(command.end(), inputs, given.end());
+  return command;
+}
+
+} // namespace bough::cc
