@@ -1,11 +1,11 @@
 #include "pass/Access.h"
 
 #include "abi/Descriptor.h"
+#include "pass/Compat.h"
 #include "pass/DirectCalls.h"
 #include "pass/Target.h"
 
 #include "llvm/IR/DebugInfoMetadata.h"
-#include "llvm/IR/MDBuilder.h"
 #include "llvm/IR/Module.h"
 #include "llvm/Support/CommandLine.h"
 #include "llvm/Transforms/Utils/BasicBlockUtils.h"
@@ -98,7 +98,7 @@ Entry enter(Function &function, Constant *descriptor, uint64_t key) {
       unsanitized(builder.CreateLoad(ownKey->getType(), cached, "key"));
   Instruction *missed = SplitBlockAndInsertIfThen(
       builder.CreateICmpNE(cachedKey, ownKey), first, false,
-      MDBuilder(function.getContext()).createUnlikelyBranchWeights());
+      weightsIfUsually(false, function.getContext()));
   builder.SetInsertPoint(missed);
   builder.SetCurrentDebugLocation(location);
   Value *found =

@@ -43,7 +43,9 @@ if(BOUGH_TESTS)
     LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/test)
 endif()
 
-list(JOIN BOUGH_LLVM_FOUND " and " versions)
+set(versions ${BOUGH_LLVM_FOUND})
+list(SORT versions)
+list(JOIN versions " and " versions)
 bough_plugin(bough_pass BoughPass Loader.cpp)
 target_compile_definitions(bough_pass PRIVATE BOUGH_LLVM_VERSIONS="${versions}")
 

@@ -6,12 +6,15 @@
 #include "llvm/Config/llvm-config.h"
 #include "llvm/IR/DebugInfoMetadata.h"
 #include "llvm/IR/Intrinsics.h"
+#include "llvm/IR/MDBuilder.h"
 #include "llvm/IR/Module.h"
 #include "llvm/TargetParser/Triple.h"
 
 namespace llvm {
 class ScalarEvolution;
 class LLVMTargetMachine;
+class MachineBlockFrequencyInfo;
+class MachineBlockFrequencyInfoWrapperPass;
 class TargetMachine;
 } // namespace llvm
 
@@ -24,6 +27,15 @@ using CodeGenerator = llvm::TargetMachine;
 using CodeGenerator = llvm::LLVMTargetMachine;
 #endif
 
+/// The code generator's analysis of how often blocks run, and its result.
+#if LLVM_VERSION_MAJOR >= 19
+using FrequencyAnalysis = llvm::MachineBlockFrequencyInfoWrapperPass;
+auto &resultOf(auto &analysis) { return analysis.getMBFI(); }
+#else
+using FrequencyAnalysis = llvm::MachineBlockFrequencyInfo;
+auto &resultOf(auto &analysis) { return analysis; }
+#endif
+
 inline llvm::Function *declareIntrinsic(llvm::Module &module,
                                         llvm::Intrinsic::ID id,
                                         llvm::ArrayRef<llvm::Type *> types) {
@@ -32,6 +44,13 @@ inline llvm::Function *declareIntrinsic(llvm::Module &module,
 #else
   return llvm::Intrinsic::getDeclaration(&module, id, types);
 #endif
+}
+
+/// The weights of a branch whose condition nearly always has the value `usual`.
+inline llvm::MDNode *weightsIfUsually(bool usual, llvm::LLVMContext &context) {
+  constexpr uint32_t Likely = (1 << 20) - 1;
+  return llvm::MDBuilder(context).createBranchWeights(usual ? Likely : 1,
+                                                      usual ? 1 : Likely);
 }
 
 inline llvm::Triple tripleOf(const llvm::Module &module) {
@@ -50,11 +69,13 @@ inline llvm::DILabel *debugLabel(llvm::DISubprogram &scope, unsigned line) {
 /// `Expander` is `llvm::SCEVExpander`, whose header few files need.
 template <typename Expander>
 Expander makeExpander(llvm::ScalarEvolution &evolution,
-                      [[maybe_unused]] const llvm::DataLayout &layout) {
+                      [[maybe_unused]] const llvm::Module &module,
+                      const char *name) {
 #if LLVM_VERSION_MAJOR >= 22
-  return Expander(evolution, "sum", /*PreserveLCSSA=*/false);
+  return Expander(evolution, name, /*PreserveLCSSA=*/false);
 #else
-  return Expander(evolution, layout, "sum", /*PreserveLCSSA=*/false);
+  return Expander(evolution, module.getDataLayout(), name,
+                  /*PreserveLCSSA=*/false);
 #endif
 }
 

@@ -127,15 +127,17 @@ unsigned DescriptorBuilder::counter(unsigned moduleCounter) {
   if (!isNew)
     return entry->second;
   // Unrolling leaves many marks of one context in a group.
-  MapVector<std::pair<uint32_t, abi::Count>, int> weights;
+  MapVector<std::pair<uint32_t, uint16_t>, int> weights;
   for (const auto &[mark, weight] :
        sharesOfCounter(*function.getParent(), moduleCounter))
-    weights[{nodeOf(mark), mark.count}] += mark.undoes ? -weight : weight;
+    weights[{nodeOf(mark), to_underlying(mark.count)}] +=
+        mark.undoes ? -weight : weight;
   for (auto [counted, weight] : weights) {
     while (weight) {
       const auto part =
           static_cast<int16_t>(std::clamp(weight, INT16_MIN, INT16_MAX));
-      terms.push_back({counted.first, entry->second, part, counted.second});
+      terms.push_back(
+          {counted.first, entry->second, part, abi::Count{counted.second}});
       weight -= part;
     }
   }

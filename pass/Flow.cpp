@@ -146,8 +146,8 @@ private:
     BasicBlock *likeliest = nullptr;
     if (!targets.empty() &&
         isGuaranteedToTransferExecutionToSuccessor(block.getTerminator()))
-      likeliest =
-          *max_element(targets, [&](BasicBlock *left, BasicBlock *right) {
+      likeliest = *std::ranges::max_element(
+          targets, [&](BasicBlock *left, BasicBlock *right) {
             return branches.getEdgeProbability(&block, left) <
                    branches.getEdgeProbability(&block, right);
           });

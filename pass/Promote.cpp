@@ -140,8 +140,8 @@ AllocaInst *promote(Instruction &instruction, const Loop &loop) {
 /// Replaces each sum that the loop's bounds settle by its formula. A loop that
 /// kept adding it up would look wider and longer to the vectorizer.
 void settleSums(const Loop &loop, ScalarEvolution &evolution) {
-  auto expander =
-      makeExpander<SCEVExpander>(evolution, loop.getHeader()->getDataLayout());
+  auto expander = makeExpander<SCEVExpander>(
+      evolution, *loop.getHeader()->getModule(), "sum");
   SmallVector<BasicBlock *> exits;
   loop.getUniqueExitBlocks(exits);
   for (BasicBlock *exit : exits) {

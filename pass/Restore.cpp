@@ -1,13 +1,13 @@
 #include "pass/Restore.h"
 
 #include "abi/Descriptor.h"
+#include "pass/Compat.h"
 #include "pass/TailCalls.h"
 
 #include "llvm/ADT/DepthFirstIterator.h"
 #include "llvm/IR/Dominators.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/IntrinsicInst.h"
-#include "llvm/IR/MDBuilder.h"
 #include "llvm/IR/Module.h"
 #include "llvm/Transforms/Utils/BasicBlockUtils.h"
 #include "llvm/Transforms/Utils/Local.h"
@@ -199,7 +199,7 @@ private:
     Instruction *end = SplitBlockAndInsertIfThen(
         builder.CreateAnd(isUnknown, builder.CreateICmpNE(outer, callersStack)),
         jump.getIterator(), /*Unreachable=*/true,
-        MDBuilder(function.getContext()).createUnlikelyBranchWeights());
+        weightsIfUsually(false, function.getContext()));
     builder.SetInsertPoint(end);
     unsanitized(
         builder.CreateStore(builder.CreateStackSave(), tailFrame, true));

@@ -1,5 +1,7 @@
 #include "pass/Sharing.h"
 
+#include "pass/Compat.h"
+
 #include "llvm/IR/DebugInfoMetadata.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/MDBuilder.h"
@@ -88,9 +90,8 @@ private:
   void require(Value *condition) {
     auto *next = BasicBlock::Create(module.getContext(), "sharing.fast",
                                     slow->getParent(), slow);
-    builder.CreateCondBr(
-        condition, next, slow,
-        MDBuilder(module.getContext()).createLikelyBranchWeights());
+    builder.CreateCondBr(condition, next, slow,
+                         weightsIfUsually(true, module.getContext()));
     builder.SetInsertPoint(next);
   }
 

@@ -4,6 +4,7 @@
 // access. So a sweep is noted early only if it is known or found to be apart
 // from those. Otherwise, and if it is short, its checks in the loop still run.
 
+#include "pass/Compat.h"
 #include "pass/Sharing.h"
 
 #include "llvm/ADT/MapVector.h"
@@ -67,13 +68,8 @@ public:
         dominators(analyses.getResult<DominatorTreeAnalysis>(function)),
         loops(analyses.getResult<LoopAnalysis>(function)),
         aliases(analyses.getResult<AAManager>(function)),
-#if LLVM_VERSION_MAJOR >= 22
-        expander(evolution, "sweep", /*PreserveLCSSA=*/false) {
-#else
-        expander(evolution, function.getDataLayout(), "sweep",
-                 /*PreserveLCSSA=*/false) {
-#endif
-  }
+        expander(makeExpander<SCEVExpander>(evolution, *function.getParent(),
+                                            "sweep")) {}
 
   /// `checks` are the loop's. Returns those that are to run before it.
   SmallVector<SharingCheck> run(ArrayRef<SharingCheck *> checks) {

@@ -313,7 +313,7 @@ public:
 
   void getAnalysisUsage(AnalysisUsage &usage) const override {
     usage.setPreservesAll();
-    usage.addRequired<MachineBlockFrequencyInfoWrapperPass>();
+    usage.addRequired<FrequencyAnalysis>();
     MachineFunctionPass::getAnalysisUsage(usage);
   }
 
@@ -322,8 +322,7 @@ public:
     code.merged = copy.mergedIn(function.getFunction());
     if (!function.empty())
       code.stretches =
-          Reader(function, copy,
-                 getAnalysis<MachineBlockFrequencyInfoWrapperPass>().getMBFI())
+          Reader(function, copy, resultOf(getAnalysis<FrequencyAnalysis>()))
               .take();
     return false;
   }

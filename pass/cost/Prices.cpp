@@ -168,8 +168,8 @@ unsigned priceOfAssembly(StringRef text) {
   SplitString(text, statements, "\n;");
   return count_if(statements, [](StringRef statement) {
     statement = statement.trim();
-    return !statement.empty() && !statement.starts_with('#') &&
-           !statement.starts_with('.') && !statement.ends_with(':');
+    return !statement.empty() && !statement.starts_with("#") &&
+           !statement.starts_with(".") && !statement.ends_with(":");
   });
 }
 
