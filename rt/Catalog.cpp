@@ -1,6 +1,7 @@
 #include "rt/Catalog.h"
 
 #include "rt/Descriptors.h"
+#include "rt/FindObject.h"
 #include "rt/Inheritance.h"
 #include "rt/Process.h"
 #include "rt/Recording.h"
@@ -203,7 +204,7 @@ abi::FunctionRecord *findOrAddFunction(const abi::Descriptor &descriptor,
 
 Place placeOf(const void *code) {
   dl_find_object object;
-  if (_dl_find_object(const_cast<void *>(code), &object) != 0)
+  if (!findObject(code, object))
     return {};
   // By name and not by address: another module may load where one was.
   uint64_t name = 0;

@@ -3,6 +3,7 @@
 #include "abi/Checksum.h"
 #include "abi/Launchers.h"
 #include "rt/Catalog.h"
+#include "rt/FindObject.h"
 #include "rt/Fork.h"
 #include "rt/Inheritance.h"
 #include "rt/Measure.h"
@@ -83,6 +84,9 @@ void findExecutable() {
 }
 
 void start() {
+  if (!canFindObjects())
+    return warn("nothing will be recorded: ", "Bough needs glibc 2.35 or later",
+                "");
   cpuClockAtStart = clockNanos(CLOCK_PROCESS_CPUTIME_ID);
   findExecutable();
   const Settings settings = readSettings(executable.data());

@@ -5,9 +5,9 @@
 #ifndef BOUGH_RT_SYMBOLS_H
 #define BOUGH_RT_SYMBOLS_H
 
+#include "rt/FindObject.h"
 #include "rt/Text.h"
 
-#include <dlfcn.h>
 #include <link.h>
 
 namespace bough::rt {
@@ -15,9 +15,7 @@ namespace bough::rt {
 /// The module that holds an address, or null.
 inline const link_map *moduleAround(const void *address) {
   dl_find_object object;
-  return _dl_find_object(const_cast<void *>(address), &object) == 0
-             ? object.dlfo_link_map
-             : nullptr;
+  return findObject(address, object) ? object.dlfo_link_map : nullptr;
 }
 
 class SymbolTable {

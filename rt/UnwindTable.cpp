@@ -1,9 +1,9 @@
 #include "rt/UnwindTable.h"
 
+#include "rt/FindObject.h"
 #include "rt/System.h"
 
 #include <algorithm>
-#include <dlfcn.h>
 #include <span>
 
 namespace bough::rt {
@@ -148,7 +148,7 @@ bool UnwindEntry::readCommonPart(const uint8_t *record) {
 
 bool UnwindEntry::find(uint64_t address) {
   dl_find_object object;
-  if (_dl_find_object(reinterpret_cast<void *>(address), &object) != 0 ||
+  if (!findObject(reinterpret_cast<void *>(address), object) ||
       !object.dlfo_eh_frame)
     return false;
   const uint8_t *record =

@@ -1,6 +1,7 @@
 // Stands in front of whatever allocator a program has, for --with memory. It is
 // a library of its own, so that a run without it pays nothing.
 
+#include "rt/FindObject.h"
 #include "rt/Hooks.h"
 #include "rt/preload/HandOver.h"
 #include "rt/preload/Next.h"
@@ -34,8 +35,7 @@ public:
   bool holds(const void *code) const { return code >= start && code < end; }
 
   void findAround(const void *address) {
-    if (dl_find_object object;
-        address && _dl_find_object(const_cast<void *>(address), &object) == 0)
+    if (dl_find_object object; address && findObject(address, object))
       start = object.dlfo_map_start, end = object.dlfo_map_end;
   }
 
