@@ -7,6 +7,7 @@ option(BOUGH_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
 option(BOUGH_INSTALL "Add the rules of `cmake --install`" ${PROJECT_IS_TOP_LEVEL})
 option(BOUGH_MPI "Build bough-merge-mpi, if MPI is found" ON)
 option(BOUGH_PYTHON "Build the Python module even without the tests" OFF)
+option(BOUGH_REPORT "Build `bough report`, which takes Node.js and npm" ON)
 option(BOUGH_WERROR "Treat warnings as errors" OFF)
 
 if(NOT CMAKE_BUILD_TYPE AND PROJECT_IS_TOP_LEVEL)
@@ -46,7 +47,7 @@ if(BOUGH_BUILT_WITH_BOUGH)
   set(BOUGH_UNINSTRUMENTED --bough-mode=off)
 endif()
 
-find_package(LLVM REQUIRED CONFIG PATHS ${BOUGH_LLVM_PREFIX} NO_DEFAULT_PATH)
+include(cmake/Dependencies.cmake)
 
 add_library(bough_abi INTERFACE)
 target_include_directories(bough_abi INTERFACE ${PROJECT_SOURCE_DIR})

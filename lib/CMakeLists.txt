@@ -1,11 +1,3 @@
-find_package(Boost REQUIRED CONFIG COMPONENTS serialization)
-find_package(fmt REQUIRED)
-find_package(Threads REQUIRED)
-find_package(tsl-robin-map REQUIRED)
-find_package(ZLIB REQUIRED)
-find_library(BOUGH_RE2 re2 REQUIRED)
-find_library(BOUGH_ZSTD zstd REQUIRED)
-
 include(${PROJECT_SOURCE_DIR}/cmake/Layers.cmake)
 
 # LLVM comes as a few small archives; loading libLLVM.so would take longer than
@@ -34,8 +26,8 @@ bough_add_layer(formats USES model
   HEADERS Format.h Source.h
   LIBRARIES Boost::serialization ZLIB::ZLIB ${BOUGH_ZSTD})
 bough_add_layer(import USES formats
-  LIBRARIES LLVMRemarks tsl::robin_map ${BOUGH_RE2})
-bough_add_layer(export USES formats transform LIBRARIES ZLIB::ZLIB)
+  LIBRARIES LLVMRemarks Bough::protozero tsl::robin_map ${BOUGH_RE2})
+bough_add_layer(export USES formats transform LIBRARIES Bough::protozero ZLIB::ZLIB)
 bough_add_layer(io USES export import recording HEADERS IO.h RankSum.h)
 bough_add_layer(views USES compare io sharing HEADERS views)
 

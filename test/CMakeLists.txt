@@ -16,38 +16,44 @@ find_program(BOUGH_LIT NAMES lit.py lit REQUIRED
              HINTS ${BOUGH_LLVM_PREFIX}/build/utils/lit)
 configure_file(lit.site.cfg.py.in lit.site.cfg.py @ONLY)
 
+# ctest runs the tests of the first two LLVMs. It runs those of the others too
+# if it is given `-C EveryLLVM`, as by `./dev test-llvm`.
+list(SUBLIST BOUGH_LLVM_FOUND 0 2 usual_versions)
+
 # Runs the lit tests of one folder with the Clang and tools of one LLVM.
 function(bough_lit_suite folder major)
   bough_find_llvm(${major} prefix)
   string(REPLACE "-Dmode=" "-" suffix "${ARGN}")
-  add_test(NAME ${folder}${suffix}-llvm${major}
+  if(NOT major IN_LIST usual_versions)
+    set(only CONFIGURATIONS EveryLLVM)
+  endif()
+  add_test(NAME ${folder}${suffix}-llvm${major} ${only}
            COMMAND Python3::Interpreter ${BOUGH_LIT} -sv --no-progress-bar
                    -Dllvm_major=${major} -Dllvm_prefix=${prefix} ${ARGN}
                    ${CMAKE_CURRENT_BINARY_DIR}/${folder})
 endfunction()
 
-bough_find_llvm(${BOUGH_LLVM_VERSION} prefix)
 add_custom_target(check-bough
   COMMAND Python3::Interpreter ${BOUGH_LIT} -sv
-          -Dllvm_major=${BOUGH_LLVM_VERSION} -Dllvm_prefix=${prefix}
+          -Dllvm_major=${BOUGH_LLVM_VERSION} -Dllvm_prefix=${BOUGH_LLVM_PREFIX}
           ${CMAKE_CURRENT_BINARY_DIR}/ir
   DEPENDS bough_pass_checked
   COMMENT "Running the pass's tests on IR"
   USES_TERMINAL)
 
-foreach(folder commands differential driver formats ir measure runtime sharing)
+foreach(folder commands differential formats ir measure runtime sharing)
   bough_lit_suite(${folder} ${BOUGH_LLVM_VERSION})
 endforeach()
-if(BOUGH_MPI)
+if(TARGET bough-merge-mpi)
   bough_lit_suite(mpi ${BOUGH_LLVM_VERSION})
 endif()
 foreach(major IN LISTS BOUGH_LLVM_FOUND)
-  bough_lit_suite(cost ${major})
-  bough_lit_suite(pass ${major})
-  bough_lit_suite(programs ${major})
-endforeach()
-foreach(mode cost timed lines sharing with)
-  bough_lit_suite(programs ${BOUGH_LLVM_VERSION} -Dmode=${mode})
+  foreach(folder cost driver pass programs)
+    bough_lit_suite(${folder} ${major})
+  endforeach()
+  foreach(mode cost timed lines sharing with)
+    bough_lit_suite(programs ${major} -Dmode=${mode})
+  endforeach()
 endforeach()
 
 if(BOUGH_REPORT)

@@ -4,9 +4,12 @@
 #include <vector>
 extern "C" int last(const std::vector<int> &values) { return values.back(); }
 extern "C" void work() { std::printf("%d\n", last(std::vector<int>(100, 3))); }
-int main() { work(); std::thread(work).join(); }
+int main() {
+  work();
+  std::thread(work).join();
+}
 
-// REQUIRES: llvm19
+// REQUIRES: sanitizers
 // RUN: %exact "-O0 -fsanitize=address" "-O2 -fsanitize=address,undefined"
 // CALLS: main 1
 // CALLS: main;work 1

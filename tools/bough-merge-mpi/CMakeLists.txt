@@ -4,7 +4,6 @@ if(NOT MPI_FOUND)
   message(STATUS "Bough: MPI was not found, so bough-merge-mpi is left out")
   return()
 endif()
-find_package(Boost REQUIRED CONFIG COMPONENTS serialization)
 
 add_executable(bough-merge-mpi Main.cpp Messages.cpp World.cpp)
 target_link_libraries(bough-merge-mpi PRIVATE

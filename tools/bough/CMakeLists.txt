@@ -1,5 +1,3 @@
-find_package(CLI11 REQUIRED)
-
 # What bough-merge-mpi takes too.
 set(shared LiveRuns.cpp ManualPage.cpp Options.cpp Process.cpp Reading.cpp
            Storing.cpp Terminal.cpp)

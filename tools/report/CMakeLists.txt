@@ -1,4 +1,3 @@
-option(BOUGH_REPORT "Build `bough report`, which takes Node.js and npm" ON)
 if(NOT BOUGH_REPORT)
   set_source_files_properties(../bough/commands/Report.cpp
                               TARGET_DIRECTORY bough
@@ -6,8 +5,6 @@ if(NOT BOUGH_REPORT)
   return()
 endif()
 
-find_program(BOUGH_NODE node REQUIRED)
-find_program(BOUGH_NPM npm REQUIRED)
 set(manifest .npmrc package.json package-lock.json)
 list(TRANSFORM manifest PREPEND ${CMAKE_CURRENT_SOURCE_DIR}/)
 set(install ${BOUGH_NPM} ci --prefer-offline --loglevel=error)
@@ -29,7 +26,6 @@ add_custom_command(
   COMMENT "Bundling the report page")
 
 # The page, and what works out the data that goes into it.
-find_package(ZLIB REQUIRED)
 file(GLOB data CONFIGURE_DEPENDS data/*.cpp)
 add_library(bough_page STATIC ${CMAKE_CURRENT_BINARY_DIR}/Page.cpp ${data})
 target_include_directories(bough_page PUBLIC .)
