@@ -26,9 +26,9 @@
 /// `Block *(Slot *, const Descriptor *)`, `preserve_most`. The suffix is the
 /// version of the layouts in this file.
 #define BOUGH_MISS "__bough_miss_v1"
-/// The same, but takes its arguments in r10 and r11, returns the block in r11,
-/// and keeps all other general and SSE registers. The stack need not be
-/// aligned.
+/// The same for x86-64, but takes its arguments in r10 and r11, returns the
+/// block in r11, and keeps all other general and SSE registers. The stack need
+/// not be aligned.
 #define BOUGH_FIND "__bough_find_v2"
 /// The same, for a caller that has stepped over its red zone.
 #define BOUGH_FIND_BELOW "__bough_find_below_v2"

@@ -28,6 +28,7 @@
 
 namespace bough::abi::sharing {
 
+/// The unit in which memory is followed, whatever the kernel's pages are.
 constexpr size_t PageBytes = 4096;
 constexpr size_t CacheLineBytes = 64;
 constexpr size_t CacheLines = PageBytes / CacheLineBytes;

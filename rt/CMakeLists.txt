@@ -1,5 +1,8 @@
-# The runtime needs nothing but a few functions of libc, and no C++ runtime.
-add_library(bough_rt_objects OBJECT
+# The runtime is built for this machine, and for each other one whose C and C++
+# libraries the compiler finds. It needs nothing but a few functions of libc,
+# and no C++ runtime.
+
+set(sources
   Allocations.cpp
   Arguments.cpp
   Catalog.cpp
@@ -37,58 +40,116 @@ add_library(bough_rt_objects OBJECT
   Unwind.cpp
   UnwindTable.cpp
   Waits.cpp
-  machine/X86_64.cpp
   sharing/Access.cpp sharing/Participant.cpp sharing/Signature.cpp)
-target_link_libraries(bough_rt_objects PUBLIC bough_abi)
-target_compile_options(bough_rt_objects PRIVATE
-  -O2 -fno-builtin -fno-exceptions -fno-rtti -fno-threadsafe-statics
-  -fno-stack-protector -fno-sanitize=all -fno-lto -fvisibility=hidden
-  -ftls-model=initial-exec -U_GLIBCXX_ASSERTIONS ${BOUGH_UNINSTRUMENTED})
 
-add_library(bough_rt SHARED $<TARGET_OBJECTS:bough_rt_objects> Pthreads.cpp)
-target_link_libraries(bough_rt PRIVATE bough_abi)
-target_compile_options(bough_rt PRIVATE
-  $<TARGET_PROPERTY:bough_rt_objects,COMPILE_OPTIONS>)
-# Lazy binding would take more stack than a fiber or a signal handler may have.
-target_link_options(bough_rt PRIVATE
-  -nostdlib++ -fno-sanitize=all ${BOUGH_UNINSTRUMENTED}
-  LINKER:-z,nodelete LINKER:-z,now LINKER:-z,defs)
+set(machines x86_64 aarch64)
+set(x86_64_source machine/X86_64.cpp)
+set(aarch64_source machine/AArch64.cpp)
+# Atomics that are out of line would need libgcc and its constructor. A single
+# object without branch protection would switch that off for a static program.
+set(aarch64_options -mno-outline-atomics -mbranch-protection=standard)
 
-# The archive comes before the program's objects on the command line, where the
-# linker cannot know which of its members they need. So it has only one.
-add_custom_command(OUTPUT Runtime.o
-  COMMAND ${CMAKE_LINKER} -r $<TARGET_OBJECTS:bough_rt_objects> -o Runtime.o
-  DEPENDS bough_rt_objects $<TARGET_OBJECTS:bough_rt_objects>
-  COMMAND_EXPAND_LISTS)
-add_library(bough_rt_static STATIC Runtime.o)
-set_target_properties(bough_rt_static PROPERTIES LINKER_LANGUAGE CXX)
-set_target_properties(bough_rt bough_rt_static PROPERTIES
-  OUTPUT_NAME bough_rt
-  LIBRARY_OUTPUT_DIRECTORY ${BOUGH_RESOURCE_DIR}
-  ARCHIVE_OUTPUT_DIRECTORY ${BOUGH_RESOURCE_DIR})
+if(NOT CMAKE_SYSTEM_PROCESSOR IN_LIST machines)
+  message(FATAL_ERROR "Bough needs x86-64 or AArch64, and this machine is "
+                      "${CMAKE_SYSTEM_PROCESSOR}")
+endif()
 
-configure_file(include/bough.h ${BOUGH_RESOURCE_DIR}/include/bough.h COPYONLY)
+# Adds the libraries for one machine. Those for another than this one have its
+# name as their folder, and at the end of their targets' names.
+function(bough_add_runtime machine)
+  set(folder "")
+  set(suffix "")
+  set(target "")
+  set(link_partially ${CMAKE_LINKER} -r)
+  if(NOT machine STREQUAL CMAKE_SYSTEM_PROCESSOR)
+    set(folder /${machine})
+    set(suffix _${machine})
+    set(target --target=${machine}-linux-gnu)
+    set(link_partially ${CMAKE_CXX_COMPILER} ${target} ${BOUGH_UNINSTRUMENTED}
+                       ${linker_choice} -nostdlib -r)
+  endif()
+  set(compile_options ${target} ${${machine}_options}
+    -O2 -fno-builtin -fno-exceptions -fno-sanitize=all -fno-lto
+    -fvisibility=hidden -ftls-model=initial-exec ${BOUGH_UNINSTRUMENTED})
+  set(link_options ${target} -nostdlib++ -fno-sanitize=all ${BOUGH_UNINSTRUMENTED})
 
-# What `bough record --with NAME` preloads. Exceptions and cancellations pass
-# through these, but they need no C++ library.
-add_library(bough_locks MODULE preload/Io.cpp preload/Locks.cpp preload/Waiting.cpp)
-add_library(bough_memory MODULE preload/HandOver.cpp preload/Memory.cpp)
-foreach(name locks memory)
-  target_link_libraries(bough_${name} PRIVATE bough_abi)
-  target_compile_definitions(bough_${name} PRIVATE BOUGH_PRELOAD)
-  target_compile_options(bough_${name} PRIVATE
-    -O2 -fno-builtin -fno-plt -fno-lto -fno-exceptions -funwind-tables
-    -fno-sanitize=all -fvisibility=hidden
-    -ftls-model=initial-exec ${BOUGH_UNINSTRUMENTED})
-  target_link_options(bough_${name} PRIVATE
-    -nostdlib++ -fno-sanitize=all ${BOUGH_UNINSTRUMENTED})
-  set_target_properties(bough_${name} PROPERTIES
-    LIBRARY_OUTPUT_DIRECTORY ${BOUGH_RESOURCE_DIR})
+  set(objects bough_rt_objects${suffix})
+  set(shared bough_rt${suffix})
+  add_library(${objects} OBJECT ${sources} ${${machine}_source})
+  add_library(${shared} SHARED $<TARGET_OBJECTS:${objects}> Pthreads.cpp)
+  foreach(library ${objects} ${shared})
+    target_link_libraries(${library} PRIVATE bough_abi)
+    target_compile_options(${library} PRIVATE ${compile_options}
+      -fno-rtti -fno-threadsafe-statics -fno-stack-protector -U_GLIBCXX_ASSERTIONS)
+  endforeach()
+  # Lazy binding would take more stack than a fiber or a signal handler may have.
+  target_link_options(${shared} PRIVATE ${link_options}
+    LINKER:-z,nodelete LINKER:-z,now LINKER:-z,defs)
+
+  # The archive comes before the program's objects on the command line, where the
+  # linker cannot know which of its members they need. So it has only one.
+  set(static bough_rt_static${suffix})
+  add_custom_command(OUTPUT Runtime${suffix}.o
+    COMMAND ${link_partially} $<TARGET_OBJECTS:${objects}> -o Runtime${suffix}.o
+    DEPENDS ${objects} $<TARGET_OBJECTS:${objects}>
+    COMMAND_EXPAND_LISTS)
+  add_library(${static} STATIC Runtime${suffix}.o)
+  set_target_properties(${static} PROPERTIES LINKER_LANGUAGE CXX)
+  set_target_properties(${shared} ${static} PROPERTIES OUTPUT_NAME bough_rt)
+  set(libraries ${shared} ${static})
+
+  # What `bough record --with NAME` preloads. Exceptions and cancellations pass
+  # through these, but they need no C++ library.
+  add_library(bough_locks${suffix} MODULE
+    preload/Io.cpp preload/Locks.cpp preload/Waiting.cpp)
+  add_library(bough_memory${suffix} MODULE preload/HandOver.cpp preload/Memory.cpp)
+  foreach(name bough_locks bough_memory)
+    set(library ${name}${suffix})
+    target_link_libraries(${library} PRIVATE bough_abi)
+    target_compile_definitions(${library} PRIVATE BOUGH_PRELOAD)
+    target_compile_options(${library} PRIVATE ${compile_options}
+      -fno-plt -funwind-tables)
+    target_link_options(${library} PRIVATE ${link_options})
+    set_target_properties(${library} PROPERTIES OUTPUT_NAME ${name})
+    list(APPEND libraries ${library})
+  endforeach()
+
+  set_target_properties(${libraries} PROPERTIES
+    LIBRARY_OUTPUT_DIRECTORY ${BOUGH_RESOURCE_DIR}${folder}
+    ARCHIVE_OUTPUT_DIRECTORY ${BOUGH_RESOURCE_DIR}${folder})
+  if(BOUGH_INSTALL)
+    install(TARGETS ${libraries} DESTINATION lib/bough${folder})
+  endif()
+endfunction()
+
+# Sets `out` to whether the compiler can build for another machine. A no is not
+# remembered, as the libraries may be installed later.
+function(bough_can_cross_compile machine out)
+  include(CheckCXXSourceCompiles)
+  set(known BOUGH_CROSS_COMPILES_${machine})
+  if(NOT ${known})
+    unset(${known} CACHE)
+  endif()
+  set(CMAKE_REQUIRED_FLAGS "--target=${machine}-linux-gnu ${BOUGH_UNINSTRUMENTED}")
+  set(CMAKE_REQUIRED_LINK_OPTIONS ${linker_choice})
+  check_cxx_source_compiles("#include <atomic>\nint main() {}" ${known})
+  set(${out} ${${known}} PARENT_SCOPE)
+endfunction()
+
+get_directory_property(linker_choice LINK_OPTIONS)
+list(FILTER linker_choice INCLUDE REGEX "^(-fuse-ld|--ld-path)=")
+
+bough_add_runtime(${CMAKE_SYSTEM_PROCESSOR})
+list(REMOVE_ITEM machines ${CMAKE_SYSTEM_PROCESSOR})
+foreach(machine IN LISTS machines)
+  bough_can_cross_compile(${machine} found)
+  if(found)
+    bough_add_runtime(${machine})
+  endif()
 endforeach()
 
+configure_file(include/bough.h ${BOUGH_RESOURCE_DIR}/include/bough.h COPYONLY)
 if(BOUGH_INSTALL)
-  install(TARGETS bough_rt bough_rt_static bough_locks bough_memory
-          DESTINATION lib/bough)
   # The second is for the plain builds of a program that includes it.
   install(FILES include/bough.h DESTINATION lib/bough/include)
   install(FILES include/bough.h DESTINATION include)

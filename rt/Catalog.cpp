@@ -36,7 +36,7 @@ void forEachNote(const dl_find_object &object, const char *wanted,
   const auto *image = static_cast<const char *>(object.dlfo_map_start);
   const auto &elf = *reinterpret_cast<const Elf64_Ehdr *>(image);
   if (!after(image, ELFMAG) ||
-      elf.e_phoff + elf.e_phnum * sizeof(Elf64_Phdr) > PageBytes)
+      elf.e_phoff + elf.e_phnum * sizeof(Elf64_Phdr) > SmallestPageBytes)
     return;
   for (const Elf64_Phdr &segment :
        std::span(reinterpret_cast<const Elf64_Phdr *>(image + elf.e_phoff),

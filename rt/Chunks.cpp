@@ -23,16 +23,17 @@ abi::ChunkRecord *addChunk(size_t bytes, const abi::ThreadRecord &thread) {
 
 abi::BlockRecord *BlockRoom::take(size_t bytes,
                                   const abi::ThreadRecord &thread) {
-  constexpr size_t LargestChunkBytes = 16 << 10;
+  const size_t largestChunkBytes = std::max<size_t>(16 << 10, pageBytes());
   // This keeps one thread's counters off the next one's cache lines.
   constexpr size_t SlackBytes = 64;
   constexpr size_t Overhead = sizeof(abi::ChunkRecord) + SlackBytes;
   if (bytes > left) {
-    chunkBytes = hasFlags(abi::LimitReached | abi::FileStuck)
-                     ? PageBytes
-                     : std::clamp(2 * chunkBytes, PageBytes, LargestChunkBytes);
+    chunkBytes =
+        hasFlags(abi::LimitReached | abi::FileStuck)
+            ? pageBytes()
+            : std::clamp(2 * chunkBytes, pageBytes(), largestChunkBytes);
     const size_t room =
-        std::max(alignUp(bytes + Overhead, PageBytes), chunkBytes);
+        std::max(alignUp(bytes + Overhead, pageBytes()), chunkBytes);
     const NoSignals quiet;
     const Locked locked;
     abi::ChunkRecord *chunk = addChunk(room, thread);

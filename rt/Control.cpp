@@ -144,9 +144,9 @@ int snapshot(const char *path) {
   if (const long closed = sys(SYS_close, file); !error)
     error = -closed;
   if (!error)
-    error = -sys(SYS_rename, temporary.data(), path);
+    error = -sys(SYS_renameat, AT_FDCWD, temporary.data(), AT_FDCWD, path);
   if (error)
-    sys(SYS_unlink, temporary.data());
+    sys(SYS_unlinkat, AT_FDCWD, temporary.data(), 0);
   return error;
 }
 

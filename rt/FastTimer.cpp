@@ -40,7 +40,7 @@ bool FastTimer::start(int tid, uint64_t periodNanos, uint64_t signals) {
   if (file < 0)
     return false;
   mapping = std::max(
-      sys(SYS_mmap, nullptr, PageBytes, PROT_READ, MAP_SHARED, file, 0), 0L);
+      sys(SYS_mmap, nullptr, pageBytes(), PROT_READ, MAP_SHARED, file, 0), 0L);
   const f_owner_ex owner{F_OWNER_TID, tid};
   running = mapping && sys(SYS_fcntl, file, F_SETOWN_EX, &owner) == 0 &&
             sys(SYS_fcntl, file, F_SETSIG, SampleSignal) == 0 &&
@@ -55,7 +55,7 @@ bool FastTimer::start(int tid, uint64_t periodNanos, uint64_t signals) {
 
 void FastTimer::stop() {
   if (mapping)
-    sys(SYS_munmap, mapping, PageBytes);
+    sys(SYS_munmap, mapping, pageBytes());
   mapping = 0;
   running = false;
 }

@@ -23,15 +23,16 @@ void fill(void *memory, size_t bytes) {
 
 Filler::Filler(size_t totalBytes)
     : file(sys(SYS_memfd_create, "bough", MFD_CLOEXEC)) {
-  static uint64_t page[PageBytes / 8];
-  fill(page, sizeof page);
+  static uint64_t page[LargestPageBytes / 8];
+  fill(page, pageBytes());
   // Writing a page and making a mapping take about as long, so the least work
   // is as many of one as of the other.
   const size_t mostBytes = std::min(totalBytes, file::largestAllowed());
-  while (file >= 0 && fileBytes + PageBytes <= mostBytes &&
-         fileBytes / PageBytes * fileBytes < totalBytes &&
-         sys(SYS_write, file, page, PageBytes) == PageBytes)
-    fileBytes += PageBytes;
+  while (file >= 0 && fileBytes + pageBytes() <= mostBytes &&
+         fileBytes / pageBytes() * fileBytes < totalBytes &&
+         sys(SYS_write, file, page, pageBytes()) ==
+             static_cast<long>(pageBytes()))
+    fileBytes += pageBytes();
 }
 
 Filler::~Filler() {

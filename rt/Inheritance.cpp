@@ -75,7 +75,7 @@ void refresh(const Ancestor &ancestor, const Copy &copy) {
 }
 
 Copy *findCopy(const Ancestor &ancestor, uint32_t offset) {
-  return copies.find<Copy>(&ancestor, offset / PageBytes);
+  return copies.find<Copy>(&ancestor, offset / pageBytes());
 }
 
 /// Returns the copy of the chunk that `offset` is in; null if there is no such
@@ -97,8 +97,8 @@ Copy *copyAround(const Ancestor &ancestor, uint32_t offset) {
   copy->replacesFiller =
       file::exists() &&
       file::map(mapped.offset(), mapped.bytes, &mapped, chunk->record) >= 0;
-  for (uint32_t page = 0; page < chunk->bytes / PageBytes; ++page)
-    copies.insert(&ancestor, chunk->offset / PageBytes + page, copy);
+  for (uint32_t page = 0; page < chunk->bytes / pageBytes(); ++page)
+    copies.insert(&ancestor, chunk->offset / pageBytes() + page, copy);
   return copy;
 }
 
@@ -208,8 +208,8 @@ abi::RecordingHeader *leaveParentsRecording() {
   if (!ancestor)
     return nullptr;
   for (Segment segment : mapping.segments()) {
-    segment.bytes = std::min(segment.bytes, alignUp(usedBytes + 1, PageBytes) -
-                                                segment.offset());
+    segment.bytes = std::min(
+        segment.bytes, alignUp(usedBytes + 1, pageBytes()) - segment.offset());
     ancestor->filled.add(segment);
     const long view = file::map(segment.offset(), segment.bytes, &segment);
     if (view < 0)

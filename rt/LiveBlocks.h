@@ -61,8 +61,7 @@ public:
 
 private:
   /// A leaf covers 4 MiB of addresses, and a branch 16 GiB.
-  static constexpr unsigned GrainBits = 4, LeafBits = 22, BranchBits = 34,
-                            AddressBits = 47;
+  static constexpr unsigned GrainBits = 4, LeafBits = 22, BranchBits = 34;
 
   struct Leaf {
     uint64_t words[1 << (LeafBits - GrainBits)];

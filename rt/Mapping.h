@@ -17,7 +17,7 @@ struct Segment {
   size_t first;
   size_t bytes;
 
-  size_t offset() const { return first & ~(PageBytes - 1); }
+  size_t offset() const { return first & ~(pageBytes() - 1); }
 };
 
 /// There is one writer at a time, and a reader needs no lock.

@@ -72,6 +72,13 @@ void *mapPages(size_t bytes) {
   return address < 0 ? nullptr : reinterpret_cast<void *>(address);
 }
 
+bool wipeInChildren(void *pages, size_t bytes) {
+  // Some releases of qemu accept any advice, and follow hardly any.
+  constexpr int Nonsense = -1;
+  return sys(SYS_madvise, pages, bytes, MADV_WIPEONFORK) == 0 &&
+         sys(SYS_madvise, pages, bytes, Nonsense) != 0;
+}
+
 bool mayMapPages() {
   return permits(SYS_mmap, nullptr, SlabBytes, Protection, MapFlags, -1, 0);
 }
@@ -99,7 +106,7 @@ void populate(void *memory, size_t bytes) {
 
 void retire(void *memory, size_t bytes) {
   // A piece from a slab shares its last page with others.
-  bytes &= ~(PageBytes - 1);
+  bytes &= ~(pageBytes() - 1);
   if (bytes >= LargeBytes &&
       sys(SYS_madvise, memory, bytes, MADV_DONTNEED) == 0)
     chargedBytes -= bytes;

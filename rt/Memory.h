@@ -29,6 +29,9 @@ void populate(void *memory, size_t bytes);
 /// Gives the pages of a large piece back. They stay readable, as zeros.
 void retire(void *memory, size_t bytes);
 
+/// Asks for pages to be zeroed in every forked child; false if they may not be.
+bool wipeInChildren(void *pages, size_t bytes);
+
 /// Maps zeroed private pages outside the limit; null on failure.
 void *mapPages(size_t bytes);
 

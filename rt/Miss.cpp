@@ -79,8 +79,7 @@ Block *resolveInThread(Thread &thread, Slot *slot,
   return resolve(thread, thread.spare, slot, callee, code);
 }
 
-/// Is called with a stack that may not be aligned.
-[[clang::preserve_most, gnu::noinline, gnu::force_align_arg_pointer]] Block *
+[[clang::preserve_most, gnu::noinline]] BOUGH_ALIGNS_STACK Block *
 slowMiss(Slot *slot, const abi::Descriptor &callee, const void *code) {
   if (isScratch(slot) || (self && !ownsRecording() && !startProcess()))
     return scratchBlock(callee);
@@ -123,5 +122,6 @@ Block *lookUp(Slot *slot, const abi::Descriptor &callee, const void *code) {
 Block *miss(Slot *slot, const abi::Descriptor *callee) {
   return lookUp(slot, *callee, __builtin_return_address(0));
 }
+BOUGH_BIND_ON_LOAD(BOUGH_MISS);
 
 } // namespace bough::rt

@@ -13,8 +13,8 @@
 #include "rt/Thread.h"
 
 #include <cstring>
+#include <fcntl.h>
 #include <sys/auxv.h>
-#include <sys/mman.h>
 #include <sys/utsname.h>
 
 namespace bough::rt {
@@ -31,6 +31,8 @@ std::atomic<bool> started;
 enum class Ownership { None, Open, Sealed };
 /// On a page that the kernel clears in every child.
 std::atomic<Ownership> *ownership;
+/// Otherwise only the process ID tells a child that ran no fork handlers.
+bool isOwnershipWiped;
 uint64_t cpuClockAtStart;
 Text executable;
 utsname machine;
@@ -73,8 +75,8 @@ bool isLinkedDynamically() {
 /// The linker has corrected the auxiliary vector, though.
 void findExecutable() {
   const bool startedByLinker = !getauxval(AT_BASE) && isLinkedDynamically();
-  if (!startedByLinker &&
-      sys(SYS_readlink, "/proc/self/exe", executable.data(), PATH_MAX) > 0)
+  if (!startedByLinker && sys(SYS_readlinkat, AT_FDCWD, "/proc/self/exe",
+                              executable.data(), PATH_MAX) > 0)
     return;
   const auto *name = reinterpret_cast<const char *>(getauxval(AT_EXECFN));
   if (static Text here;
@@ -87,6 +89,7 @@ void start() {
   if (!canFindObjects())
     return warn("nothing will be recorded: ", "Bough needs glibc 2.35 or later",
                 "");
+  examineMachine();
   cpuClockAtStart = clockNanos(CLOCK_PROCESS_CPUTIME_ID);
   findExecutable();
   const Settings settings = readSettings(executable.data());
@@ -97,10 +100,10 @@ void start() {
           openRecording(settings.folder, program, settings.limitBytes))
     warn("nothing will be recorded: cannot write to ", settings.folder, ": ",
          strerrordesc_np(error));
-  if (!recording ||
-      !(ownership = static_cast<std::atomic<Ownership> *>(mapPages(PageBytes))))
+  if (!recording || !(ownership = static_cast<std::atomic<Ownership> *>(
+                          mapPages(pageBytes()))))
     return;
-  sys(SYS_madvise, ownership, PageBytes, MADV_WIPEONFORK);
+  isOwnershipWiped = wipeInChildren(ownership, pageBytes());
   *ownership = Ownership::Open;
 
   eventsPerThread = settings.traceEvents;
@@ -150,6 +153,8 @@ void seal() {
 } // namespace
 
 bool ownsRecording() {
+  if (!isOwnershipWiped && !(ownership && isOwnProcess())) [[unlikely]]
+    return false;
   if (isSealed()) [[unlikely]] {
     *ownership = Ownership::Open;
     storeRelease<uint64_t>(at<abi::SealRecord>(abi::SealOffset)->checksum, 0);

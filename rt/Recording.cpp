@@ -16,11 +16,13 @@ size_t usedBytes;
 
 namespace {
 
-constexpr size_t GranuleBytes = 16 << 10;
-constexpr size_t FirstBytes = 8 * GranuleBytes;
+constexpr size_t FirstBytes = 128 << 10;
+constexpr size_t LeastHeadroomBytes = 64 << 10;
 constexpr size_t LargestStepBytes = 8 << 20;
 /// Records name each other by 32-bit offsets.
-constexpr size_t LargestFileBytes = (size_t{1} << 32) - 4 * GranuleBytes;
+constexpr size_t LargestFileBytes = (size_t{1} << 32) - LeastHeadroomBytes;
+static_assert(FirstBytes % LargestPageBytes == 0 &&
+              LargestFileBytes % LargestPageBytes == 0);
 
 size_t largestBytes;
 /// How much is mapped and has disk blocks behind it.
@@ -29,9 +31,12 @@ size_t reservedBytes;
 /// Whole pages that have been appended but not yet handed out.
 abi::Record *sparePages;
 
+/// The file grows by multiples of this.
+size_t granuleBytes() { return std::max<size_t>(16 << 10, pageBytes()); }
+
 /// What to keep reserved: when the disk fills, collapsed contexts need room.
 size_t withHeadroom(size_t bytes) {
-  return alignUp(bytes + bytes / 8 + 4 * GranuleBytes, GranuleBytes);
+  return alignUp(bytes + bytes / 8 + LeastHeadroomBytes, granuleBytes());
 }
 
 /// Maps a further segment, which takes the recording to `bytes`. Returns 0 or
@@ -63,7 +68,7 @@ int grow(size_t bytes) {
   mapping.add(next);
   reservedBytes = bytes;
   if (last) {
-    const size_t kept = alignUp(usedBytes, PageBytes) - last->offset();
+    const size_t kept = alignUp(usedBytes, pageBytes()) - last->offset();
     const size_t unused = std::exchange(last->bytes, kept) - kept;
     sys(SYS_munmap, last->address + kept, unused);
   }
@@ -79,7 +84,7 @@ void reserveUpTo(size_t end) {
     return;
   const size_t step =
       std::max(std::min(reservedBytes, LargestStepBytes), reservedBytes / 4);
-  const size_t generous = alignUp(reservedBytes + step, GranuleBytes);
+  const size_t generous = alignUp(reservedBytes + step, granuleBytes());
   if (grow(std::clamp(generous, wanted, largestBytes)) != 0 &&
       grow(wanted) != 0)
     setFlags(abi::FileStuck);
@@ -93,7 +98,7 @@ int begin(bool inFile, size_t limitBytes, uint32_t parentPid, uint32_t flags) {
   usedBytes = reservedBytes = 0;
   sparePages = nullptr;
   setMemoryLimit(limitBytes);
-  largestBytes = alignUp(std::min(limitBytes, LargestFileBytes), PageBytes);
+  largestBytes = alignUp(std::min(limitBytes, LargestFileBytes), pageBytes());
   const size_t bytes = std::min(FirstBytes, largestBytes);
   int error = inFile ? file::create() : 0;
   if (file::exists() && (error = grow(bytes)))
@@ -167,7 +172,7 @@ abi::Record *takePages(size_t bytes) {
             : bytes *
                   std::max<size_t>(
                       std::min(usedBytes / 8, LargestBatchBytes) / bytes, 1);
-    const size_t gap = alignUp(usedBytes, PageBytes) - usedBytes;
+    const size_t gap = alignUp(usedBytes, pageBytes()) - usedBytes;
     void *room = reserveRecord(gap + batch);
     if (!room)
       return nullptr;

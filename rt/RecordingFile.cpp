@@ -141,8 +141,8 @@ bool mayGrow() {
   constexpr int SomeDescriptor = 9;
   return permits(SYS_newfstatat, AT_FDCWD, path.data(), &identity, 0) &&
          permits(SYS_openat, AT_FDCWD, path.data(), Access) &&
-         permits(SYS_fallocate, SomeDescriptor, 0, 0, PageBytes) &&
-         permits(SYS_mmap, nullptr, PageBytes, Protection, MAP_SHARED,
+         permits(SYS_fallocate, SomeDescriptor, 0, 0, pageBytes()) &&
+         permits(SYS_mmap, nullptr, pageBytes(), Protection, MAP_SHARED,
                  SomeDescriptor, 0);
 }
 

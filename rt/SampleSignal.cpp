@@ -1,4 +1,4 @@
-// The kernel puts a frame of some 3.5 KiB on a stack for each signal. Which
+// The kernel puts a frame of 3 to 5 KiB on a stack for each signal. Which
 // stack can take it depends on the program:
 //
 // - Go runs its code on tiny stacks, and gives each thread an alternate one.
@@ -107,7 +107,7 @@ bool fitToAlternateStack() {
   stack_t stack{.ss_flags = SS_DISABLE};
   sys(SYS_sigaltstack, nullptr, &stack);
   const bool exists = !(stack.ss_flags & SS_DISABLE);
-  const bool isTiny = exists && stack.ss_size < SignalFrameBytes;
+  const bool isTiny = exists && stack.ss_size < signalFrameBytes();
   if (isTiny)
     sawTinyStack = true;
   if (exists && stack.ss_size < RoomyStackBytes)

@@ -9,6 +9,7 @@
 #include "rt/Text.h"
 
 #include <link.h>
+#include <sys/auxv.h>
 
 namespace bough::rt {
 
@@ -75,9 +76,10 @@ private:
         !equal(table<char>(DT_STRTAB) + symbol.st_name, name))
       return nullptr;
     auto *address = reinterpret_cast<void *>(module.l_addr + symbol.st_value);
-    return ELF64_ST_TYPE(symbol.st_info) == STT_GNU_IFUNC
-               ? reinterpret_cast<void *(*)()>(address)()
-               : address;
+    if (ELF64_ST_TYPE(symbol.st_info) != STT_GNU_IFUNC)
+      return address;
+    // On AArch64 a resolver is told what the processor can do.
+    return reinterpret_cast<void *(*)(uint64_t)>(address)(getauxval(AT_HWCAP));
   }
 
   const link_map &module;

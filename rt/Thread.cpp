@@ -99,8 +99,7 @@ void attach(Thread &thread) {
   if (++thread.record->threads == 1)
     thread.record->tid = thread.tid;
   thread.record->endNanos = 0;
-  thread.record->handle =
-      reinterpret_cast<uint64_t>(__builtin_thread_pointer());
+  thread.record->handle = pthread_self();
   thread.probedAt = thread.probedAt ? readTimeStamp() : 0;
   openEvents(thread);
   sys(SYS_prctl, PR_GET_NAME, thread.record->name);

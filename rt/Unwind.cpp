@@ -48,7 +48,7 @@ private:
   /// The kernel reads a signal mask from the page, or says that it cannot. All
   /// signals are blocked already, so blocking those of the mask does nothing.
   bool isReadable(uint64_t address) {
-    const uint64_t page = address & ~(PageBytes - 1);
+    const uint64_t page = address & ~(SmallestPageBytes - 1);
     if (!page)
       return false;
     if (page != knownPage && sys(SYS_rt_sigprocmask, SIG_BLOCK, address & ~7,
@@ -80,7 +80,7 @@ public:
     Row row;
     if (!entry.rowAt(address(), row))
       return Step::Failed;
-    if (row.registers[InstructionPointer].kind == Rule::Undefined)
+    if (row.registers[entry.returnColumn].kind == Rule::Undefined)
       return Step::Outermost;
     const auto frame = valueOf(entry, row.frameAddress, 0);
     if (!frame)
@@ -96,18 +96,35 @@ public:
     for (unsigned number = 0; number < RegisterCount; ++number)
       if (const Rule rule = row.registers[number]; rule.kind != Rule::Unchanged)
         callers[number] = valueOf(entry, rule, frameAddress).value_or(0);
+    callers[InstructionPointer] = plainAddress(callers[entry.returnColumn]);
+    // A table that loses track of the link register leads back to this frame.
+    if (callers[InstructionPointer] == registers[InstructionPointer] &&
+        callers[StackPointer] == registers[StackPointer])
+      return Step::Failed;
     copyBytes(registers, callers, sizeof callers);
     wasInterrupted = entry.isSignalFrame;
     return registers[InstructionPointer] ? Step::Made : Step::Failed;
   }
 
   /// Some linkers write no table for their stubs, which only jump through a
-  /// pointer and leave the stack as the call made it.
-  Step toCallerOfStub() {
-    if (!wasInterrupted || !isStub(memory.wordAt(address()).value_or(0)))
+  /// pointer and leave the stack as the call made it. Some kernels have none
+  /// for the return from a signal handler.
+  Step toCallerWithoutTable() {
+    const uint64_t stack = registers[StackPointer];
+    const uint64_t code =
+        memory.wordAt(registers[InstructionPointer]).value_or(0);
+    if (const auto offset = interruptedRegistersOffset(code)) {
+      for (unsigned number = 0; number < RegisterCount; ++number)
+        registers[number] =
+            memory.wordAt(stack + *offset + number * sizeof(uint64_t))
+                .value_or(0);
+      wasInterrupted = true;
+    } else if (wasInterrupted && isStub(code)) {
+      undoCall(registers, memory.wordAt(stack).value_or(0));
+      wasInterrupted = false;
+    } else {
       return Step::Failed;
-    undoCall(registers, memory.wordAt(registers[StackPointer]).value_or(0));
-    wasInterrupted = false;
+    }
     return registers[InstructionPointer] ? Step::Made : Step::Failed;
   }
 
@@ -225,7 +242,7 @@ Stack::Stack(const ucontext_t &state) {
     if (!push({address, isDescribed ? entry.start : address}))
       return;
     if (!isDescribed)
-      step = walker.toCallerOfStub();
+      step = walker.toCallerWithoutTable();
     else if (instrumented.find<void>(entry.start, 0))
       step = Step::Outermost;
     else

@@ -47,7 +47,10 @@ enum Instruction : uint8_t {
   ValueOffset,
   ValueOffsetSigned,
   ValueExpression,
-  ArgumentsSize = 0x2e,
+  // On AArch64, these say whether the return address is signed.
+  ToggleSigningWithPlace = 0x2c,
+  ToggleSigning,
+  ArgumentsSize,
   // These hold their first operand in their low six bits.
   Advance = 0x40,
   Offset = 0x80,
@@ -125,7 +128,8 @@ bool UnwindEntry::readCommonPart(const uint8_t *record) {
   }
   codeUnit = content.takeUnsigned();
   dataUnit = content.takeSigned();
-  if (content.takeUnsigned() != InstructionPointer)
+  returnColumn = content.takeUnsigned();
+  if (returnColumn >= RegisterCount)
     return false;
 
   pointerEncoding = Word;
@@ -205,6 +209,8 @@ bool UnwindEntry::run(Cursor program, uint64_t address, const Row &initial,
     const uint8_t low = code & 0x3f;
     switch (code < Advance ? code : code - low) {
     case Nop:
+    case ToggleSigning: // `plainAddress` does not need to know.
+    case ToggleSigningWithPlace:
       break;
     case SetLocation:
       location = takePointer(program, pointerEncoding);

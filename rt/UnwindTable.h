@@ -46,6 +46,8 @@ public:
   Cursor expressionOf(Rule rule) const;
 
   uint64_t start;
+  /// The register whose value in the caller is the return address.
+  uint64_t returnColumn;
   /// The function returns from a signal handler, so its "caller" was
   /// interrupted and made no call.
   bool isSignalFrame;

@@ -30,8 +30,7 @@ using ClockReader = int(clockid_t, timespec *);
 ClockReader *findClockReader() {
   const link_map *vdso =
       moduleAround(reinterpret_cast<void *>(getauxval(AT_SYSINFO_EHDR)));
-  if (void *found =
-          vdso ? SymbolTable(*vdso).find("__vdso_clock_gettime") : nullptr)
+  if (void *found = vdso ? SymbolTable(*vdso).find(FastClockSymbol) : nullptr)
     return reinterpret_cast<ClockReader *>(found);
   return [](clockid_t clock, timespec *time) -> int {
     return sys(SYS_clock_gettime, clock, time);

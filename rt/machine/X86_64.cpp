@@ -130,4 +130,9 @@ void undoCall(uint64_t (&registers)[RegisterCount], uint64_t topOfStack) {
   registers[StackPointer] += sizeof topOfStack;
 }
 
+/// libc has a table for its return from a signal handler.
+std::optional<size_t> interruptedRegistersOffset(uint64_t /*code*/) {
+  return std::nullopt;
+}
+
 } // namespace bough::rt

@@ -6,16 +6,31 @@
 #include <linux/audit.h>
 #include <ucontext.h>
 
+/// Marks a function that may be called with a stack that is not aligned.
+#define BOUGH_ALIGNS_STACK [[gnu::force_align_arg_pointer]]
+
+/// Callers bind the functions that are `preserve_most` on load by themselves.
+#define BOUGH_BIND_ON_LOAD(symbol) static_assert(sizeof(symbol))
+
 namespace bough::rt {
 
-constexpr size_t PageBytes = 4096;
+constexpr size_t SmallestPageBytes = 4096, LargestPageBytes = 4096;
+
+inline void examineMachine() {}
+constexpr size_t pageBytes() { return SmallestPageBytes; }
+
+/// Enough for any address that the kernel chooses by itself.
+constexpr unsigned AddressBits = 47;
 
 /// What a seccomp filter is told.
 constexpr uint32_t AuditArchitecture = AUDIT_ARCH_X86_64;
 
 /// A frame with the registers of AVX-512, and a few words of ours. The kernel
 /// itself demands a larger stack of a program that uses AMX.
-constexpr size_t SignalFrameBytes = 4096;
+constexpr size_t signalFrameBytes() { return 4096; }
+
+/// The vDSO's name for `clock_gettime`.
+constexpr char FastClockSymbol[] = "__vdso_clock_gettime";
 
 inline long systemCall(long number, const long (&words)[6]) {
   register long r10 __asm__("r10") = words[3];
@@ -58,6 +73,8 @@ inline uint64_t registerIn(const ucontext_t &state, unsigned number) {
       REG_R12, REG_R13, REG_R14, REG_R15, REG_RIP};
   return state.uc_mcontext.gregs[Places[number]];
 }
+
+inline uint64_t plainAddress(uint64_t returnAddress) { return returnAddress; }
 
 } // namespace bough::rt
 

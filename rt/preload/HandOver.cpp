@@ -83,7 +83,7 @@ int wrap_asprintf(char **text, char *format, ...) BOUGH_INTERPOSES(asprintf);
 int wrap_asprintf(char **text, char *format, ...) {
   va_list values;
   va_start(values, format);
-  const long length = wrap_vasprintf(static_cast<void *>(text), format, values,
+  const long length = wrap_vasprintf(static_cast<void *>(text), format, &values,
                                      nullptr, nullptr, nullptr);
   va_end(values);
   return length;
@@ -95,7 +95,7 @@ int wrap___asprintf_chk(char **text, void *level, char *format, ...) {
   va_list values;
   va_start(values, format);
   const long length = wrap___vasprintf_chk(static_cast<void *>(text), level,
-                                           format, values, nullptr, nullptr);
+                                           format, &values, nullptr, nullptr);
   va_end(values);
   return length;
 }

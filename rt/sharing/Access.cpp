@@ -390,4 +390,10 @@ void forgetBlock(void *block) {
     forget(reinterpret_cast<uintptr_t>(block), malloc_usable_size(block));
 }
 
+BOUGH_BIND_ON_LOAD(BOUGH_SHARING_READ);
+BOUGH_BIND_ON_LOAD(BOUGH_SHARING_WRITE);
+BOUGH_BIND_ON_LOAD(BOUGH_SHARING_UPDATE);
+BOUGH_BIND_ON_LOAD(BOUGH_SHARING_FORGET);
+BOUGH_BIND_ON_LOAD(BOUGH_SHARING_FREE);
+
 } // namespace bough::rt::sharing

@@ -17,6 +17,7 @@ namespace bough::rt::sharing {
 using abi::sharing::CacheLineBytes;
 using abi::sharing::CacheLines;
 using abi::sharing::MaxThreads;
+using abi::sharing::PageBytes;
 using abi::sharing::Stamp;
 
 /// Some bytes of one cache line.
