@@ -9,6 +9,7 @@
 #include "llvm/IR/Module.h"
 #include "llvm/Support/CommandLine.h"
 #include "llvm/Transforms/Utils/BasicBlockUtils.h"
+#include "llvm/Transforms/Utils/ModuleUtils.h"
 
 using namespace llvm;
 
@@ -22,29 +23,47 @@ cl::opt<bool> notShared(
     cl::desc(
         "Unless it is compiled with -fPIC, the code is for an executable"));
 
-/// Is used directly, not through `llvm.threadlocal.address`, so that no
-/// thread's address for it is kept across a call: a fiber may come back on
-/// another.
-GlobalVariable *current(IRBuilder<> &builder) {
-  Module &module = *builder.GetInsertBlock()->getModule();
-  if (GlobalVariable *known = module.getNamedGlobal(BOUGH_CURRENT))
+/// An executable reaches a context ID of its own without a register for the
+/// offset, and the runtime then uses that one too.
+bool definesItself(const Module &module, StringRef name) {
+  return name == BOUGH_CURRENT && notShared && !emulatesThreadLocals() &&
+         (module.getPICLevel() == PICLevel::NotPIC ||
+          module.getPIELevel() != PIELevel::Default);
+}
+
+/// Is used directly, not through `llvm.threadlocal.address`, so that the
+/// optimizer keeps no thread's address for it across a call.
+GlobalVariable *variableFor(Module &module, StringRef name) {
+  if (GlobalVariable *known = module.getNamedGlobal(name))
     return known;
+  Type *pointer = PointerType::getUnqual(module.getContext());
   auto *variable = new GlobalVariable(
-      module, builder.getPtrTy(), false, GlobalValue::ExternalLinkage, nullptr,
-      BOUGH_CURRENT, nullptr, GlobalValue::InitialExecTLSModel);
-  // An executable reaches a variable of its own without a register for the
-  // offset, and the runtime then uses that one too.
-  if (notShared && (module.getPICLevel() == PICLevel::NotPIC ||
-                    module.getPIELevel() != PIELevel::Default)) {
+      module, pointer, false, GlobalValue::ExternalLinkage, nullptr, name,
+      nullptr, GlobalValue::InitialExecTLSModel);
+  if (definesItself(module, name)) {
     variable->setInitializer(
-        module.getOrInsertGlobal(BOUGH_ROOT_SLOT, builder.getPtrTy()));
+        module.getOrInsertGlobal(BOUGH_ROOT_SLOT, pointer));
     variable->setLinkage(GlobalValue::WeakAnyLinkage);
-    variable->setComdat(module.getOrInsertComdat(BOUGH_CURRENT));
+    variable->setComdat(module.getOrInsertComdat(name));
     variable->setThreadLocalMode(GlobalValue::LocalExecTLSModel);
     variable->setDSOLocal(true);
     variable->setAlignment(Align(alignof(void *)));
   }
   return variable;
+}
+
+bool needsAssembly(const Module &module) {
+  return emulatesThreadLocals() || Target::of(module)->keepsThreadPointer();
+}
+
+/// Returns whether the module defines the variable. The optimizer does not see
+/// that assembly uses it.
+bool defineForAssembly(Module &module, StringRef name) {
+  if (!definesItself(module, name))
+    return false;
+  if (!module.getNamedGlobal(name))
+    appendToCompilerUsed(module, variableFor(module, name));
+  return true;
 }
 
 /// A function that is called directly shares its slots with only a few others:
@@ -56,14 +75,48 @@ bool needsWholeKey(const Function &function) {
 
 } // namespace
 
-// These are volatile because signal handlers read the context ID.
-Value *getCurrent(IRBuilder<> &builder) {
+CallInst *callPreservingMost(IRBuilder<> &builder, StringRef name, Type *result,
+                             ArrayRef<Value *> arguments) {
+  const auto types = to_vector(
+      map_range(arguments, [](Value *value) { return value->getType(); }));
+  FunctionCallee callee =
+      builder.GetInsertBlock()->getModule()->getOrInsertFunction(
+          name, FunctionType::get(result, types, false));
+  auto *declaration = cast<Function>(callee.getCallee());
+  declaration->setCallingConv(CallingConv::PreserveMost);
+  declaration->setDoesNotThrow();
+  declaration->addFnAttr(Attribute::NonLazyBind);
+  CallInst *call = builder.CreateCall(callee, arguments);
+  call->setCallingConv(CallingConv::PreserveMost);
+  return call;
+}
+
+Value *loadThreadLocal(IRBuilder<> &builder, StringRef name) {
+  Module &module = *builder.GetInsertBlock()->getModule();
+  if (needsAssembly(module))
+    return Target::of(module)->loadThreadLocal(builder, name,
+                                               defineForAssembly(module, name));
   return unsanitized(
-      builder.CreateLoad(builder.getPtrTy(), current(builder), true, "slot"));
+      builder.CreateLoad(builder.getPtrTy(), variableFor(module, name), true));
+}
+
+void storeThreadLocal(IRBuilder<> &builder, StringRef name, Value *value) {
+  Module &module = *builder.GetInsertBlock()->getModule();
+  if (needsAssembly(module))
+    Target::of(module)->storeThreadLocal(
+        builder, name, defineForAssembly(module, name), value);
+  else
+    unsanitized(builder.CreateStore(value, variableFor(module, name), true));
+}
+
+Value *getCurrent(IRBuilder<> &builder) {
+  Value *slot = loadThreadLocal(builder, BOUGH_CURRENT);
+  slot->setName("slot");
+  return slot;
 }
 
 void setCurrent(IRBuilder<> &builder, Value *slot) {
-  unsanitized(builder.CreateStore(slot, current(builder), true));
+  storeThreadLocal(builder, BOUGH_CURRENT, slot);
 }
 
 Value *inBlock(IRBuilder<> &builder, Value *block, int64_t offset) {

@@ -14,6 +14,18 @@ T *unsanitized(T *access) {
   return access;
 }
 
+/// Calls a function of the runtime's that is `preserve_most`.
+llvm::CallInst *callPreservingMost(llvm::IRBuilder<> &builder,
+                                   llvm::StringRef name, llvm::Type *result,
+                                   llvm::ArrayRef<llvm::Value *> arguments);
+
+/// These reach a thread-local pointer of the runtime's. Each finds the thread
+/// anew, as a fiber may come back from a call on another, and is volatile, as
+/// signal handlers use the pointer too.
+llvm::Value *loadThreadLocal(llvm::IRBuilder<> &builder, llvm::StringRef name);
+void storeThreadLocal(llvm::IRBuilder<> &builder, llvm::StringRef name,
+                      llvm::Value *value);
+
 llvm::Value *getCurrent(llvm::IRBuilder<> &builder);
 void setCurrent(llvm::IRBuilder<> &builder, llvm::Value *slot);
 

@@ -73,10 +73,13 @@ std::optional<ExternalCall> routineFor(StringRef operation,
   const auto *vector = dyn_cast<FixedVectorType>(type);
   const unsigned lanes = vector ? vector->getNumElements() : 1;
   type = type->getScalarType();
-  if (type->isX86_FP80Ty())
-    return ExternalCall{routine->forLongDouble, lanes};
-  if (Target::of(*instruction.getModule())
-          ->hasInstructionFor(operation, *instruction.getFunction()))
+  const Target &target = *Target::of(*instruction.getModule());
+  if (target.isLongDouble(*type))
+    return ExternalCall{operation == "powi" && type->isFP128Ty()
+                            ? "__powitf2"
+                            : routine->forLongDouble,
+                        lanes};
+  if (target.hasInstructionFor(operation, *instruction.getFunction()))
     return std::nullopt;
   if (type->isDoubleTy())
     return ExternalCall{routine->forDouble, lanes};
@@ -95,14 +98,12 @@ bool isExpanded(const MemIntrinsic &call, const TargetTransformInfo &target,
   const auto *length = dyn_cast<ConstantInt>(call.getLength());
   if (!length)
     return false;
-  if (!optimize)
-    return isa<MemCpyInst>(call) && length->getValue().ule(32);
-  const unsigned stores =
-      (isa<MemSetInst>(call) ? 16 : 8) >> call.getFunction()->hasOptSize();
   const uint64_t storeBytes = std::max<uint64_t>(
       target.getRegisterBitWidth(TargetTransformInfo::RGK_FixedWidthVector) / 8,
       8);
-  return length->getValue().ule(stores * storeBytes);
+  return length->getValue().ule(
+      Target::of(*call.getModule())
+          ->mostExpandedBytes(call, storeBytes, optimize));
 }
 
 /// It compares a constant size with a few loads, of which the last may overlap.
@@ -150,7 +151,8 @@ std::optional<ExternalCall> asExternalCall(Instruction &instruction,
     return std::nullopt;
   if (optimize && !call->isNoBuiltin()) {
     // The processor takes square roots; the library only reports an error.
-    if (name == "sqrt" || name == "sqrtf" || name == "sqrtl")
+    if (name == "sqrt" || name == "sqrtf" ||
+        (name == "sqrtl" && call->getType()->isX86_FP80Ty()))
       return std::nullopt;
     if ((name == "memcmp" || name == "bcmp") &&
         isExpandedComparison(*call, name == "memcmp", target))

@@ -1,5 +1,7 @@
 #include "pass/Constants.h"
 
+#include "pass/Compat.h"
+
 #include "llvm/IR/Constants.h"
 
 using namespace llvm;
@@ -11,6 +13,9 @@ GlobalVariable *addConstant(Module &module, Type *type, const Twine &name,
   auto *global = new GlobalVariable(module, type, /*isConstant=*/true,
                                     GlobalValue::PrivateLinkage, nullptr, name);
   global->setAlignment(Align(alignment));
+  // An `abi::Relative` would not reach the sections for large data.
+  if (tripleOf(module).isX86() && module.getCodeModel() > CodeModel::Small)
+    global->setCodeModel(CodeModel::Small);
   GlobalValue::SanitizerMetadata unsanitized;
   unsanitized.NoAddress = unsanitized.NoHWAddress = true;
   global->setSanitizerMetadata(unsanitized);

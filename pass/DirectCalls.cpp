@@ -3,6 +3,7 @@
 #include "pass/Access.h"
 #include "pass/Host.h"
 #include "pass/Marks.h"
+#include "pass/Target.h"
 
 #include "llvm/IR/DebugInfoMetadata.h"
 #include "llvm/IR/InstIterator.h"
@@ -21,6 +22,7 @@ constexpr StringRef TakesSlot = "bough-takes-slot";
 bool isSlotRegisterFree(const Function &function) {
   return is_contained({CallingConv::C, CallingConv::Fast},
                       function.getCallingConv()) &&
+         Target::of(*function.getParent())->hasNestRegister(function) &&
          !function.getAttributes().hasAttrSomewhere(Attribute::Nest) &&
          none_of(ArrayRef<StringRef>{"split-stack", "fentry-call",
                                      "patchable-function-entry",

@@ -9,11 +9,19 @@
 #include <string>
 #include <unistd.h>
 
+namespace bough {
+
+/// Stands for `PassPluginLibraryInfo`, whose layout differs between versions.
+/// That is always large enough to be returned in memory that the caller
+/// provides. So is a type that cannot be copied, and a function that returns
+/// another's result of such a type has to pass that memory on.
+struct Info {
+  Info(const Info &) = delete;
+};
+
 namespace {
 
-/// The layout of `PassPluginLibraryInfo` differs between versions, but it is
-/// always returned through a pointer that the caller passes.
-using GetInfo = void *(*)(void *result);
+using GetInfo = Info (*)();
 
 GetInfo getInfo;
 
@@ -59,7 +67,8 @@ unsigned hostMajorVersion() {
 
 } // namespace
 
-extern "C" [[gnu::visibility("default")]] void *
-llvmGetPassPluginInfo(void *result) {
-  return getInfo(result);
-}
+[[gnu::visibility("default")]] Info
+getPluginInfo() __asm__("llvmGetPassPluginInfo");
+Info getPluginInfo() { return getInfo(); }
+
+} // namespace bough

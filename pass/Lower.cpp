@@ -5,6 +5,7 @@
 #include "pass/Diagnostics.h"
 #include "pass/DirectCalls.h"
 #include "pass/Effects.h"
+#include "pass/Faults.h"
 #include "pass/Lines.h"
 #include "pass/Notices.h"
 #include "pass/Passes.h"
@@ -157,8 +158,11 @@ private:
     IRBuilder<> builder(&increment);
     Value *address = inBlock(builder, entry.block, abi::counterOffset(counter));
     Value *old = unsanitized(builder.CreateLoad(builder.getInt64Ty(), address));
+    // The code generator may put a store off until after a fault, to pair it
+    // with that of the next counter.
     unsanitized(builder.CreateStore(
-        builder.CreateAdd(old, asIncrement(increment)->amount), address));
+        builder.CreateAdd(old, asIncrement(increment)->amount), address,
+        /*isVolatile=*/recoversFromFaults(*function.getParent())));
     increment.eraseFromParent();
   }
 

@@ -3,6 +3,7 @@
 #include "abi/Measures.h"
 #include "abi/Signals.h"
 #include "abi/Teams.h"
+#include "pass/Target.h"
 
 #include "llvm/IR/DebugInfoMetadata.h"
 #include "llvm/IR/IRBuilder.h"
@@ -132,19 +133,21 @@ void noticeTeams(Module &module) {
 
 /// Shows the runtime each seccomp filter before it is installed.
 void noticeFilters(Module &module) {
-  constexpr uint64_t Prctl = 157, Seccomp = 317, SetSeccomp = 22;
+  constexpr uint64_t SetSeccomp = 22;
+  const Target::SystemCalls numbers = Target::of(module)->systemCalls();
   for (CallBase *call : callsTo(module, {"prctl", "syscall"})) {
     IRBuilder<> builder(call);
     SmallVector<Value *, 4> words;
     if (call->getCalledOperand()->getName() == "prctl")
-      words.push_back(builder.getInt64(Prctl));
+      words.push_back(builder.getInt64(numbers.prctl));
     append_range(words, call->args());
     words.resize(4, builder.getInt64(0));
     const auto mayBe = [&](unsigned index, uint64_t value) {
       const auto *constant = dyn_cast<ConstantInt>(words[index]);
       return !constant || constant->equalsInt(value);
     };
-    if (!(mayBe(0, Seccomp) || (mayBe(0, Prctl) && mayBe(1, SetSeccomp))) ||
+    if (!(mayBe(0, numbers.seccomp) ||
+          (mayBe(0, numbers.prctl) && mayBe(1, SetSeccomp))) ||
         !all_of(words,
                 [](Value *word) { return word->getType()->isIntOrPtrTy(); }))
       continue;

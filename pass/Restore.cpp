@@ -3,6 +3,7 @@
 #include "abi/Descriptor.h"
 #include "pass/Compat.h"
 #include "pass/TailCalls.h"
+#include "pass/Target.h"
 
 #include "llvm/ADT/DepthFirstIterator.h"
 #include "llvm/IR/Dominators.h"
@@ -185,29 +186,20 @@ private:
   void callUnlessCallerRestores(CallInst &call, Value *isUnknown,
                                 Instruction &jump) {
     IRBuilder<> builder(&jump);
-    Type *pointer = builder.getPtrTy();
-    Module &module = *function.getParent();
-    auto *tailFrame = cast<GlobalVariable>(
-        module.getOrInsertGlobal(BOUGH_TAIL_FRAME, pointer));
-    tailFrame->setThreadLocalMode(GlobalValue::InitialExecTLSModel);
-
-    Value *outer = unsanitized(builder.CreateLoad(pointer, tailFrame, true));
-    Value *callersStack = builder.CreatePtrAdd(
-        builder.CreateIntrinsic(Intrinsic::addressofreturnaddress, {pointer},
-                                {}),
-        builder.getInt64(module.getDataLayout().getPointerSize()));
+    Value *outer = loadThreadLocal(builder, BOUGH_TAIL_FRAME);
+    Value *callersStack =
+        Target::of(*function.getParent())->callersStack(builder);
     Instruction *end = SplitBlockAndInsertIfThen(
         builder.CreateAnd(isUnknown, builder.CreateICmpNE(outer, callersStack)),
         jump.getIterator(), /*Unreachable=*/true,
         weightsIfUsually(false, function.getContext()));
     builder.SetInsertPoint(end);
-    unsanitized(
-        builder.CreateStore(builder.CreateStackSave(), tailFrame, true));
+    storeThreadLocal(builder, BOUGH_TAIL_FRAME, builder.CreateStackSave());
     auto *real = cast<CallInst>(builder.Insert(call.clone()));
     real->setTailCall(false);
     real->setDebugLoc(call.getDebugLoc());
     addedCalls.push_back(real);
-    unsanitized(builder.CreateStore(outer, tailFrame, true));
+    storeThreadLocal(builder, BOUGH_TAIL_FRAME, outer);
     restore(end);
     returnResult(builder, real);
     end->eraseFromParent();

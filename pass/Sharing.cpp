@@ -1,5 +1,6 @@
 #include "pass/Sharing.h"
 
+#include "pass/Access.h"
 #include "pass/Compat.h"
 
 #include "llvm/IR/DebugInfoMetadata.h"
@@ -44,17 +45,7 @@ public:
 
 private:
   void call(StringRef name, ArrayRef<Value *> arguments) {
-    SmallVector<Type *, 4> types;
-    for (const Value *argument : arguments)
-      types.push_back(argument->getType());
-    FunctionCallee callee = module.getOrInsertFunction(
-        name, FunctionType::get(builder.getVoidTy(), types, false));
-    auto *declaration = cast<Function>(callee.getCallee());
-    declaration->setCallingConv(CallingConv::PreserveMost);
-    declaration->setDoesNotThrow();
-    declaration->addFnAttr(Attribute::NonLazyBind);
-    builder.CreateCall(callee, arguments)
-        ->setCallingConv(CallingConv::PreserveMost);
+    callPreservingMost(builder, name, builder.getVoidTy(), arguments);
   }
 
   Value *field(Value *base, int64_t offset) {
@@ -74,16 +65,6 @@ private:
   void store(Value *value, Value *address) {
     builder.CreateAlignedStore(value, address, Align(), true)
         ->setNoSanitizeMetadata();
-  }
-
-  Value *loadCache() {
-    GlobalVariable *cache = module.getNamedGlobal(BOUGH_SHARING_CACHE);
-    if (!cache)
-      cache = new GlobalVariable(module, builder.getPtrTy(), false,
-                                 GlobalValue::ExternalLinkage, nullptr,
-                                 BOUGH_SHARING_CACHE, nullptr,
-                                 GlobalValue::InitialExecTLSModel);
-    return load(builder.getPtrTy(), cache);
   }
 
   /// Goes on if `condition` holds, and otherwise to the runtime.
@@ -121,7 +102,7 @@ private:
     builder.SetInsertPoint(head);
 
     Value *address = builder.CreatePtrToInt(event.address, word);
-    Value *cache = loadCache();
+    Value *cache = loadThreadLocal(builder, BOUGH_SHARING_CACHE);
     Value *entry = element(
         cache, offsetof(Cache, pages),
         builder.CreateAnd(builder.CreateLShr(address, Log2_64(PageBytes)),

@@ -1,11 +1,14 @@
 #include "pass/Target.h"
 
 #include "abi/Descriptor.h"
+#include "pass/Access.h"
 #include "pass/Compat.h"
 #include "pass/Host.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/IR/InlineAsm.h"
+#include "llvm/IR/IntrinsicInst.h"
+#include "llvm/Support/CommandLine.h"
 #include "llvm/Support/FormatVariadic.h"
 #include "llvm/TargetParser/X86TargetParser.h"
 
@@ -14,12 +17,40 @@ using namespace llvm;
 namespace bough {
 namespace {
 
+cl::opt<bool> emulatedTls("bough-emulated-tls",
+                          cl::desc("The code is compiled with -femulated-tls"));
+
+StringRef processorOf(const Function &function) {
+  return function.getFnAttribute("target-cpu").getValueAsString();
+}
+
 StringRef featuresOf(const Function &function) {
   return function.getFnAttribute("target-features").getValueAsString();
 }
 
+CallInst *emitAssembly(IRBuilder<> &builder, StringRef text,
+                       StringRef constraints, ArrayRef<Value *> operands = {}) {
+  const SmallVector<Type *, 2> types(operands.size(), builder.getPtrTy());
+  CallInst *call = builder.CreateCall(
+      InlineAsm::get(FunctionType::get(builder.getPtrTy(), types, false), text,
+                     constraints, /*hasSideEffects=*/true),
+      operands);
+  call->setDoesNotThrow();
+  return call;
+}
+
+/// Like a volatile access, it stays in its place and always comes back.
+CallInst *emitAccess(IRBuilder<> &builder, StringRef text,
+                     StringRef constraints, ArrayRef<Value *> operands = {}) {
+  CallInst *call = emitAssembly(builder, text, constraints, operands);
+  call->addFnAttr(Attribute::WillReturn);
+  return unsanitized(call);
+}
+
 class X86Target : public Target {
 public:
+  /// A call in any convention would make a leaf set up a frame, and move its
+  /// arguments out of the way, on the path that makes no call too.
   Value *callFind(IRBuilder<> &builder, Value *slot,
                   Constant *descriptor) const override {
     // Stepping over the red zone leaves the unwind table wrong for a moment, so
@@ -28,16 +59,60 @@ public:
     const bool mayBeInlined = isForLinkTimeOptimization(*function.getParent());
     if (!mayBeInlined)
       function.addFnAttr(Attribute::NoRedZone);
-    Type *pointer = builder.getPtrTy();
-    CallInst *call = builder.CreateCall(
-        InlineAsm::get(FunctionType::get(pointer, {pointer, pointer}, false),
-                       mayBeInlined ? CallFindBelow : CallFind,
-                       "={r11},{r10},0,~{flags},~{memory}" +
-                           vectorClobbers(function),
-                       /*hasSideEffects=*/true),
-        {slot, descriptor});
-    call->setDoesNotThrow();
-    return call;
+    return emitAssembly(builder, mayBeInlined ? CallFindBelow : CallFind,
+                        "={r11},{r10},0,~{flags},~{memory}" +
+                            vectorClobbers(function),
+                        {slot, descriptor});
+  }
+
+  bool keepsThreadPointer() const override { return false; }
+
+  Instruction *loadThreadLocal(IRBuilder<> &builder, StringRef name,
+                               bool /*isOwn*/) const override {
+    return emitAccess(
+        builder,
+        findOffset(name) +
+            ".byte 0x64, 0x4d, 0x8b, 0x1b", // mov %fs:(%r11), %r11
+        "={r11}");
+  }
+
+  void storeThreadLocal(IRBuilder<> &builder, StringRef name, bool /*isOwn*/,
+                        Value *value) const override {
+    emitAccess(builder,
+               findOffset(name) +
+                   ".byte 0x64, 0x4d, 0x89, 0x13", // mov %r10, %fs:(%r11)
+               "=&{r11},{r10}", value);
+  }
+
+  Value *callersStack(IRBuilder<> &builder) const override {
+    return inBlock(builder,
+                   builder.CreateIntrinsic(Intrinsic::addressofreturnaddress,
+                                           {builder.getPtrTy()}, {}),
+                   sizeof(uint64_t));
+  }
+
+  bool hasNestRegister(const Function & /*function*/) const override {
+    return true;
+  }
+
+  SystemCalls systemCalls() const override {
+    return {.prctl = 157, .seccomp = 317};
+  }
+
+  std::optional<unsigned> instructionBytes() const override {
+    return std::nullopt;
+  }
+
+  uint64_t mostExpandedBytes(const MemIntrinsic &call, uint64_t storeBytes,
+                             bool optimize) const override {
+    if (!optimize)
+      return isa<MemCpyInst>(call) ? 32 : 0;
+    return storeBytes * (isa<MemSetInst>(call) ? 16 : 8) >>
+           call.getFunction()->hasOptSize();
+  }
+
+  bool isLongDouble(const Type &type) const override {
+    return type.isX86_FP80Ty();
   }
 
   bool hasInstructionFor(StringRef operation,
@@ -52,8 +127,7 @@ public:
 
   void addFlags(const Function &function,
                 std::set<std::string> &flags) const override {
-    const StringRef processor =
-        function.getFnAttribute("target-cpu").getValueAsString();
+    const StringRef processor = processorOf(function);
     if (X86::parseArchX86(processor) == X86::CK_None)
       return;
     if (processor != "x86-64")
@@ -80,6 +154,12 @@ private:
       ".long " BOUGH_FIND_BELOW "@GOTPCREL - 4\n\t"
       ".byte 0x48, 0x83, 0xec, -" BOUGH_RED_ZONE; // sub $-128, %rsp
 
+  static std::string findOffset(StringRef name) {
+    return formatv(".byte 0x4c, 0x8b, 0x1d\n\t" // mov ...(%rip), %r11
+                   ".long {0}@GOTTPOFF - 4\n\t",
+                   name);
+  }
+
   /// The runtime keeps the registers of SSE, but not the wider ones of AVX.
   /// Each register that is named takes the code generator long to look up.
   static std::string vectorClobbers(const Function &function) {
@@ -97,15 +177,141 @@ private:
   }
 };
 
+class AArch64Target : public Target {
+public:
+  /// Any call makes a function save its link register, so assembly would gain
+  /// little. With a real call, the code generator looks after SVE and SME.
+  Value *callFind(IRBuilder<> &builder, Value *slot,
+                  Constant *descriptor) const override {
+    return callPreservingMost(builder, BOUGH_MISS, builder.getPtrTy(),
+                              {slot, descriptor});
+  }
+
+  bool keepsThreadPointer() const override { return true; }
+
+  Instruction *loadThreadLocal(IRBuilder<> &builder, StringRef name,
+                               bool isOwn) const override {
+    return emitAccess(builder, access("ldr $0", name, isOwn),
+                      isOwn ? "=r" : "=r,~{x17}");
+  }
+
+  void storeThreadLocal(IRBuilder<> &builder, StringRef name, bool isOwn,
+                        Value *value) const override {
+    emitAccess(builder, access("str $1", name, isOwn),
+               isOwn ? "=&r,r" : "=&r,r,~{x17}", value);
+  }
+
+  Value *callersStack(IRBuilder<> &builder) const override {
+    return builder.CreateIntrinsic(Intrinsic::sponentry, {builder.getPtrTy()},
+                                   {});
+  }
+
+  /// It is x18 up to LLVM 20, and x15 from then on.
+  bool hasNestRegister(const Function &function) const override {
+    return !featuresOf(function).contains("+reserve-x15") &&
+           !featuresOf(function).contains("+reserve-x18");
+  }
+
+  SystemCalls systemCalls() const override {
+    return {.prctl = 167, .seccomp = 277};
+  }
+
+  std::optional<unsigned> instructionBytes() const override { return 4; }
+
+  uint64_t mostExpandedBytes(const MemIntrinsic &call, uint64_t storeBytes,
+                             bool optimize) const override {
+    if (!optimize)
+      return 32;
+    const bool savesSpace = call.getFunction()->hasOptSize();
+    if (isa<MemSetInst>(call))
+      return storeBytes * (savesSpace ? 8 : 32);
+    return storeBytes * (savesSpace || isa<MemMoveInst>(call) ? 4 : 16);
+  }
+
+  bool isLongDouble(const Type &type) const override {
+    return type.isFP128Ty();
+  }
+
+  bool hasInstructionFor(StringRef operation,
+                         const Function & /*function*/) const override {
+    return is_contained({"ceil", "floor", "fma", "llround", "lround",
+                         "nearbyint", "rint", "round", "roundeven", "trunc"},
+                        operation);
+  }
+
+  /// Features have no options of their own here, and follow the processor or
+  /// the architecture. The target is named so that no one compares the costs of
+  /// two machines unawares.
+  void addFlags(const Function &function,
+                std::set<std::string> &flags) const override {
+    flags.insert("--target=aarch64-linux-gnu");
+    const StringRef processor = processorOf(function);
+    const bool isGeneric = processor.empty() || processor == "generic";
+    std::string features;
+    for (const StringRef feature : split(featuresOf(function), ','))
+      if (feature.starts_with("+") &&
+          !is_contained({"+fp-armv8", "+neon", "+outline-atomics", "+v8a"},
+                        feature))
+        features += feature;
+    if (!isGeneric)
+      flags.insert("-mcpu=" + processor.str());
+    else if (!features.empty())
+      flags.insert("-march=armv8-a" + features);
+    if (const std::string protection = branchProtectionOf(function);
+        !protection.empty())
+      flags.insert("-mbranch-protection=" + protection);
+  }
+
+private:
+  /// Ends `instruction` with the variable's address, for which it uses `$0` and
+  /// perhaps x17. Unlike LLVM's own code, this works in the large code model.
+  static std::string access(StringRef instruction, StringRef name, bool isOwn) {
+    return formatv(isOwn ? "mrs $0, tpidr_el0\n\t"
+                           "add $0, $0, #:tprel_hi12:{1}, lsl #12\n\t"
+                           "{0}, [$0, :tprel_lo12_nc:{1}]"
+                         : "adrp x17, :gottprel:{1}\n\t"
+                           "ldr x17, [x17, :gottprel_lo12:{1}]\n\t"
+                           "mrs $0, tpidr_el0\n\t"
+                           "{0}, [$0, x17]",
+                   instruction, name);
+  }
+
+  /// Before LLVM 19, only the module tells.
+  static std::string branchProtectionOf(const Function &function) {
+    const auto has = [&](StringRef name) {
+      const auto *flag = mdconst::extract_or_null<ConstantInt>(
+          function.getParent()->getModuleFlag(name));
+      return flag ? !flag->isZero() : function.hasFnAttribute(name);
+    };
+    const bool signs = has("sign-return-address");
+    if (has("branch-target-enforcement"))
+      return signs ? "standard" : "bti";
+    return signs ? "pac-ret" : "";
+  }
+};
+
 } // namespace
+
+bool emulatesThreadLocals() { return emulatedTls; }
 
 const Target *Target::of(const Module &module) {
   static const X86Target x86;
+  static const AArch64Target aarch64;
   const Triple triple = tripleOf(module);
-  return triple.getArch() == Triple::x86_64 && triple.isOSLinux() &&
-                 !triple.isX32()
-             ? &x86
-             : nullptr;
+  // The runtime needs glibc and pointers of 64 bits. Some distributions name no
+  // environment.
+  if (!triple.isOSLinux() ||
+      !is_contained({Triple::GNU, Triple::UnknownEnvironment},
+                    triple.getEnvironment()))
+    return nullptr;
+  switch (triple.getArch()) {
+  case Triple::x86_64:
+    return &x86;
+  case Triple::aarch64:
+    return &aarch64;
+  default:
+    return nullptr;
+  }
 }
 
 } // namespace bough

@@ -2,6 +2,7 @@
 
 #include "pass/Compat.h"
 #include "pass/Descriptors.h"
+#include "pass/Target.h"
 #include "pass/cost/PlainCopy.h"
 #include "pass/cost/Prices.h"
 
@@ -156,7 +157,18 @@ StringRef externalCallee(const MachineInstr &call) {
   return {};
 }
 
-unsigned priceOf(const MachineInstr &instruction, const TargetInstrInfo &info) {
+/// Where a conditional branch leads, if that is within the function.
+const MachineBasicBlock *conditionalTarget(const MachineInstr &instruction) {
+  if (instruction.isConditionalBranch())
+    for (const MachineOperand &operand : instruction.explicit_operands())
+      if (operand.isMBB())
+        return operand.getMBB();
+  return nullptr;
+}
+
+/// `width` is the size of all the target's instructions, if there is one.
+unsigned priceOf(const MachineInstr &instruction, const TargetInstrInfo &info,
+                 std::optional<unsigned> width) {
   if (instruction.isInlineAsm())
     return priceOfAssembly(
         instruction.getOperand(InlineAsm::MIOp_AsmString).getSymbolName());
@@ -165,8 +177,12 @@ unsigned priceOf(const MachineInstr &instruction, const TargetInstrInfo &info) {
       any_of(instruction.memoperands(), [](const MachineMemOperand *access) {
         return access->isAtomic();
       });
-  return isAtomicUpdate ? AtomicPrice
-                        : priceOfOpcode(info.getName(instruction.getOpcode()));
+  if (isAtomicUpdate)
+    return AtomicPrice;
+  // A few of LLVM's instructions stand for several, or for none.
+  const unsigned count =
+      width ? info.getInstSizeInBytes(instruction) / *width : 1;
+  return count * priceOfOpcode(info.getName(instruction.getOpcode()));
 }
 
 /// Cuts one function into stretches.
@@ -174,7 +190,10 @@ class Reader {
 public:
   Reader(const MachineFunction &function, const PlainCopy &copy,
          const MachineBlockFrequencyInfo &frequencies)
-      : function(function), copy(copy), code(function.getNumBlockIDs() + 1) {
+      : function(function), copy(copy),
+        width(Target::of(*function.getFunction().getParent())
+                  ->instructionBytes()),
+        code(function.getNumBlockIDs() + 1) {
     code.front().label = Outside;
     code.front().branches.push_back({startOf(function.front()), 1});
     for (const MachineBasicBlock &block : function) {
@@ -262,7 +281,8 @@ private:
       if (instruction.isMetaInstruction())
         continue;
       locate(instruction.getDebugLoc());
-      add(0, priceOf(instruction, *function.getSubtarget().getInstrInfo()));
+      add(0,
+          priceOf(instruction, *function.getSubtarget().getInstrInfo(), width));
       if (instruction.isCall())
         addCall(externalCallee(instruction));
 
@@ -270,9 +290,7 @@ private:
       if (instruction.isReturn() && fallsThrough) { // A conditional tail call.
         branch(Prologue, 0.5);
         beginStretch(0.5);
-      } else if (instruction.isConditionalBranch() &&
-                 instruction.getOperand(0).isMBB()) {
-        const MachineBasicBlock *target = instruction.getOperand(0).getMBB();
+      } else if (const auto *target = conditionalTarget(instruction)) {
         const double taken = targets.lookup(target) / (remaining() + 1);
         targets.erase(target);
         branch(startOf(*target), taken);
@@ -282,7 +300,8 @@ private:
 
     // Code that falls into an aligned loop nearly always runs through padding.
     const MachineBasicBlock *next = block.getNextNode();
-    if (fallsThrough && targets.contains(next) && next->getAlignment() > 1)
+    if (fallsThrough && targets.contains(next) &&
+        next->getAlignment() > width.value_or(1))
       add(0, 1);
     const double sum = remaining();
     for (const auto &[target, weight] : targets)
@@ -298,6 +317,7 @@ private:
 
   const MachineFunction &function;
   const PlainCopy &copy;
+  const std::optional<unsigned> width;
   std::vector<Stretch> code;
   unsigned current = Prologue;
   const DILocation *location = nullptr;
@@ -338,13 +358,15 @@ private:
 std::unique_ptr<TargetMachine> targetFor(const Module &module,
                                          CodeGenOptLevel level) {
   std::string error;
-  const Target *target =
+  const llvm::Target *target =
       TargetRegistry::lookupTarget(module.getTargetTriple(), error);
   if (!target)
     return nullptr;
+  TargetOptions options;
+  options.EmulatedTLS = emulatesThreadLocals();
   // Each function names its own processor and features.
   return std::unique_ptr<TargetMachine>(target->createTargetMachine(
-      module.getTargetTriple(), "", "", TargetOptions(),
+      module.getTargetTriple(), "", "", options,
       module.getPICLevel() == PICLevel::NotPIC ? Reloc::Static : Reloc::PIC_,
       module.getCodeModel(), level));
 }
@@ -352,6 +374,8 @@ std::unique_ptr<TargetMachine> targetFor(const Module &module,
 DenseMap<const Function *, MachineCode> generateCode(PlainCopy &copy,
                                                      TargetMachine &target) {
   auto &generator = static_cast<CodeGenerator &>(target);
+  // Code that moved to a function of the outliner's would be nobody's.
+  target.setMachineOutliner(false);
   legacy::PassManager passes;
   passes.add(new TargetLibraryInfoWrapperPass(tripleOf(copy.module())));
   auto *machineModule = new MachineModuleInfoWrapperPass(&generator);

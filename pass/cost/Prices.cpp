@@ -78,6 +78,10 @@ constexpr Price Prices[] = {
     {"vprintf vfprintf vsprintf vsnprintf", 900, 6, Size::Result},
     {"scanf fscanf sscanf", 600},
 
+    // What AArch64 calls for an atomic update. The call itself makes up the
+    // price.
+    {"__aarch64_cas* __aarch64_ld* __aarch64_swp*", AtomicPrice - 1},
+
     // Control.
     {"setjmp _setjmp __sigsetjmp", 30},
     {"longjmp _longjmp siglongjmp", 66},
@@ -160,7 +164,11 @@ unsigned priceOfOpcode(StringRef name) {
   if (name.contains("DIV") ||
       (name.contains("SQRT") && !name.contains("RSQRT")))
     return DivisionPrice;
-  return name == "MFENCE" || name.ends_with("Locked") ? AtomicPrice : 1;
+  // On AArch64, an atomic update may be a loop around an exclusive store.
+  const bool isAtomic = is_contained({"MFENCE", "DMB", "DSB"}, name) ||
+                        name.ends_with("Locked") || name.starts_with("STXR") ||
+                        name.starts_with("STXP") || name.starts_with("STLX");
+  return isAtomic ? AtomicPrice : 1;
 }
 
 unsigned priceOfAssembly(StringRef text) {
@@ -169,7 +177,8 @@ unsigned priceOfAssembly(StringRef text) {
   return count_if(statements, [](StringRef statement) {
     statement = statement.trim();
     return !statement.empty() && !statement.starts_with("#") &&
-           !statement.starts_with(".") && !statement.ends_with(":");
+           !statement.starts_with("//") && !statement.starts_with(".") &&
+           !statement.ends_with(":");
   });
 }
 

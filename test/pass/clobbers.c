@@ -7,3 +7,4 @@
 // RUN:   bough-cc -S -emit-llvm $flag %s -o - | FileCheck %s --check-prefix=WIDE || exit; done
 // WIDE: __bough_find{{.*}}~{xmm31}{{.*}}~{k7}"
 int f(int x) { return x + 1; }
+// REQUIRES: x86_64

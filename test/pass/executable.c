@@ -18,3 +18,4 @@
 
 static int work(void) { return 0; }
 int main(void) { return work(); }
+// REQUIRES: x86_64

@@ -57,3 +57,4 @@ int seldom(int *p) {
 // CHECK:      tail call void @other()
 // CHECK-NEXT: ret void
 __attribute__((no_instrument_function)) void unmeasured(void) { other(); }
+// REQUIRES: x86_64

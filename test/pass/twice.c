@@ -4,3 +4,4 @@
 // CHECK-COUNT-1: asm {{.*}}__bough_find
 // CHECK-NOT: __bough_find
 int f(int x) { return x + 1; }
+// REQUIRES: x86_64
