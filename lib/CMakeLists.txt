@@ -19,8 +19,9 @@ bough_add_layer(compare USES transform
   LIBRARIES bough_abi tsl::robin_map)
 bough_add_layer(sharing USES sidedata HEADERS Parallelism.h LIBRARIES bough_abi)
 bough_add_layer(symbolize USES support
-  LIBRARIES LLVMDebugInfoDWARF LLVMMCDisassembler LLVMObject LLVMX86Desc
-            LLVMX86Disassembler LLVMX86Info)
+  LIBRARIES LLVMDebugInfoDWARF LLVMMCDisassembler LLVMObject
+            LLVMAArch64Desc LLVMAArch64Disassembler LLVMAArch64Info
+            LLVMX86Desc LLVMX86Disassembler LLVMX86Info)
 bough_add_layer(recording USES symbolize transform LIBRARIES bough_abi ZLIB::ZLIB)
 bough_add_layer(formats USES model
   HEADERS Format.h Source.h

@@ -18,9 +18,9 @@ FrameId Libraries::frameOf(std::string_view name, const std::string &module) {
       {.name = std::string(name), .module = module, .system = true});
 }
 
-FrameId Libraries::frameIn(const std::string &name, const std::string &module) {
+FrameId Libraries::frameIn(const std::string &name, const ModuleFile &module) {
   return builder.frame({.name = name,
-                        .module = module,
+                        .module = module.path,
                         .system = true,
                         .local = !exports.defines(module, name)});
 }
@@ -33,7 +33,7 @@ FrameId Libraries::findCallee(std::string_view name, uint32_t symbol) {
     const std::string &path = image.modules[index].path;
     // The vDSO is not searched, and Bough's preloads pass each call on.
     if (path.starts_with('/') && path.find("/libbough_") == std::string::npos &&
-        exports.defines(path, std::string(name)))
+        exports.defines(image.modules[index], std::string(name)))
       return unlisted[index] ? FrameId() : frameOf(name, path);
   }
   return frameOf(name, "");

@@ -33,7 +33,7 @@ public:
   /// The frame of any function in uninstrumented code, by its linkage name.
   FrameId frameOf(std::string_view name, const std::string &module);
   /// Likewise, for a function that may be private to its module.
-  FrameId frameIn(const std::string &name, const std::string &module);
+  FrameId frameIn(const std::string &name, const ModuleFile &module);
   /// The function that the dynamic linker finds for a name; as `calleeAt`.
   FrameId frameOfImport(std::string_view name) { return findCallee(name, 0); }
 

@@ -35,7 +35,7 @@ FrameId LibraryStacks::calleeOf(Instruction call) {
   if (name.empty() || name.starts_with("__bough_"))
     return {};
   return entry->second = isImport ? libraries.frameOfImport(name)
-                                  : libraries.frameIn(name, module.path);
+                                  : libraries.frameIn(name, module);
 }
 
 FrameId LibraryStacks::frameAt(Instruction instruction) {
@@ -46,7 +46,7 @@ FrameId LibraryStacks::frameAt(Instruction instruction) {
     return frame = builder.placeholder("[generated code]");
   const ImageModule &module = image.modules[instruction.module];
   if (const std::string symbol = symbolAt(instruction); !symbol.empty())
-    return frame = libraries.frameIn(symbol, module.path);
+    return frame = libraries.frameIn(symbol, module);
   if (const std::string target =
           symbolizer.open(module).targetOfStub(instruction.address);
       !target.empty() && (frame = libraries.frameOfImport(target)))

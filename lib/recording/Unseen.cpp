@@ -9,13 +9,6 @@
 namespace bough::recording {
 namespace {
 
-/// A sample that comes due in the kernel is taken on the way back, and so
-/// finds the thread right after the instruction that went there.
-bool followsSystemCall(const Binary &binary, uint64_t address) {
-  constexpr std::string_view SystemCall = "\x0f\x05";
-  return binary.codeBefore(address, SystemCall.size()) == SystemCall;
-}
-
 /// What `abi::CostTable` has for the call that the sample fell in.
 std::string_view unpricedCallee(const Image &image, const ImageSample &sample) {
   if (sample.position.block == None)
@@ -58,8 +51,10 @@ void Unseen::add(const Image &image, const ImageSample &sample,
   if (sample.module != None) {
     const ImageModule &module = image.modules[sample.module];
     const Binary &binary = symbolizer.open(module);
+    // A sample that comes due in the kernel is taken on the way back, and so
+    // finds the thread right after the instruction that went there.
     if ((name.empty() || name == abi::UnknownCallee) &&
-        followsSystemCall(binary, sample.address))
+        binary.followsSystemCall(sample.address))
       name = "system calls";
     else if (name == abi::UnknownCallee)
       name = std::filesystem::path(module.path).filename();

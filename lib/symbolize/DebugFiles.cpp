@@ -145,6 +145,15 @@ std::optional<object::SectionRef> ElfFile::section(StringRef name) const {
   return {};
 }
 
+StringRef ElfFile::code(uint64_t address, size_t bytes) const {
+  for (const object::SectionRef section : elf().sections())
+    if (const uint64_t offset = address - section.getAddress();
+        section.isText() && offset < section.getSize())
+      if (const auto content = expectedToOptional(section.getContents()))
+        return content->substr(offset, bytes);
+  return {};
+}
+
 std::optional<ElfFile> findBinary(const ModuleFile &module,
                                   std::string &problem) {
   std::optional<ElfFile> inPlace = ElfFile::open(module.path);

@@ -24,6 +24,8 @@ public:
   /// In hexadecimal, or empty.
   std::string buildId() const;
   std::optional<llvm::object::SectionRef> section(llvm::StringRef name) const;
+  /// Up to `bytes` of the code at `address`, as far as its section goes.
+  llvm::StringRef code(uint64_t address, size_t bytes) const;
   bool hasSymbolTable() const { return !elf().symbols().empty(); }
   bool hasDwarf() const {
     return section(".debug_info") || section(".zdebug_info");

@@ -1,24 +1,22 @@
 #include "symbolize/Exports.h"
 
-#include "llvm/Object/ELFObjectFile.h"
-#include "llvm/Support/FileSystem.h"
+#include "symbolize/DebugFiles.h"
 
 using namespace llvm;
 
 namespace bough {
 
-static std::unordered_set<std::string> readFunctions(const std::string &path) {
-  if (!sys::fs::is_regular_file(path))
-    return {};
-  const auto file =
-      expectedToOptional(object::ObjectFile::createObjectFile(path));
-  const auto *elf =
-      file ? dyn_cast<object::ELFObjectFileBase>(file->getBinary()) : nullptr;
-  if (!elf)
+static std::unordered_set<std::string> readFunctions(const ModuleFile &module) {
+  std::string problem;
+  std::optional<ElfFile> file = findBinary(module, problem);
+  if (!file)
+    file = ElfFile::open(module.path);
+  if (!file)
     return {};
 
+  const object::ELFObjectFileBase &elf = file->elf();
   std::unordered_set<std::string> names;
-  for (const auto symbols : {elf->getDynamicSymbolIterators(), elf->symbols()})
+  for (const auto symbols : {elf.getDynamicSymbolIterators(), elf.symbols()})
     for (const object::ELFSymbolRef symbol : symbols) {
       const auto flags = expectedToOptional(symbol.getFlags());
       const auto name = expectedToOptional(symbol.getName());
@@ -31,10 +29,10 @@ static std::unordered_set<std::string> readFunctions(const std::string &path) {
   return names;
 }
 
-bool Exports::defines(const std::string &path, const std::string &function) {
-  const auto [entry, isNew] = namesByPath.try_emplace(path);
+bool Exports::defines(const ModuleFile &module, const std::string &function) {
+  const auto [entry, isNew] = namesByPath.try_emplace(module.path);
   if (isNew)
-    entry->second = readFunctions(path);
+    entry->second = readFunctions(module);
   return entry->second.contains(function);
 }
 

@@ -3,6 +3,8 @@
 #ifndef BOUGH_SYMBOLIZE_EXPORTS_H
 #define BOUGH_SYMBOLIZE_EXPORTS_H
 
+#include "symbolize/Symbolizer.h"
+
 #include <map>
 #include <string>
 #include <unordered_set>
@@ -12,8 +14,9 @@ namespace bough {
 /// Reads each file once for all the processes of a run.
 class Exports {
 public:
-  /// False if the file is gone. One that has been rebuilt is still asked.
-  bool defines(const std::string &path, const std::string &function);
+  /// False if the file is not to be found. For want of the recorded one, a file
+  /// that has been rebuilt is still asked.
+  bool defines(const ModuleFile &module, const std::string &function);
 
 private:
   std::map<std::string, std::unordered_set<std::string>> namesByPath;

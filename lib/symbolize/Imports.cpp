@@ -1,6 +1,6 @@
 #include "symbolize/Imports.h"
 
-#include "llvm/Support/Endian.h"
+#include "symbolize/InstructionSet.h"
 
 using namespace llvm;
 
@@ -29,8 +29,10 @@ namesOfResolvers(const object::ELFObjectFileBase &elf) {
 
 Imports::Imports(const ElfFile &file) {
   const auto *object = dyn_cast<object::ELF64LEObjectFile>(&file.elf());
-  if (!object)
+  const InstructionSet *set = InstructionSet::of(file);
+  if (!object || !set)
     return;
+  const InstructionSet::Relocations kinds = set->relocations();
   // `RelocationRef` would end the process over a damaged file.
   const auto &elf = object->getELFFile();
   const auto sections = expectedToOptional(elf.sections());
@@ -47,10 +49,9 @@ Imports::Imports(const ElfFile &file) {
       continue;
     for (const auto &relocation : *relocations) {
       const uint32_t type = relocation.getType(/*isMips64EL=*/false);
-      if (type == ELF::R_X86_64_IRELATIVE)
+      if (type == kinds.resolved)
         namesByPointer[relocation.r_offset] = resolvers[relocation.r_addend];
-      if (!text ||
-          (type != ELF::R_X86_64_JUMP_SLOT && type != ELF::R_X86_64_GLOB_DAT))
+      if (!text || (type != kinds.forStub && type != kinds.forCode))
         continue;
       if (const auto symbol =
               expectedToOptional(elf.getRelocationSymbol(relocation, &symbols));
@@ -64,18 +65,6 @@ Imports::Imports(const ElfFile &file) {
 StringRef Imports::at(uint64_t pointer) const {
   const auto found = namesByPointer.find(pointer);
   return found == namesByPointer.end() ? "" : found->second;
-}
-
-StringRef Imports::ofStub(uint64_t address, StringRef code) const {
-  constexpr StringRef BranchTarget = "\xf3\x0f\x1e\xfa", BoundPrefix = "\xf2",
-                      JumpThroughPointer = "\xff\x25";
-  StringRef rest = code;
-  rest.consume_front(BranchTarget);
-  rest.consume_front(BoundPrefix);
-  if (!rest.consume_front(JumpThroughPointer) || rest.size() < sizeof(int32_t))
-    return "";
-  const uint64_t end = address + (code.size() - rest.size()) + sizeof(int32_t);
-  return at(end + static_cast<int32_t>(support::endian::read32le(rest.data())));
 }
 
 } // namespace bough

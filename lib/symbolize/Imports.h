@@ -14,9 +14,6 @@ public:
 
   /// The function whose address the loader puts at `pointer`, or nothing.
   llvm::StringRef at(uint64_t pointer) const;
-  /// The function that a linker's stub jumps to, or nothing if `code`, which is
-  /// at `address`, begins otherwise.
-  llvm::StringRef ofStub(uint64_t address, llvm::StringRef code) const;
 
 private:
   std::map<uint64_t, llvm::StringRef> namesByPointer;

@@ -1,9 +1,8 @@
 #include "symbolize/Symbolizer.h"
 
 #include "symbolize/Imports.h"
+#include "symbolize/InstructionSet.h"
 #include "symbolize/SourceMap.h"
-
-#include "llvm/Support/Endian.h"
 
 using namespace llvm;
 
@@ -44,17 +43,6 @@ struct Binary::State {
     if (!importTable)
       importTable.emplace(*binary);
     return *importTable;
-  }
-
-  std::string_view code(uint64_t address, size_t bytes) const {
-    if (!binary)
-      return {};
-    for (const object::SectionRef section : binary->elf().sections())
-      if (const uint64_t offset = address - section.getAddress();
-          section.isText() && offset < section.getSize())
-        if (const auto content = expectedToOptional(section.getContents()))
-          return content->substr(offset, bytes);
-    return {};
   }
 
 private:
@@ -100,34 +88,38 @@ Binary::functionAround(uint64_t address) const {
   const auto *symbol = state->symbols().around(address);
   if (!symbol)
     return {};
-  return {symbol->address, state->code(symbol->address, symbol->bytes)};
+  return {symbol->address,
+          state->binary ? state->binary->code(symbol->address, symbol->bytes)
+                        : StringRef()};
 }
 
-std::string_view Binary::codeBefore(uint64_t address, size_t bytes) const {
-  return state->code(address - bytes, bytes);
+const InstructionSet *Binary::instructionSet() const {
+  return state->binary ? InstructionSet::of(*state->binary) : nullptr;
+}
+
+bool Binary::followsSystemCall(uint64_t address) const {
+  const InstructionSet *set = instructionSet();
+  return set && set->followsSystemCall(*state->binary, address);
 }
 
 std::pair<std::string, bool> Binary::calleeBefore(uint64_t address) const {
-  constexpr StringRef Call = "\xe8", CallThroughPointer = "\xff\x15";
-  const StringRef code = codeBefore(address, 6);
-  if (code.size() != 6)
+  const InstructionSet *set = instructionSet();
+  const auto call =
+      set ? set->callBefore(*state->binary, address) : std::nullopt;
+  if (!call)
     return {};
-  const uint64_t target =
-      address +
-      static_cast<int32_t>(support::endian::read32le(code.data() + 2));
-  if (code.starts_with(CallThroughPointer))
-    return {state->imports().at(target).str(), true};
-  if (!code.substr(1).starts_with(Call))
-    return {};
-  if (const auto *symbol = state->symbols().around(target))
-    return {symbol->address == target ? symbol->name.str() : "", false};
-  return {targetOfStub(target), true};
+  if (call->isThroughPointer)
+    return {state->imports().at(call->target).str(), true};
+  if (const auto *symbol = state->symbols().around(call->target))
+    return {symbol->address == call->target ? symbol->name.str() : "", false};
+  return {targetOfStub(call->target), true};
 }
 
 std::string Binary::targetOfStub(uint64_t address) const {
-  constexpr size_t StubBytes = 16;
-  const StringRef code = state->code(address, StubBytes);
-  return code.empty() ? "" : state->imports().ofStub(address, code).str();
+  const InstructionSet *set = instructionSet();
+  const auto pointer =
+      set ? set->pointerOfStub(*state->binary, address) : std::nullopt;
+  return pointer ? state->imports().at(*pointer).str() : "";
 }
 
 std::vector<SourcePoint> Binary::sourceAt(uint64_t address) const {

@@ -12,6 +12,8 @@
 
 namespace bough {
 
+class InstructionSet;
+
 /// An executable or a shared library, and what tells whether the file that is
 /// there now is still that one.
 struct ModuleFile {
@@ -47,12 +49,14 @@ public:
   std::string symbolAt(uint64_t address) const;
   /// That function's address and code.
   std::pair<uint64_t, std::string_view> functionAround(uint64_t address) const;
-  /// The last `bytes` of code before `address`, or nothing.
-  std::string_view codeBefore(uint64_t address, size_t bytes) const;
+  /// Null if the file is gone, or is for an unknown machine.
+  const InstructionSet *instructionSet() const;
+  /// Whether the instruction that ends at `address` is a system call.
+  bool followsSystemCall(uint64_t address) const;
   /// The function that the call which ends at `address` names, if any; and
   /// whether it is the loader that finds it.
   std::pair<std::string, bool> calleeBefore(uint64_t address) const;
-  /// The function that the linker's stub at `address` jumps to, or nothing.
+  /// The function that the linker's stub around `address` jumps to, or nothing.
   std::string targetOfStub(uint64_t address) const;
   /// The variable at `address`, or nothing; and how far into it that is.
   std::pair<std::string, uint64_t> variableAt(uint64_t address) const;
