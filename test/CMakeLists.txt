@@ -23,7 +23,7 @@ list(SUBLIST BOUGH_LLVM_FOUND 0 2 usual_versions)
 # Runs the lit tests of one folder with the Clang and tools of one LLVM.
 function(bough_lit_suite folder major)
   bough_find_llvm(${major} prefix)
-  string(REPLACE "-Dmode=" "-" suffix "${ARGN}")
+  string(REGEX REPLACE ";?-D[a-z]+=" "-" suffix "${ARGN}")
   if(NOT major IN_LIST usual_versions)
     set(only CONFIGURATIONS EveryLLVM)
   endif()
@@ -41,9 +41,13 @@ add_custom_target(check-bough
   COMMENT "Running the pass's tests on IR"
   USES_TERMINAL)
 
-foreach(folder commands differential formats ir measure runtime sharing)
+foreach(folder commands differential formats ir machines measure runtime
+               sharing)
   bough_lit_suite(${folder} ${BOUGH_LLVM_VERSION})
 endforeach()
+if(TARGET bough_rt_aarch64)
+  bough_lit_suite(programs ${BOUGH_LLVM_VERSION} -Dmachine=aarch64)
+endif()
 if(TARGET bough-merge-mpi)
   bough_lit_suite(mpi ${BOUGH_LLVM_VERSION})
 endif()

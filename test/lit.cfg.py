@@ -3,6 +3,8 @@
 
 import glob
 import os
+import platform
+import shutil
 import sys
 
 import lit.formats
@@ -31,6 +33,24 @@ for feature, pattern in {
     if glob.glob(f"{config.llvm_prefix}/{pattern}"):
         config.available_features.add(feature)
 
+# Where the runtime has been built for AArch64 on another machine, qemu runs the
+# programs. -Dmachine=aarch64 makes `%exact` build all of them that way.
+sysroot = "/usr/aarch64-linux-gnu"
+emulator = f"qemu-aarch64 -L {sysroot}"
+if os.path.isdir(f"{config.bough_build}/lib/bough/aarch64") and shutil.which(
+    "qemu-aarch64"
+):
+    config.available_features.add("qemu-aarch64")
+config.environment["BOUGH_TEST_EMULATOR"] = emulator
+machine = lit_config.params.get("machine", "")
+config.available_features.add(machine or platform.machine())
+if machine:
+    config.available_features.add("emulated")
+    config.available_features -= {"openmp", "sanitizers"}
+    config.test_exec_root += f"-{machine}"
+    config.environment["BOUGH_TEST_MACHINE"] = machine
+    config.environment["BOUGH_DEBUG_PATH"] = sysroot
+
 # Built with itself, Bough records too, which no test may take for its program's.
 enter = "cd %t"
 if config.built_with_bough:
@@ -45,6 +65,9 @@ config.substitutions += [
     ("%build", config.bough_build),
     ("%plugin", f"{config.bough_build}/lib/bough/BoughPass.so"),
     ("%opt", f"opt -load-pass-plugin {checked} -verify-each -S"),
+    ("%on-aarch64", "env BOUGH_TEST_MACHINE=aarch64"),
+    ("%qemu", emulator),
+    ("%sysroot", sysroot),
     ("%folded", "bough export --format folded"),
 ]
 config.recursiveExpansionLimit = 3

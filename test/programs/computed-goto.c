@@ -29,11 +29,18 @@ void interpret(const char *code) {
 halt: leaf();
 }
 
+#ifdef __aarch64__
+#define UNLESS_ZERO "cbnz %w0, %l1"
+#define IF_THREE "cmp %w0, 3; b.eq %l1"
+#else
+#define UNLESS_ZERO "test %0, %0; jnz %l1"
+#define IF_THREE "cmp $3, %0; je %l1"
+#endif
 void assembly(int enter) {
   int i = 1;
-  asm goto("test %0, %0; jnz %l1" : : "r"(enter) : "cc" : middle);
+  asm goto(UNLESS_ZERO : : "r"(enter) : "cc" : middle);
   for (i = 0; i < 9; i++) {
-    asm goto("cmp $3, %0; je %l1" : : "r"(i) : "cc" : out);
+    asm goto(IF_THREE : : "r"(i) : "cc" : out);
   middle: leaf();
   }
 out: leaf();
@@ -61,14 +68,14 @@ int main(void) {
 // CALLS: interpret;loop@main.c:23;leaf 2
 // CALLS: assembly 2
 // CALLS: assembly;leaf 2
-// CALLS: assembly;loop@main.c:35 2
-// CALLS: assembly;loop@main.c:35;leaf 5
+// CALLS: assembly;loop@main.c:42 2
+// CALLS: assembly;loop@main.c:42;leaf 5
 // CALLS: in_macro 1
 // CALLS: in_macro;leaf 1
-// CALLS: in_macro;loop@main.c:43 1
-// CALLS: in_macro;loop@main.c:43;leaf 2
+// CALLS: in_macro;loop@main.c:50 1
+// CALLS: in_macro;loop@main.c:50;leaf 2
 // ITERATIONS: siblings;loop@main.c:7 5
 // ITERATIONS: siblings;loop@main.c:12 5
 // ITERATIONS: interpret;loop@main.c:23 2
-// ITERATIONS: assembly;loop@main.c:35 6
-// ITERATIONS: in_macro;loop@main.c:43 3
+// ITERATIONS: assembly;loop@main.c:42 6
+// ITERATIONS: in_macro;loop@main.c:50 3

@@ -42,3 +42,5 @@ int main(void) {
 // CALLS: main;serve;level14 1
 // CALLS: main;serve;level14;level0 16384
 // TIMED: spin
+// qemu's `mremap` makes no second mapping, by which the recording grows without its path.
+// UNSUPPORTED: emulated

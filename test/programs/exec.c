@@ -56,3 +56,5 @@ int main(int argc, char **argv) {
 // CALLS: main;spawn;after 2
 // CALLS: main;spawn;after;leaf 2
 // CALLS: main;spawn;launch 2
+// Under qemu a program cannot run itself again, and `vfork` shares no memory.
+// UNSUPPORTED: emulated

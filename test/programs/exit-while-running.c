@@ -35,3 +35,5 @@ int main(void) {
 // CALLS: main;fresh 6
 // CALLS: in_child 6
 // CALLS: in_child;fresh 6
+// qemu 7.2 aborts when the child of a program with threads starts one.
+// UNSUPPORTED: emulated

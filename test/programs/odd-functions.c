@@ -1,4 +1,4 @@
-// Computed goto, varargs, a naked function and an ifunc (x86-64); the naked body and resolver are not checked.
+// Computed goto, varargs, a naked function and an ifunc; the naked body and resolver are not checked.
 #include <stdarg.h>
 #include <stdio.h>
 
@@ -31,7 +31,12 @@ double sum_all(int n, ...) {
   return sum;
 }
 
-__attribute__((naked)) int bare_add(int a, int b) { __asm__("leal (%rdi,%rsi), %eax\n\tret"); }
+#ifdef __aarch64__
+#define ADD "add w0, w0, w1"
+#else
+#define ADD "leal (%rdi,%rsi), %eax"
+#endif
+__attribute__((naked)) int bare_add(int a, int b) { __asm__(ADD "\n\tret"); }
 int call_bare(void) { return bare_add(40, 2); }
 
 static int chosen(int x) { return x + 1; }

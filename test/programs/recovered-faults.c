@@ -12,7 +12,11 @@ static void loaded(void) { total++; }
 static void divided(void) { total++; }
 static void summed(void) { total++; }
 void load(volatile int *address) { total += *address; loaded(); }
+#ifdef __aarch64__ // No division faults there.
+void divide(int by) { divisor = *(by ? &divisor : NULL); divided(); }
+#else
 void divide(int by) { divisor = 1000 / by; divided(); }
+#endif
 void sum(volatile int **addresses, int count) {
   for (int i = 0; i < count; i++) total += *addresses[i], summed();
 }

@@ -1,4 +1,5 @@
 // The stack overflows, at some depths inside the runtime, and the program recovers.
+#include <limits.h>
 #include <pthread.h>
 #include <setjmp.h>
 #include <signal.h>
@@ -32,7 +33,7 @@ int main(void) {
   for (long round = 0; round < 24; round++) {
     pthread_attr_t attributes;
     pthread_attr_init(&attributes);
-    pthread_attr_setstacksize(&attributes, (32 + round * 2) << 10);
+    pthread_attr_setstacksize(&attributes, PTHREAD_STACK_MIN + ((16 + round * 2) << 10));
     pthread_t thread;
     pthread_create(&thread, &attributes, worker, (void *)round);
     pthread_join(thread, NULL);

@@ -5,7 +5,12 @@ int probe(void) { return has_feature(); }
 static int fast(int x) { return x + 1; }
 static int (*resolve(void))(int) { return probe() ? fast : NULL; }
 int chosen(int) __attribute__((ifunc("resolve")));
-__attribute__((target_clones("avx2", "default"))) int cloned(int x) { return has_feature() + x; }
+#ifdef __aarch64__
+#define FEATURE "sve"
+#else
+#define FEATURE "avx2"
+#endif
+__attribute__((target_clones(FEATURE, "default"))) int cloned(int x) { return has_feature() + x; }
 
 int main(void) { printf("%d\n", chosen(1) + probe() + cloned(2)); }
 

@@ -11,7 +11,8 @@ these comments say the rest:
     // TIMED: NAME          some CPU time is in that frame, or below it
 
 BOUGH_TEST_MODE names a --bough-mode to build with, or is "with" for every `--with`.
-Then only the first optimized build is tried.
+Then only the first optimized build is tried. BOUGH_TEST_MACHINE names another machine
+to build for, and BOUGH_TEST_EMULATOR is the command that runs its programs.
 """
 
 import os
@@ -24,6 +25,9 @@ from pathlib import Path
 from folded import Mismatch, Stacks, compare, export, must, parse, run
 
 MODE = os.environ.get("BOUGH_TEST_MODE", "")
+MACHINE = os.environ.get("BOUGH_TEST_MACHINE", "")
+EMULATOR = os.environ["BOUGH_TEST_EMULATOR"].split() if MACHINE else []
+TARGET = f" --target={MACHINE}-linux-gnu" if MACHINE else ""
 
 
 def measuring(flags: str) -> dict[str, str]:
@@ -32,9 +36,12 @@ def measuring(flags: str) -> dict[str, str]:
         return {}
     if MODE == "timed":
         return {"BOUGH_WITH": "trace", "BOUGH_TRACE_EVENTS": "256"}
-    folder = Path(shutil.which("bough") or "").parents[1] / "lib/bough"
+    folder = Path(shutil.which("bough") or "").parents[1] / "lib/bough" / MACHINE
     libraries = f"{folder}/libbough_locks.so:{folder}/libbough_memory.so"
-    return {"BOUGH_WITH": "memory,locks,counters", "LD_PRELOAD": libraries}
+    variables = {"BOUGH_WITH": "memory,locks,counters"}
+    if MACHINE:
+        return {**variables, "QEMU_SET_ENV": f"LD_PRELOAD={libraries}"}
+    return {**variables, "LD_PRELOAD": libraries}
 
 
 def only(stacks: Stacks, names: set[str]) -> Stacks:
@@ -62,9 +69,11 @@ class Case:
         compiler = "$CC" if self.main.endswith(".c") else "$CXX"
         build = self.lines("BUILD") or [f"{compiler} $FLAGS {self.main} -o prog"]
         tools = {"CC": cc, "CXX": cxx, "PLAIN": os.environ["BOUGH_CLANG"]}
+        tools = {name: command + TARGET for name, command in tools.items()}
         must(["sh", "-ec", "\n".join(build)], folder, FLAGS=flags, **tools)
         variables = measuring(flags) if cc == "bough-cc" else {}
-        outcome = run(["./prog"], folder, BOUGH_OUTPUT="recordings", **variables)
+        command = [*EMULATOR, "./prog"]
+        outcome = run(command, folder, BOUGH_OUTPUT="recordings", **variables)
         return outcome.returncode, outcome.stdout, outcome.stderr
 
     def check_counts(self, folder: Path) -> None:

@@ -2,6 +2,9 @@
 #include <setjmp.h>
 
 #define SHAPE __attribute__((noinline))
+#ifndef ROUNDS
+#define ROUNDS 2000
+#endif
 enum { Size = 1000 };
 int data[Size], other[Size];
 volatile int sink;
@@ -111,7 +114,7 @@ int main(int argc, char **argv) {
   for (int i = 0; i < Size; i++)
     data[i] = i * i % 7 % 3, other[i] = i;
   data[Size - 1] = 3;
-  for (int i = 0; i < 2000; i++) {
+  for (int i = 0; i < ROUNDS; i++) {
     sink = vectorized(data, other, Size - i % 32 * argc);
     table(i % 8);
     tree(i % 10);
