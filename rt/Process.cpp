@@ -62,15 +62,6 @@ void describeProcess(const char *rank) {
     addProperty(abi::RankProperty, rank, length(rank));
 }
 
-bool isLinkedDynamically() {
-  for (const Elf64_Phdr &segment :
-       std::span(reinterpret_cast<const Elf64_Phdr *>(getauxval(AT_PHDR)),
-                 getauxval(AT_PHNUM)))
-    if (segment.p_type == PT_INTERP)
-      return true;
-  return false;
-}
-
 /// After `ld.so ./app`, the kernel takes the dynamic linker for the program.
 /// The linker has corrected the auxiliary vector, though.
 void findExecutable() {
