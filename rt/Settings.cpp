@@ -62,17 +62,7 @@ const char *findRank() {
     static Text prefix;
     return variable((prefix.clear() << name << "=").data());
   };
-  for (const abi::Launcher &launcher : abi::Launchers) {
-    const char *rank = valueOf(launcher.rank);
-    if (!rank || (launcher.size && !valueOf(launcher.size)))
-      continue;
-    // It becomes a part of a file's name.
-    const char *end = rank;
-    while (*end >= '0' && *end <= '9' && end < rank + 10)
-      ++end;
-    return *end ? nullptr : rank;
-  }
-  return nullptr;
+  return abi::findPlacement(valueOf).rank;
 }
 
 /// Warns of a value outside the range, and then leaves `count` as it is.

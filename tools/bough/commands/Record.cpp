@@ -34,17 +34,13 @@ struct Placement {
 };
 
 Placement findPlacement() {
-  auto valueOf = [](const char *name) -> std::string {
-    const char *value = name ? std::getenv(name) : nullptr;
-    return value ? value : "";
-  };
-  for (const abi::Launcher &launcher : abi::Launchers) {
-    std::string rank = valueOf(launcher.rank), size = valueOf(launcher.size);
-    if (!rank.empty() && std::ranges::all_of(rank, isDigit) &&
-        (!launcher.size || !size.empty()))
-      return {rank, size != "1"};
-  }
-  return {};
+  const auto [rank, size] = abi::findPlacement([](const char *name) {
+    const char *value = std::getenv(name);
+    return value && *value ? value : nullptr;
+  });
+  if (!rank)
+    return {};
+  return {rank, !size || std::string_view(size) != "1"};
 }
 
 /// Where to store the profile, such that the ranks of a job do not collide.
