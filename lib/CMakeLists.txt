@@ -10,7 +10,7 @@ bough_add_layer(model USES support
 bough_add_layer(sidedata USES model)
 bough_add_layer(analysis USES model
   HEADERS CallGraph.h Costs.h Names.h
-  LIBRARIES LLVMDemangle tsl::robin_map)
+  LIBRARIES bough_abi LLVMDemangle tsl::robin_map)
 bough_add_layer(transform USES analysis sidedata
   HEADERS Filter.h Merge.h Prune.h Spread.h
   LIBRARIES bough_abi Threads::Threads ZLIB::ZLIB ${BOUGH_RE2})

@@ -1,6 +1,7 @@
 #include "bough/Names.h"
 
-#include "analysis/Shorten.h"
+#include "abi/Shorten.h"
+#include "analysis/Demangle.h"
 #include "support/Text.h"
 
 #include <algorithm>
@@ -9,6 +10,8 @@
 namespace bough {
 namespace {
 
+using abi::NameDetail;
+using abi::shorten;
 using Names = Column<FrameId, std::string>;
 
 /// A name that needs more than this to stand apart is numbered instead.
@@ -94,12 +97,7 @@ private:
       return;
 
     std::map<std::string_view, std::string> names;
-    for (NameDetail detail : {NameDetail{true, 0},
-                              {false, 1},
-                              {true, 1},
-                              {false, 2},
-                              {true, 2},
-                              {true, 8}})
+    for (NameDetail detail : abi::MoreDetail)
       if (names.size() < symbols.size())
         if (auto more = distinctNames(symbols, detail);
             more.size() > names.size())

@@ -1,6 +1,6 @@
 #include "transform/Matching.h"
 
-#include "analysis/Shorten.h"
+#include "analysis/Demangle.h"
 #include "support/Text.h"
 #include "transform/Copier.h"
 

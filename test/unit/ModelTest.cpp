@@ -189,6 +189,7 @@ TEST(Names, AreShortenedWithoutBeingCutAtABracket) {
       {"_ZNSt6vectorIiSaIiEE9push_backEOi", "std::vector::push_back"},
       {"_Z1fv.cold", "f (.cold)"},
       {"std::enable_if<(3 > 2), int>::type ns::f<int>(int)", "ns::f"},
+      {"bool ns::f<int>(int) requires sizeof (T) == 4", "ns::f"},
       {"std::vector<int>::size", "std::vector::size"},
       {"ns::f(int) [clone .part.1]", "ns::f [clone .part.1]"},
       {"<T as core::Trait>::f", "<T as core::Trait>::f"},

@@ -1,26 +1,46 @@
+// How C++ names are shortened. Views print names this way, and the pass has to
+// recognize them when they come back in an ignore list.
+//
 // Names are shortened as text, not as the demangler's syntax tree, because
 // those that other profilers write have been demangled already.
 
-#include "analysis/Shorten.h"
-
-#include "support/Text.h"
+#ifndef BOUGH_ABI_SHORTEN_H
+#define BOUGH_ABI_SHORTEN_H
 
 #include <algorithm>
 #include <cctype>
-#include <llvm/Demangle/Demangle.h>
+#include <string>
+#include <string_view>
 
-namespace bough {
-namespace {
+namespace bough::abi {
 
-constexpr std::size_t NotFound = std::string_view::npos;
+/// What shorten() keeps besides the qualified name.
+struct NameDetail {
+  bool parameters = false;
+  /// How many levels of template arguments.
+  unsigned templateDepth = 0;
+};
 
-bool isIdentifier(char c) {
+/// What a view tries, in this order, to tell functions of one name apart.
+inline constexpr NameDetail MoreDetail[] = {{true, 0},  {false, 1}, {true, 1},
+                                            {false, 2}, {true, 2},  {true, 8}};
+
+namespace shortening {
+
+inline constexpr std::size_t NotFound = std::string_view::npos;
+
+inline bool isIdentifier(char c) {
   return std::isalnum(static_cast<unsigned char>(c)) || c == '_' || c == '$';
+}
+
+inline std::string_view trimBlanks(std::string_view text) {
+  text.remove_prefix(std::min(text.find_first_not_of(' '), text.size()));
+  return text.substr(0, text.find_last_not_of(' ') + 1);
 }
 
 /// The length of the operator's name at `at`, such as `operator<<`, or zero.
 /// For a conversion or `operator new` that is the keyword and its blank.
-std::size_t operatorLength(std::string_view text, std::size_t at) {
+inline std::size_t operatorLength(std::string_view text, std::size_t at) {
   constexpr std::string_view keyword = "operator";
   if (!text.substr(at).starts_with(keyword) ||
       (at > 0 && isIdentifier(text[at - 1])))
@@ -38,7 +58,7 @@ std::size_t operatorLength(std::string_view text, std::size_t at) {
 
 /// One past the bracket that closes the `<` or `(` at `open`. Angle brackets
 /// within parentheses may be comparisons, and are not counted.
-std::size_t skipGroup(std::string_view text, std::size_t open) {
+inline std::size_t skipGroup(std::string_view text, std::size_t open) {
   int parentheses = 0, angles = 0;
   for (std::size_t at = open; at < text.size(); ++at) {
     if (text[at] == 'o')
@@ -56,7 +76,7 @@ std::size_t skipGroup(std::string_view text, std::size_t open) {
 }
 
 /// One past the qualifiers that may follow a list of parameters at `at`.
-std::size_t skipQualifiers(std::string_view text, std::size_t at) {
+inline std::size_t skipQualifiers(std::string_view text, std::size_t at) {
   for (std::string_view qualifier : {" const", " volatile", " &&", " &"})
     if (text.substr(at).starts_with(qualifier))
       at += qualifier.size();
@@ -64,7 +84,7 @@ std::size_t skipQualifiers(std::string_view text, std::size_t at) {
 }
 
 /// The length of a scope or tag at `at` that tells a reader nothing, or zero.
-std::size_t noiseLength(std::string_view text, std::size_t at) {
+inline std::size_t noiseLength(std::string_view text, std::size_t at) {
   std::string_view rest = text.substr(at);
   if (rest.starts_with("[abi:"))
     return rest.find(']') + 1;
@@ -77,16 +97,17 @@ std::size_t noiseLength(std::string_view text, std::size_t at) {
     return 0;
   std::string_view scope(
       rest.begin(), std::find_if_not(rest.begin(), rest.end(), isIdentifier));
-  bool isVersion = scope == "__cxx11" || scope == "__1" || scope == "_V2" ||
-                   scope.starts_with("lts_20") ||
-                   (scope.find("_abi_") != NotFound && isDigit(scope.back()));
+  bool isVersion =
+      scope == "__cxx11" || scope == "__1" || scope == "_V2" ||
+      scope.starts_with("lts_20") ||
+      (scope.find("_abi_") != NotFound && std::isdigit(scope.back()));
   return isVersion && rest.substr(scope.size()).starts_with("::")
              ? scope.size() + 2
              : 0;
 }
 
 /// Drops the noise, and template arguments below `depth`.
-std::string simplify(std::string_view text, unsigned depth) {
+inline std::string simplify(std::string_view text, unsigned depth) {
   std::string result;
   for (std::size_t at = 0; at < text.size();) {
     std::string_view rest = text.substr(at);
@@ -101,9 +122,10 @@ std::string simplify(std::string_view text, unsigned depth) {
       return result.append(rest);
     } else {
       if (depth > 0)
-        result += '<' +
-                  simplify(trim(text.substr(at + 1, end - at - 2)), depth - 1) +
-                  '>';
+        result +=
+            '<' +
+            simplify(trimBlanks(text.substr(at + 1, end - at - 2)), depth - 1) +
+            '>';
       at = end;
     }
   }
@@ -112,7 +134,7 @@ std::string simplify(std::string_view text, unsigned depth) {
 
 /// Drops the return type and the parameters of enclosing functions, and the
 /// function's own unless they are to be kept. Empty if `text` is no signature.
-std::string dropSignature(std::string_view text, bool keepParameters) {
+inline std::string dropSignature(std::string_view text, bool keepParameters) {
   std::string name;
   bool inOperator = false, sawParameters = false;
   for (std::size_t at = 0; at < text.size();) {
@@ -129,7 +151,9 @@ std::string dropSignature(std::string_view text, bool keepParameters) {
       } else {
         end = skipQualifiers(text, end);
         std::string_view rest = text.substr(end);
-        // What may follow the parameters is a compiler's suffix.
+        if (rest.starts_with(" requires "))
+          return name.append(text.substr(at, keepParameters ? end - at : 0));
+        // What else may follow the parameters is a compiler's suffix.
         if (rest.empty() || rest.starts_with(" [") || rest.starts_with(" (."))
           return name.append(keepParameters ? text.substr(at) : rest);
         sawParameters = true;
@@ -146,20 +170,11 @@ std::string dropSignature(std::string_view text, bool keepParameters) {
   return sawParameters && text.find(' ') == NotFound ? name : std::string(text);
 }
 
-} // namespace
+} // namespace shortening
 
-std::string demangle(const std::string &name) {
-  // The demangler recurses, as deep as a name is long.
-  constexpr std::size_t longestMangledName = 1 << 14;
-  std::string demangled;
-  if ((name.starts_with("_Z") || name.starts_with("_R")) &&
-      name.size() <= longestMangledName &&
-      llvm::nonMicrosoftDemangle(name, demangled))
-    return demangled;
-  return name;
-}
-
-std::string shorten(std::string_view name, NameDetail detail) {
+/// Shortens a demangled C++ name. What cannot be parsed as one is left alone.
+inline std::string shorten(std::string_view name, NameDetail detail = {}) {
+  using namespace shortening;
   if (name.find_first_of("<([") == NotFound || name.starts_with('<'))
     return std::string(name);
   std::string result =
@@ -167,4 +182,6 @@ std::string shorten(std::string_view name, NameDetail detail) {
   return result.empty() ? std::string(name) : result;
 }
 
-} // namespace bough
+} // namespace bough::abi
+
+#endif
