@@ -18,6 +18,9 @@ set(sources
   Sharing.cpp SharingAccesses.cpp SharingMerge.cpp SharingSweeps.cpp
   SourceFiles.cpp SourceLoops.cpp Structors.cpp TailCalls.cpp Target.cpp
   Timing.cpp
+  FunctionList.cpp ListFile.cpp LoopRequests.cpp Spellings.cpp
+  plain/Pipeline.cpp plain/PlainBuild.cpp plain/Relay.cpp plain/Trial.cpp
+  plain/Weights.cpp
   cost/Build.cpp cost/Cost.cpp cost/FlowGraph.cpp cost/LibraryCalls.cpp
   cost/MachineCode.cpp cost/MoveMarks.cpp cost/Pipelines.cpp cost/PlainCopy.cpp
   cost/Prices.cpp cost/Routes.cpp cost/Table.cpp)

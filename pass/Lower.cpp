@@ -6,7 +6,9 @@
 #include "pass/DirectCalls.h"
 #include "pass/Effects.h"
 #include "pass/Faults.h"
+#include "pass/Host.h"
 #include "pass/Lines.h"
+#include "pass/LoopRequests.h"
 #include "pass/Notices.h"
 #include "pass/Passes.h"
 #include "pass/Restore.h"
@@ -67,13 +69,19 @@ public:
     return descriptor.hasFrames() && !(increments.empty() && calls.empty());
   }
 
+  /// Leaves the function plain if one block cannot hold its counters or slots.
+  bool giveUpIfTooLarge() {
+    if (descriptor.fitsBlock())
+      return false;
+    warn(function.getName() + " is not measured: it is too large");
+    for (const auto &[increment, counter] : increments)
+      increment->eraseFromParent();
+    return true;
+  }
+
   /// Without `restoreOnUnwind`, whoever catches has to be instrumented.
   void run(FunctionAnalysisManager &analyses, bool optimize,
            bool restoreOnUnwind) {
-    if (!descriptor.fitsBlock())
-      return diagnose(function.getContext(), DS_Error,
-                      function.getName() + " is too large to measure; list it "
-                                           "for --bough-ignore");
     const auto [constant, key] = descriptor.emit();
     entry = enter(function, constant, key);
     sharing.insert(entry.block);
@@ -213,6 +221,9 @@ PreservedAnalyses LowerPass::run(Module &module,
   if (mode == abi::Mode::Lines && optimize)
     for (Function &function : module)
       countBeforeTailCalls(function, perFunction);
+  if (isForLinkTimeOptimization(module))
+    for (Function &function : module)
+      withdrawLoopRequests(function);
   noticeCalls(module);
   addEffects(module, analyses, MemoryEffects::unknown());
   if (mode == abi::Mode::Contexts && optimize)
@@ -224,10 +235,9 @@ PreservedAnalyses LowerPass::run(Module &module,
   std::deque<Lowering> lowerings;
   SmallPtrSet<const Function *, 32> instrumented;
   for (Function &function : module) {
-    if (lowerings
-            .emplace_back(function, frames, sourceLines, costs, perFunction,
-                          mode, optimize)
-            .isNeeded())
+    Lowering &lowering = lowerings.emplace_back(
+        function, frames, sourceLines, costs, perFunction, mode, optimize);
+    if (lowering.isNeeded() && !lowering.giveUpIfTooLarge())
       instrumented.insert(&function);
     else
       lowerings.pop_back();

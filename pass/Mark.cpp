@@ -71,9 +71,8 @@ private:
       scopes.push_back(scope);
       numbers[identity] = scopes.size();
     } else if (!std::exchange(tooManyScopes, true)) {
-      diagnose(function.getContext(), DS_Warning,
-               "only the first " + Twine(MaxScopes) + " loops and regions of " +
-                   function.getName() + " are measured");
+      warn("only the first " + Twine(MaxScopes) + " loops and regions of " +
+           function.getName() + " are measured");
     }
   }
 
@@ -204,19 +203,22 @@ bool canInstrument(Module &module) {
   if (all_of(module,
              [](const Function &function) { return function.isDeclaration(); }))
     return false;
-  std::string reason;
-  if (!Target::of(module))
-    reason = std::string("the target is not ") + Target::Supported;
-  else if (!module.getNamedMetadata("llvm.dbg.cu"))
-    reason = "it has no line tables; add -gline-tables-only "
-             "-fdebug-info-for-profiling, or use bough-cc";
+  const std::string reason = obstacleToMeasuring(module);
   if (!reason.empty())
-    diagnose(module.getContext(), DS_Warning,
-             module.getSourceFileName() + " is not measured: " + reason);
+    warn(module.getSourceFileName() + " is not measured: " + reason);
   return reason.empty();
 }
 
 } // namespace
+
+std::string obstacleToMeasuring(const Module &module) {
+  if (!Target::of(module))
+    return std::string("the target is not ") + Target::Supported;
+  if (!module.getNamedMetadata("llvm.dbg.cu"))
+    return "it has no line tables; add -gline-tables-only "
+           "-fdebug-info-for-profiling, or use bough-cc";
+  return "";
+}
 
 PreservedAnalyses MarkPass::run(Module &module,
                                 ModuleAnalysisManager &analyses) {

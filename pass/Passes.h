@@ -11,6 +11,9 @@
 
 namespace bough {
 
+/// Why the module has to stay as it is. Empty if it can be instrumented.
+std::string obstacleToMeasuring(const llvm::Module &module);
+
 /// Before any optimization: marks each entry to a function, loop or region and
 /// each start of a loop's body. Marks cost nothing in the optimizer's models,
 /// but it cannot drop them, and their debug locations keep the source context.

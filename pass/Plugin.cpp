@@ -1,5 +1,7 @@
+#include "pass/LoopRequests.h"
 #include "pass/Passes.h"
 #include "pass/cost/MoveMarks.h"
+#include "pass/plain/PlainBuild.h"
 
 #include "llvm/Passes/PassBuilder.h"
 #include "llvm/Support/CommandLine.h"
@@ -20,6 +22,16 @@ static cl::opt<bough::abi::Mode> mode("bough-mode", cl::desc("What to measure"),
                                       });
 
 static void registerPasses(PassBuilder &builder) {
+  builder.registerPipelineStartEPCallback(
+      [&builder, pipeline = std::shared_ptr<Pipeline>()](
+          ModulePassManager &passes, OptimizationLevel level) mutable {
+        if (!builder.getPassInstrumentationCallbacks())
+          return;
+        // The pipeline is built again for each copy of the module.
+        if (!pipeline)
+          pipeline = std::make_shared<Pipeline>(builder, level);
+        passes.addPass(PlainBuildPass(pipeline));
+      });
   // Later releases of LLVM add an argument to these callbacks.
   builder.registerPipelineStartEPCallback(
       [](ModulePassManager &passes, OptimizationLevel level) {
@@ -36,6 +48,8 @@ static void registerPasses(PassBuilder &builder) {
       [](FunctionPassManager &passes, OptimizationLevel) {
         if (mode == bough::abi::Mode::Cost)
           passes.addPass(MoveMarksPass());
+        else if (mode != bough::abi::Mode::Lines)
+          passes.addPass(ServeLoopRequestsPass());
       });
   builder.registerOptimizerEarlyEPCallback(
       [](ModulePassManager &passes, OptimizationLevel level, auto...) {

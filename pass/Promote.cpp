@@ -17,6 +17,7 @@
 #include "llvm/Transforms/Scalar/SimplifyCFG.h"
 #include "llvm/Transforms/Utils/BasicBlockUtils.h"
 #include "llvm/Transforms/Utils/LoopSimplify.h"
+#include "llvm/Transforms/Utils/LoopUtils.h"
 #include "llvm/Transforms/Utils/PromoteMemToReg.h"
 #include "llvm/Transforms/Utils/ScalarEvolutionExpander.h"
 
@@ -96,6 +97,12 @@ DILocation *contextOf(const Loop &loop) {
              : location->getInlinedAt();
 }
 
+/// Whether a pragma asks to vectorize the loop, and its shape allows that.
+bool isToBeVectorized(const Loop &loop) {
+  return (hasVectorizeTransformation(&loop) & TM_Enable) &&
+         loop.getLoopLatch() && loop.getLoopLatch() == loop.getExitingBlock();
+}
+
 /// Returns nothing for a loop that is better left as it is.
 SmallVector<Instruction *> incrementsToPromote(const Loop &loop) {
   SmallVector<Instruction *> increments;
@@ -103,12 +110,35 @@ SmallVector<Instruction *> incrementsToPromote(const Loop &loop) {
     for (Instruction &instruction : *block)
       if (asIncrement(instruction))
         increments.push_back(&instruction);
+  if (isToBeVectorized(loop))
+    return increments;
   SmallVector<BasicBlock *> exits;
   loop.getUniqueExitBlocks(exits);
   if (increments.size() > MaxCounters ||
       increments.size() * exits.size() > MaxAdditions)
     return {};
   return increments;
+}
+
+/// Makes a conditional increment add in every iteration, if only zero. The
+/// vectorizer takes that for a sum, but not a choice between two sums. Returns
+/// the variable that carries the amount to the latch.
+AllocaInst *moveToLatch(Instruction &instruction, const Loop &loop) {
+  BasicBlock &entry = instruction.getFunction()->getEntryBlock();
+  IRBuilder<> builder(&entry, entry.begin());
+  AllocaInst *amount = builder.CreateAlloca(builder.getInt64Ty());
+
+  BasicBlock *header = loop.getHeader(), *latch = loop.getLoopLatch();
+  builder.SetInsertPoint(header, header->getFirstInsertionPt());
+  builder.CreateStore(builder.getInt64(0), amount);
+
+  builder.SetInsertPoint(&instruction);
+  builder.CreateStore(asIncrement(instruction)->amount, amount);
+
+  instruction.moveBefore(*latch, latch->getTerminator()->getIterator());
+  builder.SetInsertPoint(&instruction);
+  instruction.setOperand(0, builder.CreateLoad(builder.getInt64Ty(), amount));
+  return amount;
 }
 
 AllocaInst *promote(Instruction &instruction, const Loop &loop) {
@@ -228,9 +258,14 @@ void promoteCounters(Function &function, FunctionAnalysisManager &analyses,
   for (Loop *loop : candidates) {
     simplifyLoop(loop, &dominators, &loops, nullptr, nullptr, nullptr,
                  /*PreserveLCSSA=*/false);
-    if (loop->isLoopSimplifyForm())
-      for (Instruction *increment : incrementsToPromote(*loop))
-        sums.push_back(promote(*increment, *loop));
+    if (!loop->isLoopSimplifyForm())
+      continue;
+    for (Instruction *increment : incrementsToPromote(*loop)) {
+      if (isToBeVectorized(*loop) &&
+          !dominators.dominates(increment->getParent(), loop->getLoopLatch()))
+        sums.push_back(moveToLatch(*increment, *loop));
+      sums.push_back(promote(*increment, *loop));
+    }
   }
   if (!sums.empty())
     PromoteMemToReg(sums, dominators);

@@ -1,17 +1,15 @@
 #include "pass/Selection.h"
 
 #include "pass/Diagnostics.h"
+#include "pass/ListFile.h"
+#include "pass/Spellings.h"
 #include "pass/Structors.h"
 
 #include "llvm/Analysis/OptimizationRemarkEmitter.h"
-#include "llvm/Demangle/Demangle.h"
 #include "llvm/IR/DebugInfo.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/Module.h"
 #include "llvm/Support/CommandLine.h"
-#include "llvm/Support/Path.h"
-#include "llvm/Support/SpecialCaseList.h"
-#include "llvm/Support/VirtualFileSystem.h"
 #include "llvm/Transforms/Utils/Cloning.h"
 
 using namespace llvm;
@@ -28,52 +26,16 @@ cl::opt<bool> entryHookTells(
     cl::desc("-finstrument-function-entry-bare is on only to reveal "
              "no_instrument_function"));
 
-std::unique_ptr<SpecialCaseList>
-readLists(const std::vector<std::string> &paths, LLVMContext &context) {
+std::optional<FunctionList> readLists(const std::vector<std::string> &paths,
+                                      LLVMContext &context) {
   if (paths.empty())
-    return nullptr;
-  std::string error;
-  auto list = SpecialCaseList::create(paths, *vfs::getRealFileSystem(), error);
-  if (!list)
-    diagnose(context, DS_Error, error);
+    return std::nullopt;
+  FunctionList list;
+  for (const std::string &path : paths)
+    if (Error error = readList(path, list))
+      diagnose(context, DS_Error, toString(std::move(error)));
   return list;
 }
-
-/// The parts of a C++ name. They are empty for any other.
-class DemangledName {
-public:
-  explicit DemangledName(StringRef mangled)
-      : mangled(mangled),
-        valid(mangled.starts_with("_Z") &&
-              !parser.partialDemangle(this->mangled.c_str()) &&
-              parser.isFunction()) {}
-
-  /// Has no return type and no parameters.
-  std::string qualified() const { return part(&Parser::getFunctionName); }
-  std::string parameters() const {
-    return part(&Parser::getFunctionParameters);
-  }
-  bool isLambda() const {
-    const std::string scope = part(&Parser::getFunctionDeclContextName);
-    return part(&Parser::getFunctionBaseName) == "operator()" &&
-           (StringRef(scope).contains("$_") ||
-            StringRef(scope).contains("'lambda"));
-  }
-
-private:
-  using Parser = ItaniumPartialDemangler;
-
-  std::string part(char *(Parser::*get)(char *, size_t *) const) const {
-    char *text = valid ? (parser.*get)(nullptr, nullptr) : nullptr;
-    std::string result = text ? text : "";
-    std::free(text);
-    return result;
-  }
-
-  std::string mangled;
-  Parser parser;
-  bool valid;
-};
 
 /// Whether the compiler made the function up, only to call others.
 bool isGlue(const Function &function) {
@@ -93,24 +55,6 @@ bool isGlue(const Function &function) {
            return call && call->getCalledOperand()->getName().contains(
                               ".omp_outlined_debug__");
          });
-}
-
-/// `no_instrument_function` leaves no trace in the IR, except that Clang does
-/// not ask for an entry hook. Removes the request, and returns whether there
-/// was one.
-bool takeEntryHook(Function &function) {
-  constexpr StringRef Entry = "instrument-function-entry-inlined";
-  if (!entryHookTells)
-    return true;
-  const StringRef hook = function.getFnAttribute(Entry).getValueAsString();
-  if (hook == "__cyg_profile_func_enter_bare") {
-    function.removeFnAttr(Entry);
-    // The user's own -finstrument-functions-after-inlining was overridden.
-    if (function.hasFnAttribute("instrument-function-exit-inlined"))
-      function.addFnAttr(Entry, "__cyg_profile_func_enter");
-  }
-  // Nor does Clang ask for a hook in a lambda at namespace scope.
-  return !hook.empty() || DemangledName(function.getName()).isLambda();
 }
 
 void isolateResolvers(Module &module,
@@ -145,30 +89,25 @@ void isolateResolvers(Module &module,
 
 } // namespace
 
+bool takeEntryHook(Function &function) {
+  constexpr StringRef Entry = "instrument-function-entry-inlined";
+  if (!entryHookTells)
+    return true;
+  const StringRef hook = function.getFnAttribute(Entry).getValueAsString();
+  if (hook == "__cyg_profile_func_enter_bare") {
+    function.removeFnAttr(Entry);
+    // The user's own -finstrument-functions-after-inlining was overridden.
+    if (function.hasFnAttribute("instrument-function-exit-inlined"))
+      function.addFnAttr(Entry, "__cyg_profile_func_enter");
+  }
+  // Nor does Clang ask for a hook in a lambda at namespace scope.
+  return !hook.empty() || isLambda(function);
+}
+
 Selection::Selection(Module &module)
     : ignored(readLists(ignoreLists, module.getContext())),
       only(readLists(onlyLists, module.getContext())), files(module) {
   isolateResolvers(module, resolverCode);
-}
-
-Selection::~Selection() = default;
-
-bool Selection::matches(const SpecialCaseList &list, const Function &function) {
-  const auto has = [&](StringRef prefix, StringRef text) {
-    return !text.empty() && list.inSection("bough", prefix, text);
-  };
-  const DIFile *file = function.getSubprogram()->getFile();
-  if (file &&
-      (has("src", file->getFilename()) || has("src", files[file].path) ||
-       has("src", files[file].pathOnDisk) ||
-       has("src", sys::path::remove_leading_dotslash(file->getFilename()))))
-    return true;
-  // Return types are left out: `fun:std::*` must not match `std::string
-  // f<int>()`.
-  const DemangledName name(function.getName());
-  const std::string qualified = name.qualified();
-  return has("fun", function.getName()) || has("fun", qualified) ||
-         has("fun", qualified + name.parameters());
 }
 
 bool Selection::select(Function &function) {
@@ -190,14 +129,14 @@ bool Selection::select(Function &function) {
     return skip("it is no_instrument_function");
   if (resolverCode.contains(&function))
     return skip("it resolves an ifunc");
-  if (ignored && matches(*ignored, function))
+  const SourceFile &file = files[subprogram->getFile()];
+  if (ignored && ignored->contains(function, file))
     return skip("--bough-ignore lists it");
-  if (only && !matches(*only, function))
+  if (only && !only->contains(function, file))
     return skip("--bough-only does not list it");
   // Such a body is counted where it is inlined. The real one of a system header
   // is in an uninstrumented library, so its count would depend on the inliner.
-  return !function.hasAvailableExternallyLinkage() ||
-         !files[subprogram->getFile()].system;
+  return !function.hasAvailableExternallyLinkage() || !file.system;
 }
 
 } // namespace bough

@@ -4,19 +4,24 @@
 #ifndef BOUGH_PASS_SELECTION_H
 #define BOUGH_PASS_SELECTION_H
 
+#include "pass/FunctionList.h"
 #include "pass/SourceFiles.h"
 
 #include "llvm/ADT/SmallPtrSet.h"
 
-#include <memory>
+#include <optional>
 
 namespace llvm {
 class Function;
 class Module;
-class SpecialCaseList;
 } // namespace llvm
 
 namespace bough {
+
+/// `no_instrument_function` leaves no trace in the IR, except that Clang does
+/// not ask for an entry hook. Removes the request, and returns whether there
+/// was one.
+bool takeEntryHook(llvm::Function &function);
 
 class Selection {
 public:
@@ -24,16 +29,12 @@ public:
   /// copies of what they call, since they may run before there is thread-local
   /// storage.
   explicit Selection(llvm::Module &module);
-  ~Selection();
 
   /// Is asked once of each function that has a body.
   bool select(llvm::Function &function);
 
 private:
-  bool matches(const llvm::SpecialCaseList &list,
-               const llvm::Function &function);
-
-  std::unique_ptr<llvm::SpecialCaseList> ignored, only;
+  std::optional<FunctionList> ignored, only;
   llvm::SmallPtrSet<const llvm::Function *, 4> resolverCode;
   SourceFiles files;
 };
