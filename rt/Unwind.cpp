@@ -3,6 +3,7 @@
 #include "rt/Table.h"
 #include "rt/UnwindTable.h"
 
+#include <iterator>
 #include <optional>
 
 namespace bough::rt {

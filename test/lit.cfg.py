@@ -16,8 +16,10 @@ config.excludes = ["Inputs", "bench", "fuzz", "support", "unit"]
 config.test_source_root = os.path.dirname(__file__)
 config.test_exec_root = f"{config.bough_build}/test/llvm{config.llvm_major}"
 
+# conda-forge keeps FileCheck and its like in libexec.
+llvm_tools = [f"{config.llvm_prefix}/{folder}" for folder in ("bin", "libexec/llvm")]
 config.environment["PATH"] = os.pathsep.join(
-    [f"{config.bough_build}/bin", f"{config.llvm_prefix}/bin", os.environ["PATH"]]
+    [f"{config.bough_build}/bin", *llvm_tools, os.environ["PATH"]]
 )
 config.environment["BOUGH_CLANG"] = f"{config.llvm_prefix}/bin/clang"
 config.environment["PYTHONDONTWRITEBYTECODE"] = "1"

@@ -5,7 +5,7 @@
 #include "support/Text.h"
 
 #include <algorithm>
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace bough {
 namespace {

@@ -4,7 +4,7 @@
 #include "transform/Copier.h"
 #include "transform/Matching.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace bough {
 

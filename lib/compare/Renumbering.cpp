@@ -6,7 +6,7 @@
 #include "transform/Copier.h"
 
 #include <cmath>
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace bough {
 namespace {

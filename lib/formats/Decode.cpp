@@ -4,7 +4,7 @@
 
 #include <cerrno>
 #include <cstring>
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <iconv.h>
 #include <memory>
 #include <span>

@@ -6,7 +6,7 @@
 #include <boost/archive/binary_iarchive.hpp>
 #include <boost/archive/binary_oarchive.hpp>
 #include <boost/serialization/array_wrapper.hpp>
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <sstream>
 #include <zstd.h>
 

@@ -8,7 +8,7 @@
 #include <cerrno>
 #include <cstdio>
 #include <cstring>
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <memory>
 #include <sys/stat.h>
 #include <utility>

@@ -8,7 +8,7 @@
 #include "model/Checked.h"
 #include "support/Text.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <ostream>
 
 namespace bough {

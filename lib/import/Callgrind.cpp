@@ -13,7 +13,7 @@
 #include "support/Text.h"
 
 #include <algorithm>
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <unordered_map>
 
 namespace bough {

@@ -12,7 +12,7 @@
 #include <algorithm>
 #include <cmath>
 #include <deque>
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace bough {
 namespace {

@@ -11,7 +11,7 @@
 
 #include <algorithm>
 #include <deque>
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace bough {
 namespace {

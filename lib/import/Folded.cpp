@@ -15,7 +15,7 @@
 #include <charconv>
 #include <cmath>
 #include <cstring>
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <optional>
 
 namespace bough {

@@ -11,7 +11,7 @@
 #include "support/Text.h"
 
 #include <algorithm>
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace bough {
 namespace {

@@ -3,7 +3,7 @@
 #include "support/Text.h"
 
 #include <bit>
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <istream>
 #include <nlohmann/json.hpp>
 

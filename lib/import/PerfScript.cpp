@@ -20,7 +20,7 @@
 #include <array>
 #include <bit>
 #include <cstring>
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace bough {
 namespace {

@@ -10,7 +10,7 @@
 #include "import/Readers.h"
 #include "support/Text.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace bough {
 namespace {

@@ -10,7 +10,7 @@
 #include "support/Text.h"
 
 #include <algorithm>
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <protozero/pbf_reader.hpp>
 #include <re2/re2.h>
 #include <unordered_map>
@@ -319,11 +319,10 @@ bool isPprof(std::string_view head) {
         continue;
       if (in.wire_type() != pbf_wire_type::length_delimited)
         return false;
-      protozero::data_view bytes = protozero::pbf_reader(in).get_view();
-      messages +=
-          std::string_view(bytes.data(), bytes.size())
-                  .find_first_of("\b\0", 0, 2) != std::string_view::npos ||
-          bytes.empty();
+      protozero::data_view view = protozero::pbf_reader(in).get_view();
+      std::string_view bytes(view.data(), view.size());
+      messages += bytes.empty() ||
+                  bytes.find_first_of("\b\0", 0, 2) != std::string_view::npos;
     }
   } catch (const protozero::end_of_buffer_exception &) {
     return messages > 0;

@@ -11,7 +11,7 @@
 
 #include <cmath>
 #include <deque>
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <tsl/robin_map.h>
 
 namespace bough {

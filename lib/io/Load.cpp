@@ -8,7 +8,7 @@
 #include <algorithm>
 #include <cerrno>
 #include <filesystem>
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace bough {
 namespace {

@@ -1,7 +1,7 @@
 #include "bough/IO.h"
 #include "support/Text.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace bough {
 

@@ -8,7 +8,7 @@
 #include "support/TextIndex.h"
 
 #include <cassert>
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <optional>
 #include <tsl/robin_map.h>
 

@@ -5,7 +5,7 @@
 #include "model/Interval.h"
 
 #include <algorithm>
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <numeric>
 
 namespace bough {

@@ -2,7 +2,7 @@
 #include "model/Checked.h"
 
 #include <algorithm>
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace bough {
 namespace {

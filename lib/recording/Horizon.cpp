@@ -3,7 +3,7 @@
 #include "recording/Measures.h"
 
 #include <chrono>
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <fstream>
 #include <sys/utsname.h>
 

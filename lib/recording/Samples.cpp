@@ -13,6 +13,7 @@
 #include "support/Text.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 #include <unordered_map>
 
 namespace bough::recording {

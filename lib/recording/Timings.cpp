@@ -2,7 +2,7 @@
 #include "sidedata/Timing.h"
 
 #include <algorithm>
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <unordered_set>
 
 namespace bough::recording {

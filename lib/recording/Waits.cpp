@@ -3,7 +3,7 @@
 #include "sidedata/Locks.h"
 
 #include <algorithm>
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace bough::recording {
 namespace {

@@ -2,7 +2,7 @@
 
 #include <cmath>
 #include <ctime>
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace bough {
 

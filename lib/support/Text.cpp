@@ -1,6 +1,6 @@
 #include "support/Text.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <vector>
 
 namespace bough {

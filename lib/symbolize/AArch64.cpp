@@ -3,7 +3,7 @@
 #include "llvm-c/Disassembler.h"
 #include "llvm/Support/Endian.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 // These alone, so that no other target is linked in.
 extern "C" {

@@ -7,7 +7,7 @@
 #include "llvm/Support/FileSystem.h"
 
 #include <filesystem>
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 using namespace llvm;
 

@@ -6,7 +6,7 @@
 #include "transform/Copier.h"
 
 #include <algorithm>
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <re2/re2.h>
 
 namespace bough {

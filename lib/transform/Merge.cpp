@@ -5,7 +5,7 @@
 #include "transform/Summing.h"
 
 #include <atomic>
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <thread>
 
 namespace bough {

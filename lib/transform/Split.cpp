@@ -3,7 +3,7 @@
 #include "model/Placeholders.h"
 #include "transform/Copier.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace bough {
 

@@ -4,7 +4,7 @@
 #include "transform/Copier.h"
 
 #include <algorithm>
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace bough {
 namespace {

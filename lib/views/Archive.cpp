@@ -8,7 +8,7 @@
 #include "support/Text.h"
 
 #include <algorithm>
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <optional>
 
 namespace bough::views {

@@ -5,7 +5,7 @@
 #include "views/Json.h"
 
 #include <algorithm>
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace bough::views {
 namespace {

@@ -6,7 +6,7 @@
 #include "support/Text.h"
 
 #include <algorithm>
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <future>
 
 namespace bough::views {

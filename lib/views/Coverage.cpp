@@ -9,7 +9,7 @@
 #include "views/Json.h"
 
 #include <algorithm>
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <ostream>
 
 namespace bough::views {

@@ -4,7 +4,7 @@
 #include "views/Asking.h"
 #include "views/Json.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace bough::views {
 

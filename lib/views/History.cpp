@@ -12,7 +12,7 @@
 
 #include <algorithm>
 #include <cmath>
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <ranges>
 
 namespace bough::views {

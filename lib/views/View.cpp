@@ -7,7 +7,7 @@
 
 #include <algorithm>
 #include <cstring>
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace bough::views {
 

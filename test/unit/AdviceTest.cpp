@@ -1,7 +1,7 @@
 #include "bough/views/Advice.h"
 #include "Trees.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <gtest/gtest.h>
 
 namespace bough::test {

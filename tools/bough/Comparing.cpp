@@ -4,7 +4,7 @@
 #include "support/Text.h"
 
 #include <cmath>
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <future>
 
 namespace bough::cli {

@@ -1,6 +1,6 @@
 #include "ContextTable.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <ostream>
 
 namespace bough::cli {

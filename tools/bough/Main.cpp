@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <cerrno>
 #include <cstring>
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <iostream>
 #include <malloc.h>
 

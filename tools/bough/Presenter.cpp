@@ -3,7 +3,7 @@
 #include "Reading.h"
 
 #include <algorithm>
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <ostream>
 
 namespace bough::cli {

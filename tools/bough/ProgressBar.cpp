@@ -6,7 +6,7 @@
 
 #include <atomic>
 #include <condition_variable>
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <mutex>
 #include <thread>
 #include <unistd.h>

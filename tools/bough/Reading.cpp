@@ -7,7 +7,7 @@
 
 #include <algorithm>
 #include <filesystem>
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <iostream>
 #include <unistd.h>
 

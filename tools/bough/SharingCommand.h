@@ -6,7 +6,7 @@
 #include "ViewCommand.h"
 #include "bough/views/Sharing.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace bough::cli {
 

@@ -1,7 +1,7 @@
 #include "VerdictText.h"
 
 #include <cmath>
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <iostream>
 
 namespace bough::cli {

@@ -1,7 +1,7 @@
 #include "ViewCommand.h"
 #include "bough/views/Advice.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace bough::cli {
 namespace {

@@ -4,7 +4,7 @@
 #include "support/SourceFile.h"
 
 #include <algorithm>
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace bough::cli {
 namespace {

@@ -2,7 +2,7 @@
 #include "ViewCommand.h"
 
 #include <algorithm>
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace bough::cli {
 namespace {

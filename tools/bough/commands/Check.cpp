@@ -3,7 +3,7 @@
 #include "support/Text.h"
 
 #include <algorithm>
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <iostream>
 
 namespace bough::cli {

@@ -1,7 +1,7 @@
 #include "bough/views/History.h"
 #include "Comparing.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <iostream>
 
 namespace bough::cli {

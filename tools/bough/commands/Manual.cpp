@@ -3,7 +3,7 @@
 #include "bough/IO.h"
 
 #include <filesystem>
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <ostream>
 
 namespace bough::cli {

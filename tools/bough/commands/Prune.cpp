@@ -3,7 +3,7 @@
 #include "Storing.h"
 
 #include <algorithm>
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace bough::cli {
 namespace {

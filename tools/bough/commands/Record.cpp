@@ -17,7 +17,7 @@
 #include <cstring>
 #include <deque>
 #include <filesystem>
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <iostream>
 #include <unistd.h>
 

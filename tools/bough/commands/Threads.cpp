@@ -1,7 +1,7 @@
 #include "bough/views/Threads.h"
 #include "ViewCommand.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace bough::cli {
 namespace {

@@ -1,7 +1,7 @@
 #include "ContextTable.h"
 #include "Reading.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <iostream>
 
 namespace bough::cli {

@@ -9,7 +9,7 @@
 #include "bough/Merge.h"
 #include "bough/views/Diff.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace bough::report {
 namespace {
