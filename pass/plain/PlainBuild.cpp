@@ -7,6 +7,7 @@
 #include "pass/plain/Relay.h"
 #include "pass/plain/Weights.h"
 
+#include "llvm/IR/DebugInfo.h"
 #include "llvm/Transforms/Utils/Local.h"
 
 using namespace llvm;
@@ -119,7 +120,22 @@ private:
     });
     if (mismatches > 0 && mismatchesWhenMarked() < mismatches)
       return std::nullopt;
+    if (complained && runs(pgo::Use) && fitsWithoutLineTables())
+      complained = false;
     return weights;
+  }
+
+  /// Line tables sway the optimizer now and then, and the build that made the
+  /// profile may have had none.
+  bool fitsWithoutLineTables() {
+    Trial bare(module);
+    StripDebugInfo(bare.module());
+    bool fits = true;
+    bare.listen([&](const DiagnosticInfo &diagnostic) {
+      fits &= !isAboutProfile(diagnostic);
+    });
+    optimizePlain(bare, [] {});
+    return fits;
   }
 
   size_t mismatchesWhenMarked() {
