@@ -71,6 +71,33 @@ auto labelsIn(MachineBasicBlock &block) {
   return make_filter_range(block, std::mem_fn(&MachineInstr::isDebugLabel));
 }
 
+/// If-conversion moves the arms of a branch into the block before them, where
+/// they run whichever way the original goes. So they lose their labels, and
+/// their work becomes that block's.
+class SpeculatedLabels {
+public:
+  void notePlaces(MachineFunction &function) {
+    places.clear();
+    blockCount = function.getNumBlockIDs();
+    for (MachineBasicBlock &block : function)
+      for (const MachineInstr &label : labelsIn(block))
+        places[&label] = block.getNumber();
+  }
+
+  /// A label in a new block has only been split off from its old one.
+  void dropMoved(MachineFunction &function) const {
+    for (MachineBasicBlock &block : function)
+      if (block.getNumber() < blockCount)
+        for (MachineInstr &label : make_early_inc_range(labelsIn(block)))
+          if (places.lookup(&label) != block.getNumber())
+            label.eraseFromParent();
+  }
+
+private:
+  DenseMap<const MachineInstr *, int> places;
+  int blockCount = 0;
+};
+
 /// A block that tails were copied into has several labels. Register allocation
 /// takes labels out, and may put those that stood together back in another
 /// order. So the column of each notes its place.
@@ -389,7 +416,16 @@ DenseMap<const Function *, MachineCode> generateCode(PlainCopy &copy,
 
   DenseMap<const Function *, MachineCode> result;
   LiftedLabels labels(copy);
+  SpeculatedLabels speculated;
   if (target.getOptLevel() != CodeGenOptLevel::None) {
+    pipeline->insertPass(&LocalStackSlotAllocationID,
+                         new Step([&](MachineFunction &function) {
+                           speculated.notePlaces(function);
+                         }));
+    pipeline->insertPass(&EarlyMachineLICMID,
+                         new Step([&](MachineFunction &function) {
+                           speculated.dropMoved(function);
+                         }));
     pipeline->insertPass(&TwoAddressInstructionPassID,
                          new Step(noteOrderOfLabels));
     pipeline->insertPass(
