@@ -60,11 +60,14 @@ function(bough_add_runtime machine)
   set(folder "")
   set(suffix "")
   set(target "")
+  set(component "")
   set(link_partially ${CMAKE_LINKER} -r)
   if(NOT machine STREQUAL CMAKE_SYSTEM_PROCESSOR)
     set(folder /${machine})
     set(suffix _${machine})
     set(target --target=${machine}-linux-gnu)
+    # A package leaves these out, as it would depend on the other machine's libc.
+    set(component COMPONENT ${machine})
     set(link_partially ${CMAKE_CXX_COMPILER} ${target} ${BOUGH_UNINSTRUMENTED}
                        ${linker_choice} -nostdlib -r)
   endif()
@@ -118,7 +121,7 @@ function(bough_add_runtime machine)
     LIBRARY_OUTPUT_DIRECTORY ${BOUGH_RESOURCE_DIR}${folder}
     ARCHIVE_OUTPUT_DIRECTORY ${BOUGH_RESOURCE_DIR}${folder})
   if(BOUGH_INSTALL)
-    install(TARGETS ${libraries} DESTINATION lib/bough${folder})
+    install(TARGETS ${libraries} DESTINATION lib/bough${folder} ${component})
   endif()
 endfunction()
 

@@ -38,7 +38,8 @@ for feature, pattern in {
 # Where the runtime has been built for AArch64 on another machine, qemu runs the
 # programs. -Dmachine=aarch64 makes `%exact` build all of them that way.
 sysroot = "/usr/aarch64-linux-gnu"
-emulator = f"qemu-aarch64 -L {sysroot}"
+# qemu's own way of signing addresses is many times as fast as the architecture's.
+emulator = f"qemu-aarch64 -cpu max,pauth-impdef=on -L {sysroot}"
 if os.path.isdir(f"{config.bough_build}/lib/bough/aarch64") and shutil.which(
     "qemu-aarch64"
 ):
