@@ -64,6 +64,7 @@ if(lacking)
   bough_fail_for_lack_of(${lacking})
 endif()
 
+find_package(Iconv REQUIRED)
 find_package(Threads REQUIRED)
 find_package(LLVM REQUIRED CONFIG PATHS ${BOUGH_LLVM_PREFIX} NO_DEFAULT_PATH)
 add_library(Bough::protozero INTERFACE IMPORTED)

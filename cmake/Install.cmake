@@ -49,4 +49,7 @@ set(CPACK_DEBIAN_PACKAGE_SECTION devel)
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
 set(CPACK_DEBIAN_PACKAGE_DEPENDS clang-${BOUGH_LLVM_VERSION})
 set(CPACK_DEBIAN_PACKAGE_SUGGESTS "git, graphviz, linux-perf, openmpi-bin, valgrind")
+# dpkg-shlibdeps cannot read the runtime of another machine, which is a
+# component of its own.
+set(CPACK_INSTALL_CMAKE_PROJECTS "${PROJECT_BINARY_DIR};Bough;Unspecified;/")
 include(CPack)

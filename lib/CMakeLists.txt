@@ -25,7 +25,7 @@ bough_add_layer(symbolize USES support
 bough_add_layer(recording USES symbolize transform LIBRARIES bough_abi ZLIB::ZLIB)
 bough_add_layer(formats USES model
   HEADERS Format.h Source.h
-  LIBRARIES Boost::serialization ZLIB::ZLIB ${BOUGH_ZSTD})
+  LIBRARIES Boost::serialization Iconv::Iconv ZLIB::ZLIB ${BOUGH_ZSTD})
 bough_add_layer(import USES formats
   LIBRARIES LLVMRemarks Bough::protozero tsl::robin_map ${BOUGH_RE2})
 bough_add_layer(export USES formats transform LIBRARIES Bough::protozero ZLIB::ZLIB)

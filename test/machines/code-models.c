@@ -21,7 +21,7 @@ int main(void) {
   printf("%d\n", own);
 }
 
-// DEFINE: %{emulated} = -femulated-tls -mllvm -bough-emulated-tls
+// DEFINE: %{emulated} = -femulated-tls
 // DEFINE: %{common} = -O2 "-O2 -fno-plt" "-O2 -fPIC -ftls-model=global-dynamic" \
 // DEFINE:   "-O0 %{emulated}" "-O2 -fPIE %{emulated}" "-O2 -static %{emulated}" "-O2 -fno-integrated-as %{emulated}" \
 // DEFINE:   "-O2 -flto -fuse-ld=lld -Wl,-plugin-opt=-emulated-tls %{emulated}" "-O2 %{emulated} --bough-mode=cost" \

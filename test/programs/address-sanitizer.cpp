@@ -4,10 +4,7 @@
 #include <vector>
 extern "C" int last(const std::vector<int> &values) { return values.back(); }
 extern "C" void work() { std::printf("%d\n", last(std::vector<int>(100, 3))); }
-int main() {
-  work();
-  std::thread(work).join();
-}
+int main() { work(); std::thread(work).join(); }
 
 // REQUIRES: sanitizers
 // RUN: %exact "-O0 -fsanitize=address" "-O2 -fsanitize=address,undefined"

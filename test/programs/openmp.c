@@ -1,5 +1,4 @@
-// OpenMP parallel for; main is left out of the expected stacks, so they are the
-// same on any thread.
+// OpenMP parallel for; main is left out of the expected stacks, so they are the same on any thread.
 #include <stdio.h>
 
 static volatile long serial_calls;
@@ -12,8 +11,7 @@ int main(void) {
   long sum = 0;
   for (int round = 0; round < 2; round++) {
 #pragma omp parallel for num_threads(4) schedule(dynamic, 7) reduction(+ : sum)
-    for (long i = 0; i < 1000; i++)
-      sum += body(i);
+    for (long i = 0; i < 1000; i++) sum += body(i);
     serial();
   }
   printf("sum %ld serial %ld\n", sum, serial_calls);

@@ -88,6 +88,8 @@ Words compileOptions(const Options &options, const Plan &plan,
     toPass("-bough-flag=", optionsThatShapeCode(options.spelt));
   if (isForExecutable(options, plan))
     toPass("-bough-not-shared", {""});
+  if (compilation.emulatesThreadLocals)
+    toPass("-bough-emulated-tls", {""});
   if (!compilation.hasLineTables)
     words.emplace_back("-gline-tables-only");
   if (compilation.printsPreprocessedSource && isRunByCcache())

@@ -26,6 +26,7 @@ void readCompileJob(const Words &job, Plan &plan) {
   const Words debugInfo = valuesOf(job, {"-debug-info-kind="});
   compilation.hasLineTables =
       !debugInfo.empty() && debugInfo.back() != "line-directives-only";
+  compilation.emulatesThreadLocals = hasAny(job, {"-femulated-tls"});
   compilation.systemFolders =
       valuesOf(job, {"-isystem", "-c-isystem", "-cxx-isystem", "-idirafter",
                      "-internal-isystem", "-internal-externc-isystem"});

@@ -17,6 +17,7 @@ struct Compilation {
   bool generatesCode = false;
   bool printsPreprocessedSource = false;
   bool hasLineTables = false;
+  bool emulatesThreadLocals = false;
   Words systemFolders, userFolders; ///< Where headers are looked for.
   Words prefixMaps;                 ///< Each is OLD=NEW, and the last wins.
   std::string folder;               ///< What relative paths are recorded under.
