@@ -101,6 +101,9 @@ function(bough_instrument target)
       sh "${CMAKE_CURRENT_FUNCTION_LIST_DIR}/name-system-folders.sh" ${launcher})
   endforeach()
 
+  if(CMAKE_CROSSCOMPILING AND EXISTS "${resources}/${CMAKE_SYSTEM_PROCESSOR}/libbough_rt.so")
+    string(APPEND resources "/${CMAKE_SYSTEM_PROCESSOR}")
+  endif()
   # As bough.cfg has it, but such that any compiler can do the linking. This is
   # no target, so that a library that passes it on can still be exported.
   string(JOIN " " runtime "-L\"${resources}\"" "-Wl,-rpath,\"${resources}\""

@@ -66,6 +66,7 @@ endif()
 
 find_package(Iconv REQUIRED)
 find_package(Threads REQUIRED)
+unset(LLVM_DIR CACHE) # The default version may have changed.
 find_package(LLVM REQUIRED CONFIG PATHS ${BOUGH_LLVM_PREFIX} NO_DEFAULT_PATH)
 add_library(Bough::protozero INTERFACE IMPORTED)
 target_include_directories(Bough::protozero INTERFACE ${BOUGH_PROTOZERO})

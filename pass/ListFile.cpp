@@ -189,7 +189,7 @@ private:
       list.addFunctions(std::move(*pattern), text.contains('('));
       return Error::success();
     }
-    // Such are `operator[]` and `f<int []>`, which are fine as names.
+    // `operator[]` and `f<int []>` are no valid globs, but are fine as names.
     if (!text.contains('[') && !text.contains('{') && !text.contains('('))
       return pattern.takeError();
     if (!text.contains("…") && (text.count('[') != text.count(']') ||

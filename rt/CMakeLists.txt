@@ -47,7 +47,8 @@ set(x86_64_source machine/X86_64.cpp)
 set(aarch64_source machine/AArch64.cpp)
 # Atomics that are out of line would need libgcc and its constructor. A single
 # object without branch protection would switch that off for a static program.
-set(aarch64_options -mno-outline-atomics -mbranch-protection=standard)
+# A program may keep its shadow stack, or anything else, in x18.
+set(aarch64_options -ffixed-x18 -mno-outline-atomics -mbranch-protection=standard)
 
 if(NOT CMAKE_SYSTEM_PROCESSOR IN_LIST machines)
   message(FATAL_ERROR "Bough needs x86-64 or AArch64, and this machine is "

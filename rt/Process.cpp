@@ -31,7 +31,8 @@ std::atomic<bool> started;
 enum class Ownership { None, Open, Sealed };
 /// On a page that the kernel clears in every child.
 std::atomic<Ownership> *ownership;
-/// Otherwise only the process ID tells a child that ran no fork handlers.
+/// Whether the kernel does clear that page. If it does not, only the process ID
+/// reveals a child that ran no fork handlers.
 bool isOwnershipWiped;
 uint64_t cpuClockAtStart;
 Text executable;

@@ -17,18 +17,22 @@ as_root() {
   if ((EUID == 0)); then "$@"; else sudo "$@"; fi
 }
 
-# Only a machine with apt and a way to root gets packages, and not while the
+# Only a machine with a way to root gets packages, and not while the
 # environment of environment.yml is active. Elsewhere CMake says what is lacking.
 can_install() {
-  [[ ! -d ${CONDA_PREFIX:-/nowhere}/include/tsl ]] && command -v apt-get >/dev/null &&
+  [[ ! -d ${CONDA_PREFIX:-/nowhere}/include/tsl ]] &&
     { ((EUID == 0)) || sudo -n true 2>/dev/null || [[ " $(id -Gn) " =~ \ (sudo|admin|wheel)\  ]]; }
 }
 
-# llvm_versions COUNT: prints that many versions, in CMake's order of preference.
-# Those that are installed are chosen before those that apt offers.
+# llvm_versions COUNT: prints that many versions, the default first. Those that
+# are installed are chosen before those that apt offers. Among them the default
+# is the one that CMake has taken, or else the one that it will prefer.
 llvm_versions() {
   local preferred chosen=() test major
-  read -ra preferred < <(sed -n 's/^set(BOUGH_LLVM_SUPPORTED \(.*\))/\1/p' cmake/FindToolchain.cmake)
+  read -ra preferred < <({
+    grep -s '^BOUGH_LLVM_VERSION:' build/CMakeCache.txt
+    grep '^set(BOUGH_LLVM_SUPPORTED ' cmake/FindToolchain.cmake
+  } | grep -o '[0-9]\+' | awk '!seen[$0]++' | xargs)
   for test in is_installed is_offered; do
     for major in "${preferred[@]}"; do
       if ((${#chosen[@]} < $1)) && [[ -z ${chosen[major]:-} ]] &&
@@ -52,6 +56,8 @@ missing_packages() {
   for name in "$@"; do
     while read -r package program; do
       [[ -n $program ]] && command -v "$program" >/dev/null && continue
+      # Only one version of libomp can be installed.
+      [[ $package == libomp-* ]] && compgen -G '/usr/lib/llvm-*/lib/libomp.so' >/dev/null && continue
       package=${package/@LLVM@/${llvm:-N}}
       package=${package/@OTHER@/${other:-N}}
       is_installed "$package" || echo "$package"
@@ -61,17 +67,23 @@ missing_packages() {
 
 # install NAME...: installs what apt has of the lists NAME*.txt.
 install() {
-  local package offered=() absent=()
-  can_install && [[ -n $(missing_packages "$@") ]] || return 0
-  as_root apt-get update -qq
+  local package offered=() absent=() known_absent=build/packages-not-in-apt.txt
+  command -v apt-get >/dev/null || return 0
+  mkdir -p build && touch $known_absent
+  missing_packages "$@" | grep -vxFf $known_absent >/dev/null && can_install || return 0
+  local stale=
+  as_root apt-get update -qq || stale=yes
   for package in $(missing_packages "$@"); do
     if is_offered "$package"; then offered+=("$package"); else absent+=("$package"); fi
   done
-  ((${#absent[@]} == 0)) || echo "dev: apt has no ${absent[*]}; going on without" >&2
+  if ((${#absent[@]})); then
+    echo "dev: apt has no ${absent[*]}; going on without" >&2
+    [[ -n $stale ]] || printf '%s\n' "${absent[@]}" >>$known_absent
+  fi
   ((${#offered[@]})) || return 0
   echo "dev: installing ${offered[*]}" >&2
   as_root env DEBIAN_FRONTEND=noninteractive \
-    apt-get install -qq -y --no-install-recommends "${offered[@]}"
+    apt-get install -qq -y --no-remove --no-install-recommends "${offered[@]}"
 }
 
 # Stops unless the programs that come before CMake's own checks are there.

@@ -60,8 +60,9 @@ Words optionsThatShapeCode(const Words &spelt) {
 }
 
 /// Whether what is compiled without -fPIC is sure to go into an executable.
-/// Code that is position-independent only by Clang's default may not, and the
-/// plan does not tell that default from a request.
+/// An object that is compiled with -fPIE on request is. But where -fPIE is
+/// Clang's default, builds put such objects into libraries too. The plan is the
+/// same in both cases, so this looks at the user's words.
 bool isForExecutable(const Options &options, const Plan &plan) {
   if (plan.link)
     return !plan.link->isShared && !plan.link->limitsExports;
@@ -90,8 +91,12 @@ Words compileOptions(const Options &options, const Plan &plan,
     toPass("-bough-not-shared", {""});
   if (compilation.emulatesThreadLocals)
     toPass("-bough-emulated-tls", {""});
-  if (!compilation.hasLineTables)
+  if (!compilation.hasLineTables) {
     words.emplace_back("-gline-tables-only");
+    // Under -save-temps, the assembler warns of the checksums of DWARF 5.
+    if (plan.runsAssembler)
+      words.emplace_back("-fdebug-default-version=4");
+  }
   if (compilation.printsPreprocessedSource && isRunByCcache())
     append(words, cacheKeyOptions(options, plan, compilation, resources()));
   append(words, {"-gcolumn-info", "-fdebug-info-for-profiling",
@@ -104,7 +109,7 @@ Words compileOptions(const Options &options, const Plan &plan,
 Words linkOptions(const Link &link, const fs::path &runtime) {
   if (link.isStatic)
     return {"-Wl,-u," BOUGH_MISS, "-Xlinker", runtime / "libbough_rt.a"};
-  return {"-Wl,--push-state,--no-as-needed",
+  return {"-Wl,--push-state,-Bdynamic,--no-as-needed",
           "-Xlinker",
           runtime / "libbough_rt.so",
           "-Wl,--pop-state",
@@ -141,6 +146,11 @@ Words clangCommand(std::string_view wrapper, const Options &options) {
     if (plan.compilation && plan.compilation->generatesCode)
       warn("this Bough has no runtime for " + plan.target +
            ", so the code is built plain and records nothing");
+    return plain;
+  }
+  if (plan.compilation && plan.compilation->skipsPasses) {
+    warn("-disable-llvm-passes keeps Bough from running, so the code is built "
+         "plain and records nothing");
     return plain;
   }
   if (plan.link && plan.link->isStatic && !plan.link->hasLibc) {

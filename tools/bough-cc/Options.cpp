@@ -11,7 +11,7 @@ std::string existingList(const std::string &path) {
   if (!std::ifstream(path) || std::filesystem::is_directory(path))
     throw std::runtime_error(path +
                              ": cannot read this list of functions and files");
-  return path;
+  return std::filesystem::absolute(path);
 }
 
 void readOwnOption(const std::string &option, Options &options) {

@@ -16,8 +16,12 @@ void readCompileJob(const Words &job, Plan &plan) {
   const bool isFirst = !plan.compilation;
   Compilation &compilation =
       isFirst ? plan.compilation.emplace() : *plan.compilation;
-  compilation.generatesCode |=
-      hasAny(job, {"-emit-obj", "-emit-llvm", "-emit-llvm-bc", "-S"});
+  const bool emitsIR = hasAny(job, {"-emit-llvm", "-emit-llvm-bc"});
+  compilation.generatesCode |= emitsIR || hasAny(job, {"-emit-obj", "-S"});
+  // Passes may yet run on IR, as they do under -save-temps.
+  compilation.skipsPasses |=
+      !emitsIR && hasAny(job, {"-emit-obj", "-S"}) &&
+      hasAny(job, {"-disable-llvm-passes", "-disable-llvm-optzns"});
   compilation.printsPreprocessedSource =
       hasAny(job, {"-E"}) && !hasAny(job, {"-P"});
   if (!isFirst)
@@ -53,8 +57,11 @@ void readLinkJob(const Words &job, Plan &plan) {
   link.isShared = hasAny(options, {"-shared", "-Bshareable"});
 
   // Whether the linker takes archives changes along the command line. A program
-  // is static if it does so for libc, or else in the end.
-  std::vector<bool> takesArchives{false};
+  // is static if it does so for libc, or else in the end. A bare image, such as
+  // firmware, can take nothing else.
+  std::vector<bool> takesArchives{
+      hasAny(options, {"-N", "-n", "-omagic", "-nmagic", "-oformat=binary"}) ||
+      hasAny(valuesOf(options, {"-oformat"}), {"binary"})};
   for (const std::string &option : options) {
     link.limitsExports |= option.starts_with("-version-script");
     if (isOneOf(option, {"-static", "-Bstatic", "-dn", "-non_shared"}))
@@ -94,6 +101,8 @@ Plan askDriver(Words command) {
     std::getline(text, line);
     if (job.size() > 1 && job[1] == "-cc1")
       readCompileJob(job, plan);
+    else if (job.size() > 1 && job[1] == "-cc1as")
+      plan.runsAssembler = true;
     else if (hasAny(job, {"--eh-frame-hdr"})) // Every link for Linux has it.
       readLinkJob(job, plan);
     else if (const auto target = valueOf(line, "Target: "))

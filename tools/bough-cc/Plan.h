@@ -15,6 +15,7 @@ namespace bough::cc {
 /// The work of Clang's front end on the command's C and C++ sources.
 struct Compilation {
   bool generatesCode = false;
+  bool skipsPasses = false;
   bool printsPreprocessedSource = false;
   bool hasLineTables = false;
   bool emulatesThreadLocals = false;
@@ -23,7 +24,8 @@ struct Compilation {
   std::string folder;               ///< What relative paths are recorded under.
 };
 
-/// A link that makes a program or a library. A partial one is none.
+/// A link that makes a program or a library. A link with -r makes only an
+/// object, and does not count.
 struct Link {
   bool isShared = false;
   bool isStatic = false;
@@ -35,6 +37,7 @@ struct Plan {
   std::string target;    ///< A triple, such as x86_64-pc-linux-gnu.
   std::string toolchain; ///< Clang's version and folder, as it prints them.
   std::optional<Compilation> compilation;
+  bool runsAssembler = false; ///< Clang's own, as a job apart.
   std::optional<Link> link;
 };
 
