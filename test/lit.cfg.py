@@ -35,6 +35,16 @@ for feature, pattern in {
     if glob.glob(f"{config.llvm_prefix}/{pattern}"):
         config.available_features.add(feature)
 
+# conda-forge's Clang adds an rpath to every command. That makes it link where it
+# should only precompile, and makes a static PIE crash, with Bough or without.
+if glob.glob(f"{config.llvm_prefix}/bin/*-conda-*-clang.cfg"):
+    config.available_features.add("forced-rpath")
+
+# Other people's tools, which not every machine can have.
+for program in "fish", "go", "jfr", "mandoc", "xmllint", "zsh":
+    if shutil.which(program):
+        config.available_features.add(program)
+
 # Where the runtime has been built for AArch64 on another machine, qemu runs the
 # programs. -Dmachine=aarch64 makes `%exact` build all of them that way.
 sysroot = "/usr/aarch64-linux-gnu"

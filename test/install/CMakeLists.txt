@@ -4,7 +4,7 @@ set(tests)
 # A build that needs another Bough's runtime is not one to ship.
 if(NOT BOUGH_BUILT_WITH_BOUGH)
   list(APPEND tests moved)
-  if(EXISTS /etc/debian_version)
+  if(EXISTS /etc/debian_version AND NOT BOUGH_CONDA_PREFIX)
     list(APPEND tests deb)
   endif()
 endif()

@@ -25,7 +25,7 @@ int main(void) {
   }
 }
 
-// RUN: %exact "-O0 -I%S/Inputs" "-O2 -I%S/Inputs" "-O2 -static-pie -I%S/Inputs"
+// RUN: %exact "-O0 -I%S/Inputs" "-O2 -I%S/Inputs" "-O2 %if forced-rpath %{-static%} %else %{-static-pie%} -I%S/Inputs"
 // RUN: bough info %t/1/recordings 2>&1 | FileCheck %s
 // CHECK: a child process could not write a recording of its own
 // CALLS: main 1

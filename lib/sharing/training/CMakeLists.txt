@@ -1,5 +1,9 @@
 # Only fitting needs LIBLINEAR. To apply the model is a few dot products.
-find_library(BOUGH_LIBLINEAR linear REQUIRED)
+find_library(BOUGH_LIBLINEAR linear)
+if(NOT BOUGH_LIBLINEAR)
+  message(NOTICE "Bough: without LIBLINEAR, the classifier cannot be refitted")
+  return()
+endif()
 add_executable(bough-fit Fit.cpp)
 target_link_libraries(bough-fit PRIVATE bough_for_tests ${BOUGH_LIBLINEAR})
 target_compile_options(bough-fit PRIVATE -O0)
