@@ -25,10 +25,12 @@ dependencies:
   - autoconf
   - benchmark
   - compiler-rt=21
+  - gcc
   - git
   - gmock
   - graphviz
   - gtest
+  - gxx
   - libseccomp
   - lit
   - llvm-openmp

@@ -108,6 +108,7 @@ function(bough_instrument target)
   # no target, so that a library that passes it on can still be exported.
   string(JOIN " " runtime "-L\"${resources}\"" "-Wl,-rpath,\"${resources}\""
          "-Wl,--push-state,--no-as-needed,-lbough_rt,--pop-state")
+  target_link_options(${target} BEFORE PRIVATE LINKER:--build-id)
   set_property(TARGET ${target} APPEND PROPERTY LINK_LIBRARIES "${runtime}")
   if(type MATCHES "^(STATIC|OBJECT)_LIBRARY$")
     set_property(TARGET ${target} APPEND PROPERTY INTERFACE_LINK_LIBRARIES "${runtime}")

@@ -1,4 +1,5 @@
 // A register that the program has set aside does not carry the slot.
+// REQUIRES: qemu-aarch64
 // RUN: bough-cc --target=aarch64-linux-gnu -O2 -S -emit-llvm %s -o - | grep 'ptr nest'
 // RUN: for register in x15 x18; do \
 // RUN:   bough-cc --target=aarch64-linux-gnu -O2 -ffixed-$register -S -emit-llvm %s -o %t.ll \

@@ -105,11 +105,12 @@ Words compileOptions(const Options &options, const Plan &plan,
 }
 
 /// These go first, so that a trailing `-x` or `-Bstatic` does not apply to
-/// them.
+/// them. Readers know a binary by its build ID, which not every Clang asks for.
 Words linkOptions(const Link &link, const fs::path &runtime) {
   if (link.isStatic)
-    return {"-Wl,-u," BOUGH_MISS, "-Xlinker", runtime / "libbough_rt.a"};
-  return {"-Wl,--push-state,-Bdynamic,--no-as-needed",
+    return {"-Wl,--build-id,-u," BOUGH_MISS, "-Xlinker",
+            runtime / "libbough_rt.a"};
+  return {"-Wl,--build-id,--push-state,-Bdynamic,--no-as-needed",
           "-Xlinker",
           runtime / "libbough_rt.so",
           "-Wl,--pop-state",
