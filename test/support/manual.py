@@ -14,7 +14,7 @@ PROGRAMS = ["app", "orders", "sort-words"]
 # These need other tools or a history, and have tests of their own.
 ELSEWHERE = re.compile(
     r"--engine|--metric cost|perf\.data|cpuprofile|history|archive|ranks|ci/|build|~"
-    r"|qemu"
+    r"|qemu|SYSROOT"
 )
 FILE = re.compile(r"(?<!-o )(?<= )\w+\.(?:bough|pb\.gz|perf|folded)\b")
 
