@@ -8,7 +8,7 @@ channels:
 dependencies:
   - ccache
   - clangxx=21
-  - cli11
+  - cli11<2.5 # Later releases lay the help out in another way than the tests read.
   - cmake>=3.25
   - fmt
   - libboost-devel
