@@ -1,11 +1,28 @@
-// What the kernels share. A file holds those of one pattern and is named for
-// it, so they are labelled by construction.
+// What the training programs share. They are labelled by construction: LABEL.c
+// holds several tidy kernels of one pattern, and LABEL/NAME.c one untidy
+// program. The label `none` is for programs of no pattern, and `mixed` for
+// those with phases of several.
 //
 //   PROGRAM                               lists its kernels
 //   PROGRAM KERNEL THREADS SIZE STYLE     runs one
 //
-// With bit 0 of STYLE the main thread is one of the team; with bit 1 it sets up
-// all data, which otherwise each thread does for its own part.
+// THREADS is 4, 6, 8 or 16, and SIZE is 32 or 64. STYLE is a sum of:
+//
+//   1  The main thread is thread 0 of the team, and does not just wait for it.
+//   2  The main thread prepares all data, and not each thread its own part.
+//   4  Barriers are the program's own, so their counters are seen as traffic,
+//      and thread 0 publishes the parameters after the team has started.
+//
+// A loop takes the label of its program, unless it is in a function, or is
+// called from one, whose name ends in `As` and a label in CamelCase:
+// `AsStructuredGrid`, `AsLinearAlgebra`, `AsSpectral`, `AsNBody`,
+// `AsMasterWorker`, `AsPipeline`, `AsReduction`, `AsIndependent` or `AsNone`.
+// The innermost such function decides. These names mark the phases of a mixed
+// program, and any part that reads other threads' data in a way that is plainly
+// of another class: a global sum, the building of a tree, serial output. Halo
+// copies belong to their grid, and transposes to their FFT.
+
+#pragma once
 
 #include <complex.h>
 #include <math.h>
@@ -21,11 +38,15 @@ typedef struct {
   /// Sets up the part of thread `t`; may be null.
   void (*prepare)(int t);
   void (*work)(int t);
+  /// Run on the main thread, before all else and after the team has ended; may
+  /// be null.
+  void (*setUp)(void), (*finish)(void);
 } Kernel;
 
 enum { Room = 1 << 20, MostThreads = 64 };
 
 static int T, N; ///< The threads and the size, a power of two.
+static int style;
 static double A[Room], B[Room], C[Room];
 static pthread_barrier_t barrier;
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
@@ -45,7 +66,28 @@ static _Thread_local volatile double sink;
     return start(kernels, argc, argv);                                         \
   }
 
-static inline void meet(void) { pthread_barrier_wait(&barrier); }
+static struct {
+  pthread_mutex_t mutex;
+  pthread_cond_t opened;
+  int parties, arrived, cycle;
+} ownBarrier = {PTHREAD_MUTEX_INITIALIZER, PTHREAD_COND_INITIALIZER};
+
+static inline void meet(void) {
+  if (!(style & 4)) {
+    pthread_barrier_wait(&barrier);
+    return;
+  }
+  pthread_mutex_lock(&ownBarrier.mutex);
+  const int cycle = ownBarrier.cycle;
+  if (++ownBarrier.arrived == ownBarrier.parties) {
+    ownBarrier.arrived = 0;
+    ++ownBarrier.cycle;
+    pthread_cond_broadcast(&ownBarrier.opened);
+  }
+  while (ownBarrier.cycle == cycle)
+    pthread_cond_wait(&ownBarrier.opened, &ownBarrier.mutex);
+  pthread_mutex_unlock(&ownBarrier.mutex);
+}
 
 /// From 0 to 1.
 static inline double noise(unsigned seed) {
@@ -88,10 +130,15 @@ __attribute__((noinline, unused)) static void get(Queue *queue, double *message,
 }
 
 static const Kernel *chosen;
-static int style;
 
 static void *member(void *argument) {
   const int t = (int)(long)argument;
+  if (style & 4) {
+    // The values stay the same, but thread 0 becomes their writer.
+    if (t == 0)
+      *(volatile int *)&T = T, *(volatile int *)&N = N;
+    meet();
+  }
   if (chosen->prepare && !(style & 2))
     chosen->prepare(t);
   meet();
@@ -110,6 +157,9 @@ static int start(const Kernel *kernels, int argc, char **argv) {
     return argc != 1;
   T = atoi(argv[2]), N = atoi(argv[3]), style = atoi(argv[4]);
   pthread_barrier_init(&barrier, NULL, T);
+  ownBarrier.parties = T;
+  if (chosen->setUp)
+    chosen->setUp();
   if (chosen->prepare && style & 2)
     FOR (t, T)
       chosen->prepare(t);
@@ -120,5 +170,7 @@ static int start(const Kernel *kernels, int argc, char **argv) {
     member(0);
   for (int t = style & 1; t < T; ++t)
     pthread_join(threads[t], NULL);
+  if (chosen->finish)
+    chosen->finish();
   return 0;
 }
