@@ -57,7 +57,8 @@ static inline double lockedSumAsReduction(int t, double own) {
   static double sums[3];
   static _Thread_local int turn;
   double *sum = &sums[turn++ % 3];
-  LOCKED *sum += own;
+  HOLDING (&lock)
+    *sum += own;
   if (t == 0)
     sums[turn % 3] = 0;
   meet();

@@ -12,7 +12,7 @@ typedef struct {
 static struct {
   int cells;
   double duration, tolerance, doses[200];
-} *settings;
+} * settings;
 static struct {
   int finished;
   long steps;
@@ -59,7 +59,8 @@ static void work(int t) {
     Cell cell = {-1, 0};
     const int steps = integrate(&cell, settings->doses[c]);
     keep(cell.beats);
-    LOCKED++ progress.finished, progress.steps += steps;
+    HOLDING (&lock)
+      ++progress.finished, progress.steps += steps;
   }
 }
 

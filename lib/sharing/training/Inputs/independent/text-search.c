@@ -13,9 +13,7 @@ typedef struct {
 } File;
 static unsigned char next[States][27], accepts[States];
 static File files[128];
-static struct {
-  int count, file[64], offset[64];
-} found;
+static struct { int count, file[64], offset[64]; } found;
 
 static int letter(Byte c) { return c >= 'a' ? c - 'a' : 26; }
 
@@ -45,8 +43,8 @@ static void search(int f) {
   FOR (i, files[f].length) {
     state = next[state][letter(files[f].text[i])];
     if (accepts[state] && files[f].matches++ == 0)
-      LOCKED found.file[found.count % 64] = f,
-                                      found.offset[found.count++ % 64] = i;
+      HOLDING (&lock)
+        found.file[found.count % 64] = f, found.offset[found.count++ % 64] = i;
   }
 }
 

@@ -63,10 +63,10 @@ static void work(int t) {
   }
 }
 
-static void report(void) { keep(sdot(s.order, s.x, s.x)); }
+static void reportAsReduction(void) { keep(sdot(s.order, s.x, s.x)); }
 
 KERNELS({.name = "banded-cg",
          .setUp = setUp,
          .prepare = prepare,
          .work = work,
-         .finish = report})
+         .finish = reportAsReduction})

@@ -55,7 +55,7 @@ static void work(int t) {
   }
 }
 
-static void report(void) {
+static void reportAsReduction(void) {
   double volume = 0;
   FOR (k, width)
     volume += log(fabs(columns[k].diagonal));
@@ -66,4 +66,4 @@ KERNELS({.name = "householder",
          .setUp = setUp,
          .prepare = prepare,
          .work = work,
-         .finish = report})
+         .finish = reportAsReduction})

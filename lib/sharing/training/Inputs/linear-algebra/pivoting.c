@@ -21,7 +21,9 @@ static void setUp(void) {
 }
 
 static void proposeAsReduction(int k, int row, double size) {
-  LOCKED if (size > best[k].size) best[k].size = size, best[k].row = row;
+  HOLDING (&lock)
+    if (size > best[k].size)
+      best[k].size = size, best[k].row = row;
 }
 
 static void work(int t) {

@@ -23,12 +23,13 @@ static void setUp(void) {
 }
 
 static const unsigned *keyFor(int client) {
-  LOCKED if (!keys[client].ready) {
-    unsigned seed = client;
-    FOR (k, 8)
-      keys[client].schedule[k] = draw(&seed);
-    keys[client].ready = 1;
-  }
+  HOLDING (&lock)
+    if (!keys[client].ready) {
+      unsigned seed = client;
+      FOR (k, 8)
+        keys[client].schedule[k] = draw(&seed);
+      keys[client].ready = 1;
+    }
   return keys[client].schedule;
 }
 

@@ -46,7 +46,8 @@ static void work(int t) {
   if (t > 0) {
     RECEIVE (job, &waiting) {
       unpack(job);
-      LOCKED totals.bytes += job->length, ++totals.jobs;
+      HOLDING (&lock)
+        totals.bytes += job->length, ++totals.jobs;
       advance(&job->done);
     }
     return;

@@ -34,7 +34,9 @@ static void pairsAsNBody(int t) {
 }
 
 static void depositAsNone(int t) {
-  LOCKED BLOCK (p, count) mass[cell(particles[p].y)][cell(particles[p].x)] += 1;
+  HOLDING (&lock)
+    BLOCK (p, count)
+      mass[cell(particles[p].y)][cell(particles[p].x)] += 1;
   meet();
 }
 

@@ -27,8 +27,10 @@ static void accumulateAsReduction(int t) {
     FOR (f, Features)
       FOR (g, Features)
         own[f][g] += samples[s][f] * samples[s][g];
-  LOCKED FOR (f, Features) FOR (g, Features) covariance[f][g] +=
-      own[f][g] / count;
+  HOLDING (&lock)
+    FOR (f, Features)
+      FOR (g, Features)
+        covariance[f][g] += own[f][g] / count;
   meet();
 }
 

@@ -38,7 +38,8 @@ static void transfer(Transfer order) {
       if (accounts[order.from].balance >= order.amount) {
         book(&accounts[order.from], -order.amount),
             book(&accounts[order.to], order.amount);
-        LOCKED journal[entries++] = order;
+        HOLDING (&lock)
+          journal[entries++] = order;
       }
 }
 

@@ -56,9 +56,9 @@ static void extend(int t, const Tour *tour) {
   if (estimate >= bound)
     return;
   if (tour->depth == cities)
-    LOCKED if (tour->length + distance[here][0] < bound)
-        best = *tour,
-        bound = tour->length + distance[here][0];
+    HOLDING (&lock)
+      if (tour->length + distance[here][0] < bound)
+        best = *tour, bound = tour->length + distance[here][0];
   FOR (c, cities)
     if (!(tour->visited >> c & 1)) {
       Tour next = *tour;
@@ -68,7 +68,8 @@ static void extend(int t, const Tour *tour) {
         extend(t, &next);
         continue;
       }
-      LOCKED push(next);
+      HOLDING (&lock)
+        push(next);
       spawn(t, 0);
     }
 }
@@ -77,7 +78,8 @@ static void extend(int t, const Tour *tour) {
 static void work(int t) {
   TASKS (ticket) {
     Tour tour = {0};
-    LOCKED tour = pop();
+    HOLDING (&lock)
+      tour = pop();
     extend(t, &tour);
   }
 }

@@ -31,13 +31,14 @@ static void setUp(void) {
 }
 
 static void split(Patch *p) {
-  LOCKED if (!p->halves) {
-    NEW(p->halves, 2), ++totals.splits;
-    FOR (h, 2)
-      p->halves[h].centre = p->centre,
-      p->halves[h].centre.x += (h - 0.5) * sqrt(p->area) / 2,
-      p->halves[h].area = p->area / 2;
-  }
+  HOLDING (&lock)
+    if (!p->halves) {
+      NEW(p->halves, 2), ++totals.splits;
+      FOR (h, 2)
+        p->halves[h].centre = p->centre,
+        p->halves[h].centre.x += (h - 0.5) * sqrt(p->area) / 2,
+        p->halves[h].area = p->area / 2;
+    }
 }
 
 static void refine(Patch *p, Patch *source, int depth) {
@@ -76,7 +77,8 @@ static void work(int t) {
             refine(&walls[w], &walls[other], 0);
       } else {
         const double light = gather(&walls[w], walls[w].emitted, round % 2);
-        LOCKED totals.energy += light * walls[w].area;
+        HOLDING (&lock)
+          totals.energy += light * walls[w].area;
       }
     }
     meet();

@@ -27,7 +27,7 @@ static void setUp(void) {
 static int intern(const Byte *word, int length) {
   const unsigned hash = hashBytes(1, word, length) | 1;
   int slot = hash / 2 % 512;
-  LOCKED {
+  HOLDING (&lock) {
     while (names[slot] && names[slot] != hash)
       slot = (slot + 1) % 512;
     if (!names[slot])

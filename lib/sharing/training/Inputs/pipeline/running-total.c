@@ -43,7 +43,9 @@ static void smooth(Buffer *b) {
 }
 
 static void accumulate(const Buffer *b) {
-  LOCKED FOR (i, b->count) shared.total += b->values[i] * b->values[i];
+  HOLDING (&lock)
+    FOR (i, b->count)
+      shared.total += b->values[i] * b->values[i];
 }
 
 static void work(int t) {
@@ -57,7 +59,8 @@ static void work(int t) {
   } else {
     RECEIVE (b, &links[stage - 1]) {
       stage == 1 ? calibrate(b) : stage == 2 ? smooth(b) : accumulate(b);
-      LOCKED++ shared.buffers[stage];
+      HOLDING (&lock)
+        ++shared.buffers[stage];
       post(&links[stage], b);
     }
   }

@@ -11,9 +11,7 @@ static struct {
   double absorbed[Layers], squares[Layers], escaped, error;
   int batches;
 } tally;
-static struct {
-  double albedo, thickness;
-} tissue;
+static struct { double albedo, thickness; } tissue;
 static atomic_int nextBatch;
 
 static void setUp(void) { tissue.albedo = 0.8, tissue.thickness = 0.1; }
@@ -45,7 +43,8 @@ static void work(int t) {
     unsigned seed = batch;
     FOR (photon, Photons)
       escaped += follow(absorbed, &seed);
-    LOCKED addBatch(absorbed, escaped);
+    HOLDING (&lock)
+      addBatch(absorbed, escaped);
   }
 }
 

@@ -45,7 +45,8 @@ static void work(int t) {
         worst = fmax(worst, relaxRow(i, colour));
       meet();
     }
-    LOCKED global->worst = fmax(global->worst, worst);
+    HOLDING (&lock)
+      global->worst = fmax(global->worst, worst);
   }
 }
 

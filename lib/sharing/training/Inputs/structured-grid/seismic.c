@@ -53,7 +53,7 @@ static void work(int t) {
   }
 }
 
-static void report(void) {
+static void outputAsNone(void) {
   FOR (step, 20)
     FOR (k, 8)
       keep(model.trace[step][k]);
@@ -63,4 +63,4 @@ KERNELS({.name = "seismic",
          .setUp = setUp,
          .prepare = prepare,
          .work = work,
-         .finish = report})
+         .finish = outputAsNone})
