@@ -41,7 +41,7 @@ if glob.glob(f"{config.llvm_prefix}/bin/*-conda-*-clang.cfg"):
     config.available_features.add("forced-rpath")
 
 # Other people's tools, which not every machine can have.
-for program in "fish", "go", "jfr", "mandoc", "xmllint", "zsh":
+for program in "fish", "go", "jfr", "mandoc", "node", "xmllint", "zsh":
     if shutil.which(program):
         config.available_features.add(program)
 

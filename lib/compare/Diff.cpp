@@ -5,6 +5,7 @@
 #include "compare/Repeats.h"
 #include "model/Descriptions.h"
 #include "support/Text.h"
+#include "transform/Units.h"
 
 #include <algorithm>
 #include <cmath>
@@ -37,10 +38,13 @@ std::vector<Metric> commonMetrics(const Profile &before, const Profile &after) {
         fmt::format("the profiles have no metric in common: the old one "
                     "has {}; the new one has {}",
                     listMetrics(before), listMetrics(after)));
-  // Of these, the last that both have comes first.
+  // Of these, the last that both have comes first. A preferred metric that has
+  // fallen to zero is not the new profile's default, but is still the news.
+  const Metric &was = before.metrics()[before.defaultMetric()],
+               &is = after.metrics()[after.defaultMetric()];
   for (const Metric &wish :
-       {before.metrics()[before.defaultMetric()],
-        after.metrics()[after.defaultMetric()], metrics::Cost})
+       {was, was.name == after.metadata().preferredMetric ? was : is,
+        metrics::Cost})
     if (auto preferred = std::ranges::find(common, wish);
         preferred != common.end())
       std::rotate(common.begin(), preferred, preferred + 1);
@@ -139,12 +143,13 @@ double Delta::relativeChange() const {
 
 bool Delta::isSignificant() const { return std::abs(change()) > noise; }
 
-Diff::Diff(const Profile &before, const Profile &after)
-    : Common(commonMetrics(before, after)) {
+Diff::Diff(const Profile &before, const Profile &after) {
+  const std::vector<Profile> sides = inCommonUnits(std::vector{before, after});
+  Common = commonMetrics(sides[0], sides[1]);
   // The new build comes first, so that its files and lines are shown.
-  std::vector<Profile> runs = splitRepeats(after);
+  std::vector<Profile> runs = splitRepeats(sides[1]);
   std::ptrdiff_t afterCount = runs.size();
-  std::ranges::move(splitRepeats(before), std::back_inserter(runs));
+  std::ranges::move(splitRepeats(sides[0]), std::back_inserter(runs));
   runs = align(runs);
   After = {{runs.begin(), runs.begin() + afterCount},
            countRepeats(after.metadata()),

@@ -1,6 +1,7 @@
 #include "bough/Growth.h"
 
 #include "bough/Diff.h"
+#include "transform/Units.h"
 
 #include <algorithm>
 #include <cmath>
@@ -135,7 +136,7 @@ Growth fitGrowth(std::span<const Profile> profiles, Series sizes,
     throw Error(fmt::format("there are {} sizes for {} profiles", sizes.size(),
                             profiles.size()));
   Growth growth{.sizes = distinctSizes(sizes)};
-  std::vector<Profile> aligned = align(profiles);
+  std::vector<Profile> aligned = align(inCommonUnits(profiles));
   const Profile &tree = growth.tree = aligned.front();
 
   std::string ofFunctions(metric), ofLoops(metric);

@@ -6,6 +6,7 @@
 #include "bough/Names.h"
 #include "export/Exporting.h"
 #include "export/Writers.h"
+#include "model/Decimals.h"
 #include "support/Text.h"
 
 #include <ostream>
@@ -39,13 +40,13 @@ static Column<ContextId, Value> inclusiveCosts(const Profile &profile,
 void writeCsv(const Profile &threaded, const WriteOptions &options,
               std::ostream &out) {
   Profile profile = sumThreads(threaded);
-  std::vector<Column<ContextId, Value>> columns;
+  std::vector<std::pair<MetricId, Column<ContextId, Value>>> columns;
   out << "id,parent,name,file,line,module";
   for (MetricId metric : allMetrics(profile, options)) {
     const std::string &name = profile.metrics()[metric].name;
     out << ',' << cell(name + "_self") << ',' << cell(name + "_inclusive");
-    columns.push_back(profile.selfCost(metric));
-    columns.push_back(inclusiveCosts(profile, metric));
+    columns.emplace_back(metric, profile.selfCost(metric));
+    columns.emplace_back(metric, inclusiveCosts(profile, metric));
   }
   out << '\n';
 
@@ -59,8 +60,8 @@ void writeCsv(const Profile &threaded, const WriteOptions &options,
   for (ContextId context : profile.contexts()) {
     out << context.index << ',' << profile.parent(context).index << ','
         << cells[profile.frameId(context)];
-    for (const Column<ContextId, Value> &column : columns)
-      out << ',' << column[context];
+    for (const auto &[metric, column] : columns)
+      out << ',' << plainNumber(column[context], profile.description(metric));
     out << '\n';
   }
 }

@@ -4,6 +4,7 @@
 #include "bough/Merge.h"
 #include "bough/Names.h"
 #include "export/Writers.h"
+#include "model/Decimals.h"
 #include "support/Text.h"
 
 #include <algorithm>
@@ -34,7 +35,8 @@ void writeFolded(const Profile &threaded, const WriteOptions &options,
     stack += names[profile.frameId(context)];
     length[context] = stack.size();
     if (Value value = profile.self(metric)[context]; value != 0)
-      out << stack << ' ' << value << '\n';
+      out << stack << ' ' << plainNumber(value, profile.description(metric))
+          << '\n';
   }
 }
 

@@ -5,9 +5,18 @@
 #include "bough/Names.h"
 #include "export/Exporting.h"
 #include "export/Writers.h"
+#include "model/Decimals.h"
 #include "support/JsonWriter.h"
 
 namespace bough {
+
+static void writeValue(std::string_view key, Value value, const Metric &metric,
+                       JsonWriter &json) {
+  if (metric.unit == DecimalSamples.unit)
+    json.field(key, double(value) / Billion);
+  else
+    json.field(key, value);
+}
 
 static void writeEvents(const Profile &profile, MetricId metric,
                         JsonWriter &json) {
@@ -17,7 +26,7 @@ static void writeEvents(const Profile &profile, MetricId metric,
     json.object([&] {
       json.field("type", type);
       json.field("frame", profile.frameId(context).index);
-      json.field("at", at);
+      writeValue("at", at, profile.metrics()[metric], json);
     });
   };
   ContextId open = Root;
@@ -59,7 +68,8 @@ void writeSpeedscope(const Profile &threaded, const WriteOptions &options,
     json.field("unit",
                unit == "nanoseconds" || unit == "bytes" ? unit : "none");
     json.field("startValue", 0);
-    json.field("endValue", profile.total(metric));
+    writeValue("endValue", profile.total(metric), profile.metrics()[metric],
+               json);
     json.key("events").array([&] { writeEvents(profile, metric, json); });
   };
   json.object([&] {

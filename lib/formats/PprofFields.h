@@ -5,8 +5,12 @@
 #define BOUGH_FORMATS_PPROFFIELDS_H
 
 #include <cstdint>
+#include <string_view>
 
 namespace bough::pprof {
+
+/// Begins a comment that holds one of a profile's warnings.
+inline constexpr std::string_view WarningPrefix = "warning: ";
 
 enum class ProfileField : std::uint32_t {
   SampleType = 1,
@@ -38,6 +42,9 @@ enum class MappingField : std::uint32_t {
   File,
   BuildId,
   HasFunctions,
+  HasFiles,
+  HasLines,
+  HasInlinedFrames,
 };
 
 enum class FunctionField : std::uint32_t {

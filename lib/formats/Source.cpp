@@ -17,8 +17,6 @@ namespace bough {
 
 using namespace std::string_view_literals;
 
-static constexpr std::size_t HeadBytes = 1 << 16;
-
 /// Takes from the front of `bytes`.
 static std::size_t pullFrom(std::string_view &bytes, char *data,
                             std::size_t size) {
@@ -89,7 +87,9 @@ void Source::decode(Pull (*decoder)(Pull)) {
   Exhausted = false;
 }
 
-std::string_view Source::head() {
+std::string_view Source::head() { return head(HeadBytes); }
+
+std::string_view Source::head(std::size_t bytes) {
   if (!std::exchange(Decoded, true)) {
     if (head().starts_with("\x1f\x8b"))
       decode(decodeGzip);
@@ -105,9 +105,9 @@ std::string_view Source::head() {
         head().find('\r') != std::string_view::npos)
       LineEnd = '\r';
   }
-  while (End - Begin < HeadBytes && fill())
+  while (End - Begin < bytes && fill())
     continue;
-  return pending().substr(0, HeadBytes);
+  return pending().substr(0, bytes);
 }
 
 bool Source::readLine(std::string_view &line) {

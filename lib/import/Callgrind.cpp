@@ -164,7 +164,7 @@ private:
   /// The format has no units, but a long name may end in one.
   void describeEvent(std::string_view text) {
     std::string name(trim(takeUntil(text, ':')));
-    for (const char *unit : {"nanoseconds", "bytes"})
+    for (const char *unit : {"nanoseconds", "bytes", "billionths"})
       if (text.ends_with(fmt::format("({})", unit)))
         Units[name] = unit;
   }
@@ -340,12 +340,15 @@ private:
 bool isCallgrind(std::string_view head) {
   if (head.starts_with("# callgrind format"))
     return true;
-  // Folded stacks can have such a line too, but then it ends in a count.
-  while (!head.empty()) {
+  constexpr std::size_t titleLines = 20;
+  for (std::size_t others = 0; !head.empty() && others < titleLines;) {
     std::string_view line = trim(takeLine(head));
+    // Folded stacks can have such a line too, but then it ends in a count.
     if (line.starts_with("events:") &&
         !parseInteger(line.substr(line.find_last_of(" \t") + 1)))
       return true;
+    others += !line.empty() && !line.starts_with('#') &&
+              !line.starts_with("desc:") && !line.starts_with("event:");
   }
   return false;
 }

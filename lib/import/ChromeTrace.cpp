@@ -1,16 +1,16 @@
 // Chrome's Trace Event Format, which uftrace, llvm-xray and -ftime-trace write:
 // https://docs.google.com/document/d/1CvAClvFfyA5R-PhYUmn5OOQtYMH4h6I0nSsKchNAySU
 //
-// Begin, end and complete events become `wall` and `calls`. Arguments are
-// ignored, and so are instant, counter, asynchronous, flow and sample events.
+// Begin, end and complete events become `wall` and `calls`, and samples become
+// `samples` and `sampled_time`. Other events are counted in a warning.
+// Arguments are ignored.
 
 #include "bough/Stream.h"
-#include "import/Json.h"
 #include "import/Readers.h"
+#include "import/TraceSamples.h"
 #include "support/Text.h"
 
 #include <algorithm>
-#include <cmath>
 #include <deque>
 #include <fmt/format.h>
 
@@ -80,6 +80,17 @@ private:
   std::size_t Overlaps = 0;
 };
 
+/// What the format calls an event that is no part of a stack.
+std::string_view kindOf(std::string_view phase) {
+  constexpr std::pair<std::string_view, std::string_view> kinds[] = {
+      {"iIR", "instant"}, {"C", "counter"},  {"bneSTpF", "asynchronous"},
+      {"stf", "flow"},    {"NOD", "object"}, {"Vv", "memory"}};
+  for (auto [phases, kind] : kinds)
+    if (phase.size() == 1 && phases.find(phase) != std::string_view::npos)
+      return kind;
+  return "other";
+}
+
 class TraceReader {
 public:
   explicit TraceReader(Source &source) : Input(source) {}
@@ -88,10 +99,28 @@ public:
     JsonReader json;
     bool isArray = Input.head().find('[') < Input.head().find('{');
     json.each(isArray ? "*" : "traceEvents/*", [&](Json event) { add(event); });
+    if (!isArray)
+      readOtherMembers(json);
     if (!json.readLog(Input))
       warn(Output, Input, "the trace is cut short");
-    if (All.empty())
-      throw Error("the trace has no begin, end or complete events");
+    findProcesses();
+    std::size_t samples = Samples.finish(Tracks, Input);
+    if (All.empty() && samples == 0)
+      throw Error("the trace has no begin, end or complete events, and no "
+                  "samples" +
+                  (Ignored.empty() ? "" : "; it has only " + listIgnored()));
+    if (samples > 0)
+      Output.metadata().preferredMetric =
+          (All.empty() ? TraceSamples::Time : metrics::Wall).name;
+    if (samples > 0 && !All.empty())
+      warn(Output, Input,
+           fmt::format("`wall` holds only the events; for the {}, see "
+                       "--metric {} or {}",
+                       counted(samples, "sampled stack"),
+                       TraceSamples::Time.name, metrics::Samples.name));
+    if (!Ignored.empty())
+      warn(Output, Input,
+           fmt::format("left out what is on no stack: {}", listIgnored()));
 
     std::sort(All.begin(), All.end(), [&](const Event &a, const Event &b) {
       return sortKey(a) < sortKey(b);
@@ -114,12 +143,46 @@ public:
   }
 
 private:
+  void readOtherMembers(JsonReader &json) {
+    json.each("stackFrames/*", [&](Json it) { Samples.addStackFrame(it); });
+    json.each("samples/*",
+              [&](Json it) { Samples.addSample(it, trackOf(it)); });
+    json.each("systemTraceEvents", [&](Json text) {
+      if (!text.text().empty() || text.begin() != text.end())
+        warn(Output, Input, "left out the kernel's trace, systemTraceEvents");
+    });
+    // Bough's own writer keeps there what a profile lacks.
+    json.each("otherData/warnings/*",
+              [&](Json text) { warn(Output, Input, printable(text.text())); });
+  }
+
+  /// The elements of `samples` name a thread, but not its process.
+  void findProcesses() {
+    for (const auto &[ids, track] : TrackIds)
+      if (auto lone = TrackIds.find({"", ids.second}); lone != TrackIds.end())
+        Tracks[lone->second] = Tracks[track];
+  }
+
+  std::string listIgnored() const {
+    std::vector<std::string> parts;
+    for (auto [kind, count] : Ignored)
+      parts.push_back(counted(count, fmt::format("{} event", kind)));
+    return join(parts, ", ");
+  }
+
   void add(Json json) {
     std::string_view phase = json["ph"].text(), name = json["name"].text();
     if (phase == "M" && name == "thread_name")
       Tracks[trackOf(json)].name = json["args"]["name"].text();
-    if (phase != "B" && phase != "E" && phase != "X")
-      return;
+    if (phase == "B" || phase == "E" || phase == "X")
+      addSpan(json, phase, name);
+    // To spare a comma, some writers end their list with `{}`.
+    else if (phase != "M" && json.begin() != json.end() &&
+             !Samples.addEvent(json, [&] { return trackOf(json); }))
+      ++Ignored[kindOf(phase)];
+  }
+
+  void addSpan(Json json, std::string_view phase, std::string_view name) {
     // Clang repeats its time as sums, on threads that it makes up.
     if (name.starts_with("Total ") && json["args"]["avg ms"])
       return;
@@ -133,10 +196,12 @@ private:
     if (!name.empty() || event.phase != Phase::End)
       event.frame = Output.function(name.empty() ? "[unnamed]" : name);
     event.start = event.end = toValue(json.required("ts").number() * 1000);
-    if (Json duration = json["dur"]; duration && phase == "X")
-      event.end =
-          toValue(event.start + std::max<Real>(duration.number(), 0) * 1000);
-    Instants += phase == "X" && !json["dur"];
+    if (Json duration = json["dur"]; phase == "X") {
+      if (duration && duration.number() >= 0)
+        event.end = toValue(event.start + duration.number() * 1000);
+      else
+        ++Instants;
+    }
     if (!All.empty())
       voteOnOrder(All.back(), event);
     All.push_back(event);
@@ -144,14 +209,8 @@ private:
 
   /// Ids are usually numbers, but any string will do.
   std::uint32_t trackOf(Json event) {
-    auto spell = [](Json id) {
-      // A pthread_t may be too large for a Value.
-      return id.kind() == Json::Kind::Number
-                 ? std::to_string(toValue(std::fmod(id.number(), 0x1p63L)))
-                 : id.text();
-    };
-    std::string pid = spell(event["pid"]);
-    std::string tid = event["tid"] ? spell(event["tid"]) : pid;
+    std::string pid = event["pid"].id();
+    std::string tid = event["tid"] ? event["tid"].id() : pid;
     auto [entry, isNew] = TrackIds.try_emplace({pid, tid}, Tracks.size());
     if (isNew)
       Tracks.push_back({.pid = parseInteger(pid).value_or(0),
@@ -227,6 +286,8 @@ private:
 
   Source &Input;
   Builder Output;
+  TraceSamples Samples{Output};
+  std::map<std::string_view, std::size_t> Ignored; ///< By kind.
   Events All;
   std::vector<Thread> Tracks;
   std::map<std::pair<std::string, std::string>, std::uint32_t> TrackIds;
@@ -237,8 +298,8 @@ private:
 } // namespace
 
 bool isChromeTrace(std::string_view head) {
-  return JsonReader::has(
-      head, {"traceEvents", "stackFrames", "systemTraceEvents", "*/ph"});
+  return JsonReader::has(head, {"traceEvents", "stackFrames",
+                                "systemTraceEvents", "samples/*/sf", "*/ph"});
 }
 
 Profile readChromeTrace(Source &source) { return TraceReader(source).read(); }

@@ -87,7 +87,9 @@ Profile readConverted(Source &source, const Converter &converter,
                       const std::function<Profile(Source &)> &read) {
   SeekableFile file;
   Subprocess running =
-      start(converter, file.pathFor(source, converter.extension));
+      start(converter, converter.path.empty()
+                           ? file.pathFor(source, converter.extension)
+                           : converter.path);
   Source text(source.name(), [&](char *data, std::size_t size) {
     size = running.read(data, size);
     if (size == 0 && running.wait() != 0)

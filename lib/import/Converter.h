@@ -12,6 +12,8 @@ struct Converter {
   std::vector<std::string> command;
   std::string extension; ///< What that path has to end in.
   std::string package;   ///< The Debian package that has the program.
+  /// What to give the program in place of the source, if anything.
+  std::string path;
 };
 
 /// Reads what `converter` prints for `source`, as it comes. Throws with the

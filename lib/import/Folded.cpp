@@ -5,13 +5,15 @@
 // Suffixes such as `_[k]` stay part of the name. Comments are ignored. The
 // names that Bough writes for loops and placeholders become such frames again.
 
-#include "import/Importing.h"
+#include "import/DecimalCounts.h"
+#include "import/Json.h"
 #include "import/Readers.h"
 #include "model/Checked.h"
 #include "model/Placeholders.h"
 #include "support/Text.h"
 
 #include <algorithm>
+#include <cctype>
 #include <charconv>
 #include <cmath>
 #include <cstring>
@@ -28,10 +30,6 @@ struct Line {
   bool overflows = false;
 };
 
-bool isCommentOrBlank(std::string_view line) {
-  return line.empty() || line.starts_with('#') || line.starts_with("// ");
-}
-
 /// Frames may hold blanks, so the count is what follows the last one.
 std::optional<Line> parseLine(std::string_view text) {
   std::size_t start = text.size();
@@ -44,23 +42,50 @@ std::optional<Line> parseLine(std::string_view text) {
   const char *first = text.data() + start, *last = text.data() + text.size();
   auto whole = std::from_chars(first, last, line.count);
   line.overflows = whole.ec == std::errc::result_out_of_range;
-  if (whole.ptr == first)
-    return std::nullopt;
-  if (whole.ptr == last ||
-      (*whole.ptr == '.' &&
-       std::all_of(whole.ptr + 1, last, [](char c) { return c == '0'; })))
-    return line;
+  if (whole.ptr == last)
+    return first == last ? std::nullopt : std::optional(line);
 
-  double real = 0;
-  if (std::from_chars(first, last, real).ptr != last)
-    return std::nullopt;
-  line.overflows = !(std::abs(real) < 0x1p63);
+  Real real = 0;
+  auto [end, error] = std::from_chars(first, last, real);
+  if (end != last || std::isalpha(static_cast<unsigned char>(last[-1])))
+    return std::nullopt; // `inf` and `nan` are names.
+  line.overflows = error != std::errc() || !(std::abs(real) < 0x1p63L);
   if (!line.overflows) {
     line.count = static_cast<Value>(real);
-    line.fraction = real - std::trunc(real);
+    line.fraction = static_cast<double>(real - std::trunc(real));
   }
   return line;
 }
+
+/// `# interval: 100` looks like a stack, and a name may begin with `#`.
+bool isCommentOrBlank(std::string_view line) {
+  if (!line.starts_with('#'))
+    return line.empty() || line.starts_with("// ");
+  return line.starts_with("# ") || line.find(';') == std::string_view::npos ||
+         !parseLine(line);
+}
+
+/// Judges whether some lines are folded stacks. Many a log or table has lines
+/// that end in a number, so unless stacks nest, nearly all have to.
+class Census {
+public:
+  void addOther() { ++Others; }
+  void addStack(std::string_view stack) {
+    ++Stacks;
+    Nested += stack.find(';') != std::string_view::npos;
+  }
+
+  std::size_t stacks() const { return Stacks; }
+  std::size_t lines() const { return Stacks + Others; }
+  bool isConvincing() const {
+    if (Stacks > 0 && 4 * Nested >= Stacks)
+      return Others <= Stacks;
+    return Others < Stacks && Others <= 1 + Stacks / 10;
+  }
+
+private:
+  std::size_t Stacks = 0, Nested = 0, Others = 0;
+};
 
 std::size_t commonPrefixLength(std::string_view a, std::string_view b) {
   constexpr std::size_t block = 16;
@@ -81,18 +106,25 @@ public:
     for (std::string_view text; Input.readLine(text);) {
       if (isCommentOrBlank(trim(text)))
         continue;
-      if (std::optional<Line> line = parseLine(text))
+      if (std::optional<Line> line = parseLine(text)) {
         add(*line);
-      else
+      } else {
         Input.skipLine();
+        Lines.addOther();
+      }
     }
-    if (Stacks == 0)
-      throw Error("no line is a stack followed by a count");
-    if (Stacks > 1 && AllHaveTwoCounts)
-      warn(Output, Input,
-           "every line ends in two numbers, as in a differential file; the "
-           "first was read as part of a name");
-    addFractions();
+    if (!Lines.isConvincing())
+      throw Error(fmt::format(
+          "{}: this begins like folded stacks, but only {} of {} are a stack "
+          "and a count",
+          Input.name(), grouped(Lines.stacks()),
+          counted(Lines.lines(), "line")));
+    if (AllHaveTwoCounts)
+      throw Error(fmt::format(
+          "{}: every line ends in two counts, as in a differential file of "
+          "difffolded.pl; give `bough diff` the two files that it was made of",
+          Input.name()));
+    Counts.addTo(Output, Input);
     return std::move(Output).finish();
   }
 
@@ -107,12 +139,9 @@ private:
   void add(const Line &line) {
     if (line.overflows)
       throw Error("the count does not fit in 64 bits");
-    ContextId context = contextOf(line.stack);
-    Output.add(context, Samples, line.count);
-    if (line.fraction != 0)
-      Fractions[context] += line.fraction;
+    Counts.add(contextOf(line.stack), line.count, line.fraction);
     AllHaveTwoCounts = AllHaveTwoCounts && parseLine(line.stack);
-    ++Stacks;
+    Lines.addStack(line.stack);
   }
 
   /// Most files are sorted, so a line shares nearly all its frames with the
@@ -146,51 +175,32 @@ private:
     return step.context;
   }
 
-  void addFractions() {
-    Rounder round;
-    for (auto [context, fraction] : Fractions)
-      Output.add(context, Samples, round(fraction));
-    if (!Fractions.empty())
-      warn(Output, Input, "counts with a fraction were rounded");
-  }
-
   Source &Input;
   Builder Output;
-  MetricId Samples = Output.metric(metrics::Samples);
+  DecimalCounts Counts;
+  Census Lines;
   std::string Previous;
   std::vector<Step> Path;
-  std::map<ContextId, double> Fractions;
-  std::size_t Stacks = 0;
   bool AllHaveTwoCounts = true;
 };
-
-bool startsLikeJson(std::string_view head) {
-  head.remove_prefix(std::min(head.size(), head.find_first_not_of(" \t\r\n")));
-  std::size_t second = head.find_first_not_of(" \t\r\n", 1);
-  return (head.starts_with('{') || head.starts_with('[')) &&
-         second != std::string_view::npos &&
-         (head[second] == '"' || head[second] == '{');
-}
 
 } // namespace
 
 bool isFolded(std::string_view head) {
-  if (head.find('\0') != std::string_view::npos || startsLikeJson(head))
+  if (beginsLikeJson(head))
     return false;
-  constexpr std::size_t longLine = 1 << 15;
-  std::size_t stacks = 0, others = 0;
-  bool nested = false;
+  char lineEnd = head.find('\n') == std::string_view::npos ? '\r' : '\n';
+  Census lines;
   while (!head.empty()) {
-    std::string_view line = trim(takeUntil(head, '\n'));
+    std::string_view line = trim(takeUntil(head, lineEnd));
     if (isCommentOrBlank(line))
       continue;
-    // The count of a very deep stack may lie beyond the head.
-    bool isStack = parseLine(line) || (head.empty() && line.size() > longLine);
-    ++(isStack ? stacks : others);
-    nested |= isStack && line.find(';') != std::string_view::npos;
+    if (parseLine(line))
+      lines.addStack(line);
+    else
+      lines.addOther();
   }
-  constexpr std::size_t titleLines = 5;
-  return stacks > 0 && others <= stacks + (nested ? titleLines : 0);
+  return lines.isConvincing();
 }
 
 Profile readFolded(Source &source) { return FoldedReader(source).read(); }

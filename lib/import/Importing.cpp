@@ -40,6 +40,29 @@ std::string excerpt(std::string_view text) {
                      text.size() > longest ? "…" : "");
 }
 
+std::string pathOfUrl(std::string_view url) {
+  if (url.find("://") == std::string_view::npos)
+    return std::string(url);
+  if (url.starts_with("file://")) {
+    url = url.substr(0, url.find_first_of("?#"));
+    if (url.starts_with("file://localhost/"))
+      url.remove_prefix(std::string_view("file://localhost").size());
+    else // Another host stays, as in `//server/share`.
+      url.remove_prefix(url.find('/') + (url.starts_with("file:///") ? 2 : 0));
+    if (url.size() > 2 && url[2] == ':') // `/C:/app.js`
+      url.remove_prefix(1);
+  }
+  std::string path;
+  while (!url.empty()) {
+    std::optional<unsigned char> escaped;
+    if (url.size() > 2 && url[0] == '%')
+      escaped = parseInteger<unsigned char>(url.substr(1, 2), 16);
+    path += static_cast<char>(escaped.value_or(url[0]));
+    url.remove_prefix(escaped ? 3 : 1);
+  }
+  return path;
+}
+
 Value toValue(Real number) {
   number = std::round(number);
   if (!(std::abs(number) < 0x1p63L))

@@ -34,6 +34,10 @@ std::vector<std::string> splitWords(std::string_view text);
 /// The start of `text` in quotes, for a message.
 std::string excerpt(std::string_view text);
 
+/// The path that a `file:` URL names. Any other URL only loses its escapes,
+/// such as `%20`, and what is no URL stays as it is.
+std::string pathOfUrl(std::string_view url);
+
 /// Zero, which is no line, if `number` cannot be one.
 inline std::uint32_t toLine(Value number) {
   return number > 0 && number <= UINT32_MAX ? number : 0;

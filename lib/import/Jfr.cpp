@@ -2,12 +2,14 @@
 // https://docs.oracle.com/en/java/javase/21/docs/specs/man/jfr.html
 //
 // Each kind of event in the table below is a metric of its own. Other events
-// are ignored, as are class loaders and how a frame was compiled.
+// with a stack are counted in a warning. Those without one, which describe the
+// JVM, are ignored, as are class loaders and how a frame was compiled.
 
 #include "import/Converter.h"
 #include "import/Json.h"
 #include "import/Readers.h"
 #include "model/Descriptions.h"
+#include "support/Quantities.h"
 #include "support/Text.h"
 
 #include <algorithm>
@@ -34,6 +36,13 @@ constexpr EventKind Kinds[] = {
     {"jdk.JavaMonitorEnter", "blocked", "nanoseconds", "duration"},
     {"jdk.JavaMonitorWait", "waited", "nanoseconds", "duration"},
     {"jdk.ThreadPark", "parked", "nanoseconds", "duration"},
+    {"jdk.ThreadSleep", "slept", "nanoseconds", "duration"},
+    {"jdk.FileRead", "file_io", "nanoseconds", "duration"},
+    {"jdk.FileWrite", "file_io", "nanoseconds", "duration"},
+    {"jdk.FileForce", "file_io", "nanoseconds", "duration"},
+    {"jdk.SocketRead", "socket_io", "nanoseconds", "duration"},
+    {"jdk.SocketWrite", "socket_io", "nanoseconds", "duration"},
+    {"profiler.Malloc", "malloc", "bytes", "size"},
 };
 
 /// The nanoseconds in a java.time.Duration such as `PT1M2.5S`.
@@ -66,6 +75,22 @@ public:
     if (Events == 0)
       throw Error("the recording has no samples, allocations or waits; record "
                   "with -XX:StartFlightRecording=settings=profile");
+    if (!Ignored.empty()) {
+      std::vector<std::string> kinds;
+      for (const auto &[type, count] : Ignored)
+        kinds.push_back(grouped(count) + ' ' + printable(type));
+      warn(Output, source,
+           "left out the events that have no metric: " + join(kinds, ", "));
+    }
+    if (LostBytes > 0)
+      warn(Output, source,
+           fmt::format("the recorder lost {} of events; raise "
+                       "-XX:FlightRecorderOptions:memorysize",
+                       formatBytes(toValue(LostBytes))));
+    if (LostSamples > 0)
+      warn(Output, source,
+           fmt::format("the recorder lost {} of CPU time",
+                       counted(toValue(LostSamples), "sample")));
     if (Truncated > 0)
       warn(Output, source,
            fmt::format("{} lost their outer frames and are under [truncated]; "
@@ -84,19 +109,36 @@ private:
     const auto *kind = std::ranges::find(
         Kinds, std::string_view(event["type"].text()), &EventKind::type);
     if (kind == std::end(Kinds))
-      return;
+      return addOther(event["type"].text(), event["values"]);
     Json values = event.required("values");
     Json sampled = values["sampledThread"];
     ThreadId thread = threadOf(sampled ? sampled : values["eventThread"]);
     Metric metric{kind->metric, kind->unit};
     MetricId id = Output.metric(metric);
+    ContextId context = contextOf(values["stackTrace"], thread);
     // Every count is one of samples, and the other events have a size each.
-    Output.describe(id, metric.unit == "count" ? sampledBy(metric)
-                                               : MetricDescription());
-    Output.add(contextOf(values["stackTrace"], thread), id,
+    if (metric == metrics::Cpu) {
+      Metric count{"cpu_samples", "count"};
+      Output.describe(id, sampledBy(count));
+      Output.describe(Output.metric(count), sampledBy(count));
+      Output.add(context, Output.metric(count), 1);
+    } else {
+      Output.describe(id, metric.unit == "count" ? sampledBy(metric)
+                                                 : MetricDescription());
+    }
+    Output.add(context, id,
                kind->weight.empty() ? 1
                                     : weightOf(values.required(kind->weight)));
     ++Events;
+  }
+
+  void addOther(const std::string &type, Json values) {
+    if (type == "jdk.DataLoss")
+      LostBytes += values["amount"].integerOrZero();
+    else if (type == "jdk.CPUTimeSamplesLost")
+      LostSamples += values["lostSamples"].integerOrZero();
+    else if (values["stackTrace"])
+      ++Ignored[type];
   }
 
   ThreadId threadOf(Json thread) {
@@ -133,6 +175,8 @@ private:
 
   Builder Output;
   std::vector<FrameId> Stack;
+  std::map<std::string, std::size_t> Ignored; ///< By type.
+  Real LostBytes = 0, LostSamples = 0;
   std::size_t Events = 0, Truncated = 0, Deepest = 0;
 };
 
@@ -149,13 +193,9 @@ Profile readJfrJson(Source &source) {
 bool isJfr(std::string_view head) { return head.starts_with({"FLR\0", 4}); }
 
 Profile readJfr(Source &source) {
-  std::vector<std::string> types;
-  for (const EventKind &kind : Kinds)
-    types.emplace_back(kind.type);
   return readConverted(
       source,
-      {.command = {"jfr", "print", "--json", "--stack-depth", "2048",
-                   "--events", join(types, ",")},
+      {.command = {"jfr", "print", "--json", "--stack-depth", "2048"},
        .extension = ".jfr",
        .package = "default-jdk-headless"},
       [](Source &text) { return JfrReader().read(text, /*mayBeCut=*/false); });

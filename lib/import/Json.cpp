@@ -1,8 +1,10 @@
 #include "import/Json.h"
 
+#include "import/JsonText.h"
 #include "support/Text.h"
 
 #include <bit>
+#include <cmath>
 #include <fmt/format.h>
 #include <istream>
 #include <nlohmann/json.hpp>
@@ -19,26 +21,20 @@ std::optional<Real> parseReal(std::string_view text) {
   return number;
 }
 
-class SourceBuffer : public std::streambuf {
-public:
-  explicit SourceBuffer(Source &source) : Input(source) {}
-
-  bool ended() const { return Ended; }
-
-private:
-  int_type underflow() override {
-    std::string_view bytes = Input.readSome();
-    Ended = bytes.empty();
-    char *first = const_cast<char *>(bytes.data());
-    setg(first, first, first + bytes.size());
-    return Ended ? traits_type::eof() : traits_type::to_int_type(*first);
-  }
-
-  Source &Input;
-  bool Ended = false;
-};
-
 } // namespace
+
+bool beginsLikeJson(std::string_view head) {
+  auto skipSpace = [&] {
+    head.remove_prefix(
+        std::min(head.size(), head.find_first_not_of(" \t\r\n")));
+  };
+  skipSpace();
+  if (!head.starts_with('{') && !head.starts_with('['))
+    return false;
+  head.remove_prefix(1);
+  skipSpace();
+  return head.starts_with('"') || head.starts_with('{');
+}
 
 Json Json::operator[](std::string_view key) const {
   static const Node missing;
@@ -65,6 +61,13 @@ Real Json::number() const {
       kind() == Kind::String ? ", found " + excerpt(text()) : ""));
 }
 
+std::string Json::id() const {
+  // A pthread_t may be too large for a Value.
+  return kind() == Kind::Number
+             ? std::to_string(toValue(std::fmod(number(), 0x1p63L)))
+             : text();
+}
+
 /// Follows the rules through the events of nlohmann's SAX interface.
 class JsonReader::Parser {
 public:
@@ -85,10 +88,9 @@ public:
   }
   bool metBracket() const { return Fault.starts_with("unexpected ']'"); }
 
-  [[noreturn]] void throwSyntaxError() const {
-    if (ranOut())
-      throw Error("the JSON is cut short");
-    throw Error(fmt::format("bad JSON at {}: {}", Place, Fault));
+  std::string syntaxError() const {
+    return ranOut() ? "the JSON is cut short"
+                    : fmt::format("bad JSON at {}: {}", Place, Fault);
   }
 
   bool null() { return scalar(Kind::Null, 0); }
@@ -235,7 +237,7 @@ private:
 
   std::vector<Rule> &Rules;
   std::vector<Level> &Levels;
-  SourceBuffer Buffer;
+  JsonText Buffer;
 
   const Rule *Taker = nullptr; ///< The rule whose value is being collected.
   std::vector<Json::Node> Nodes;
@@ -264,7 +266,7 @@ void JsonReader::after(std::string_view path, std::function<void()> handle) {
 
 void JsonReader::read(Source &source) {
   if (Parser parser(*this, source); !parser.parse())
-    parser.throwSyntaxError();
+    throw Error(parser.syntaxError());
 }
 
 bool JsonReader::readLog(Source &source) {
@@ -274,7 +276,7 @@ bool JsonReader::readLog(Source &source) {
   if (parser.isBetweenElements() && parser.metBracket())
     return true;
   if (!parser.ranOut())
-    parser.throwSyntaxError();
+    throw Error(parser.syntaxError());
   return parser.isBetweenElements() && Levels.size() == 1;
 }
 
@@ -283,13 +285,20 @@ bool JsonReader::has(std::string_view head,
   JsonReader reader;
   for (std::string_view path : paths)
     reader.addRule(path);
-  if (std::size_t start = head.find_first_not_of(" \t\r\n");
-      start == std::string_view::npos ||
-      (head[start] != '{' && head[start] != '['))
+  if (!beginsLikeJson(head))
     return false;
   Source source = Source::fromBytes("", head);
   Parser(reader, source).parse();
   return std::ranges::any_of(reader.Rules, &Rule::seen);
+}
+
+std::string JsonReader::syntaxErrorIn(std::string_view head, bool isWhole) {
+  JsonReader reader;
+  Source source = Source::fromBytes("", head);
+  Parser parser(reader, source);
+  if (!beginsLikeJson(head) || parser.parse() || (parser.ranOut() && !isWhole))
+    return "";
+  return parser.syntaxError();
 }
 
 } // namespace bough

@@ -41,6 +41,8 @@ public:
   const std::string &key() const { return Self->key; }
   /// Empty unless this is a string.
   const std::string &text() const { return Self->text; }
+  /// An id, which may be a number or a string, as a string.
+  std::string id() const;
   bool isTrue() const { return kind() == Kind::Bool && Self->number != 0; }
   /// Throws unless this is a number, or a string that spells one.
   Real number() const;
@@ -53,6 +55,9 @@ public:
 private:
   const Node *Self;
 };
+
+/// Whether `head` opens an object or array, and a key or object within it.
+bool beginsLikeJson(std::string_view head);
 
 /// Reads JSON of any size, and holds only one chosen value at a time.
 ///
@@ -77,6 +82,8 @@ public:
   /// Whether `head` is the start of JSON with something at one of `paths`.
   static bool has(std::string_view head,
                   std::initializer_list<std::string_view> paths);
+  /// If `head` begins like JSON and cannot be that, says why.
+  static std::string syntaxErrorIn(std::string_view head, bool isWhole);
 
 private:
   class Parser;

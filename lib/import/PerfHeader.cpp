@@ -10,19 +10,25 @@ namespace {
 
 constexpr auto None = std::string_view::npos;
 
+/// The least columns that perf pads a field to. A blank follows each field.
+constexpr std::size_t IdWidth = 5, ModeWidth = 5, PeriodWidth = 10,
+                      AddressWidth = 16;
+
+bool consistsOf(std::string_view word, std::string_view characters) {
+  return !word.empty() && word.find_first_not_of(characters) == None;
+}
+
 bool isDecimal(std::string_view word) {
   return !word.empty() && std::ranges::all_of(word, isDigit);
 }
 
+bool isAddress(std::string_view word) {
+  return word.size() <= AddressWidth && consistsOf(word, "0123456789abcdef");
+}
+
 bool isTime(std::string_view word) {
-  auto skipDigitsAnd = [&](char end) {
-    std::size_t digits = std::ranges::find_if_not(word, isDigit) - word.begin();
-    if (digits == 0 || digits == word.size() || word[digits] != end)
-      return false;
-    word.remove_prefix(digits + 1);
-    return true;
-  };
-  return skipDigitsAnd('.') && skipDigitsAnd(':') && word.empty();
+  return word.ends_with(':') && isDecimal(takeUntil(word, '.')) &&
+         isDecimal(takeUntil(word, ':')) && word.empty();
 }
 
 bool isCpu(std::string_view word) {
@@ -32,89 +38,171 @@ bool isCpu(std::string_view word) {
 
 /// The `misc` field, such as `K` for the kernel.
 bool isMode(std::string_view word) {
-  return !word.empty() && word.size() < 4 &&
-         word.find_first_not_of("KUHGgMESp") == None;
+  return word.size() < 4 && consistsOf(word, "KUHGgMESp");
+}
+
+bool isDate(std::string_view word) {
+  return word.size() == 10 && word[4] == '-' && consistsOf(word, "0123456789-");
+}
+
+/// Whether the details of a sample begin with `word`. Those that do not have a
+/// label are branches, `from/to/P/-/-/0`.
+bool beginsDetails(std::string_view word) {
+  if (!word.starts_with('(') && word.find('/') != None)
+    return word.find("/-/-/") != None || word.find("/X/-/") != None ||
+           word.find("/X/A/") != None || word.find("/-/A/") != None;
+  return word == "insn:" || word == "ilen:" || word == "IPC:" ||
+         word == "metric:" || word.starts_with("ABI:");
 }
 
 bool isEvent(std::string_view word) {
-  return word.size() > 1 && word.ends_with(':') && !isTime(word);
+  return word.size() > 1 && word.ends_with(':') && !isTime(word) &&
+         !beginsDetails(word);
 }
 
-/// Reads the fields that follow a thread's name, if `text` begins with them.
-std::optional<PerfHeader> parseFields(std::string_view text) {
-  PerfHeader header;
+bool isPageSize(std::string_view word) {
+  return word == "N/A" ||
+         (word.size() > 1 && consistsOf(word.substr(word.size() - 1), "KMG") &&
+          isDecimal(word.substr(0, word.size() - 1)));
+}
+
+/// Steps through the words of a line, and knows how far each was padded.
+class Words {
+public:
+  /// `beginsLine` says that no blank of an earlier field leads `text`.
+  Words(std::string_view text, bool beginsLine) : After(text) {
+    next();
+    width += beginsLine;
+  }
+
+  /// `leftAligned` is the width of the current field, if its padding follows.
+  void next(std::size_t leftAligned = 0) {
+    rest = After;
+    std::size_t padding = leftAligned - std::min(leftAligned, word.size());
+    word = takeWord(After);
+    width = rest.size() - After.size();
+    width -= std::min(padding, width - word.size());
+  }
+
+  std::string_view following() const {
+    std::string_view ahead = After;
+    return takeWord(ahead);
+  }
+  bool fills(std::size_t columns) const { return width > columns; }
+  bool atAddress() const { return fills(AddressWidth) && isAddress(word); }
+
   std::string_view word;
-  auto next = [&] {
-    header.rest = text;
-    word = takeWord(text);
-  };
-  next();
+  std::string_view rest; ///< From the end of the word before.
+  std::size_t width = 0; ///< Of the word and the blanks before it.
 
-  std::size_t slash = word.find('/');
-  auto pid = parseInteger(word.substr(0, slash));
-  auto tid = slash == None ? pid : parseInteger(word.substr(slash + 1));
-  if (pid && tid) {
-    header.pid = slash == None ? 0 : *pid;
-    header.tid = *tid;
-    next();
+private:
+  std::string_view After;
+};
+
+/// Before a time, an id need not be padded.
+bool takeIds(Words &words, PerfHeader &header, bool expectsTime) {
+  std::size_t slash = words.word.find('/');
+  auto pid = parseInteger(words.word.substr(0, slash));
+  auto tid = slash == None ? pid : parseInteger(words.word.substr(slash + 1));
+  if (!pid || !tid ||
+      (slash == None && !expectsTime &&
+       (!words.fills(IdWidth) || words.fills(PeriodWidth))))
+    return false;
+  header.pid = slash == None ? 0 : *pid;
+  header.tid = *tid;
+  words.next(slash == None ? 0 : slash + 1 + IdWidth);
+  return true;
+}
+
+/// Reads the fields that follow a thread's name, if `words` begin with them.
+std::optional<PerfHeader> parseFields(Words words, bool expectsTime) {
+  PerfHeader header;
+  const char *start = words.rest.data();
+  takeIds(words, header, expectsTime);
+  if (isCpu(words.word))
+    words.next();
+  if (isMode(words.word))
+    words.next(ModeWidth);
+  if (isDate(words.word)) {
+    words.next();
+    words.next();
   }
-  if (isCpu(word))
-    next();
-  if (tid && isMode(word))
-    next();
-  if (isTime(word)) {
-    header.time = word;
-    next();
-  } else if (!pid || !tid) {
+  if (isTime(words.word)) {
+    header.time = words.word;
+    words.next();
+  } else if (expectsTime) {
     return std::nullopt;
   }
+  if (isDecimal(words.word) && (expectsTime || words.fills(PeriodWidth)) &&
+      (words.width < AddressWidth || isEvent(words.following()))) {
+    header.period = parseInteger(words.word);
+    words.next();
+  }
+  if (isEvent(words.word)) {
+    header.event = words.word.substr(0, words.word.size() - 1);
+    words.next();
+  }
+  header.rest = words.rest;
+  header.hasFields = words.rest.data() != start;
+  bool endsWell = header.isCertain() || words.word.empty() ||
+                  words.atAddress() || beginsDetails(words.word);
+  return header.hasFields && endsWell ? std::optional(header) : std::nullopt;
+}
 
-  // perf pads a period to 10 columns, an id to fewer, and an address to 16.
-  std::size_t width = header.rest.size() - text.size();
-  std::string_view ahead = text;
-  if (isDecimal(word) && (header.hasTime() || width > 10) &&
-      (width < 16 || isEvent(takeWord(ahead)))) {
-    header.period = parseInteger(word);
-    next();
-  }
-  if (isEvent(word)) {
-    header.event = word.substr(0, word.size() - 1);
-    header.rest = text;
-  } else if (!header.hasTime() && !word.empty()) {
-    return std::nullopt;
-  }
-  return header;
+/// At the start of a line, `dd` and `cc1` are padded just as addresses are.
+bool mayBeName(const Words &words, std::string_view line) {
+  return words.rest.data() == line.data() && words.width == AddressWidth + 1 &&
+         words.word != "0" &&
+         (words.word.size() < 5 || std::ranges::none_of(words.word, isDigit));
 }
 
 } // namespace
 
 /// A thread's name may look like any field, so the name is whatever precedes
 /// the first run of fields; and a run with a time is the most certain.
-std::optional<PerfHeader> parsePerfHeader(std::string_view line) {
+PerfHeader parsePerfHeader(std::string_view line) {
   constexpr std::size_t longestName = 64;
-  line = trim(line);
-  std::optional<PerfHeader> timeless;
-  for (std::string_view rest = line;
-       !rest.empty() && line.size() - rest.size() <= longestName;
-       takeWord(rest)) {
-    std::optional<PerfHeader> header = parseFields(rest);
-    if (!header)
-      continue;
-    header->comm = line.substr(0, line.size() - rest.size());
-    if (header->hasTime())
-      return header;
-    if (!timeless && !header->comm.empty())
-      timeless = header;
+  PerfHeader bare;
+  for (bool expectsTime : {true, false}) {
+    for (Words words(line, /*beginsLine=*/true);; words.next()) {
+      bare = {.comm = trim(line.substr(0, line.size() - words.rest.size())),
+              .rest = words.rest};
+      if (bare.comm.size() > longestName || words.word.empty())
+        break;
+      if (std::optional<PerfHeader> header = parseFields(words, expectsTime)) {
+        header->comm = bare.comm;
+        return *header;
+      }
+      if (!expectsTime && ((words.atAddress() && !mayBeName(words, line)) ||
+                           beginsDetails(words.word)))
+        break;
+    }
   }
-  return timeless;
+  return bare;
+}
+
+/// Data addresses and weights are padded alike, but come first. Of the numbers
+/// that may follow, a physical address has no blank before it.
+std::string_view findPerfFrame(std::string_view rest) {
+  const char *begin = nullptr, *end = nullptr;
+  for (Words words(rest, /*beginsLine=*/false);
+       !words.word.empty() && !beginsDetails(words.word); words.next()) {
+    if (words.atAddress())
+      begin = words.rest.data();
+    if (!isPageSize(words.word) &&
+        !(words.width == AddressWidth && words.word.size() + 1 < AddressWidth &&
+          isAddress(words.word)))
+      end = words.word.data() + words.word.size();
+  }
+  return begin ? std::string_view(begin, end) : std::string_view();
 }
 
 bool PerfHeaderParser::repeats(std::string_view line) const {
-  if (!Last || !Last->hasTime() || line.size() != Text.size())
+  if (Last.time.empty() || line.size() != Text.size())
     return false;
   std::string_view text = Text;
-  std::size_t begin = Last->time.data() - text.data();
-  std::size_t end = begin + Last->time.size();
+  std::size_t begin = Last.time.data() - text.data();
+  std::size_t end = begin + Last.time.size();
   return line.starts_with(text.substr(0, begin)) &&
          line.ends_with(text.substr(end)) &&
          isTime(line.substr(begin, end - begin));

@@ -1,6 +1,10 @@
 // The line with which `perf script` begins a sample. Any field may be missing:
 //
-//   comm [pid/]tid [cpu] time: period event: payload
+//   comm [pid/]tid [cpu] mode date time: period event: payload frame details
+//
+// With call chains the frames have lines of their own, and the details, such as
+// registers and instructions, follow the last. Without a time or an event, only
+// the widths that perf pads them to tell one number from another.
 
 #ifndef BOUGH_IMPORT_PERFHEADER_H
 #define BOUGH_IMPORT_PERFHEADER_H
@@ -15,16 +19,24 @@ struct PerfHeader {
   std::string_view comm, time, event, rest;
   Value pid = 0, tid = 0;
   std::optional<Value> period;
+  /// Otherwise the line is at most a name and a frame, as any line might be.
+  bool hasFields = false;
 
-  bool hasTime() const { return !time.empty(); }
+  /// Whether the line can be nothing but a header.
+  bool isCertain() const { return !time.empty() || !event.empty(); }
 };
 
-std::optional<PerfHeader> parsePerfHeader(std::string_view line);
+/// Any line has a reading as a header, if only as a thread's name.
+PerfHeader parsePerfHeader(std::string_view line);
+
+/// The address, symbol and module in the `rest` of a header, from the blanks
+/// before them. Empty if there is no address in perf's columns.
+std::string_view findPerfFrame(std::string_view rest);
 
 /// Spares parsing a header that differs from the last only in its time.
 class PerfHeaderParser {
 public:
-  const std::optional<PerfHeader> &operator()(std::string_view line) {
+  const PerfHeader &operator()(std::string_view line) {
     if (!repeats(line)) {
       Text = line;
       Last = parsePerfHeader(Text);
@@ -36,7 +48,7 @@ private:
   bool repeats(std::string_view line) const;
 
   std::string Text;
-  std::optional<PerfHeader> Last;
+  PerfHeader Last;
 };
 
 } // namespace bough

@@ -1,4 +1,4 @@
-// What `perf script` prints, and perf.data by way of it:
+// What `perf script` prints:
 // https://man7.org/linux/man-pages/man1/perf-script.1.html
 //
 //   comm [pid/]tid [cpu] time: period event: payload
@@ -6,10 +6,11 @@
 //
 // Any field may have been left out. Each event's periods are a metric with its
 // name, and a clock's are `cpu`. `samples` counts those of the first event, and
-// `samples:EVENT` those of another. Times, CPUs and payloads are ignored.
+// `samples:EVENT` those of another. Times, CPUs, payloads, registers, branches
+// and instructions are ignored.
 
-#include "import/Converter.h"
 #include "import/Importing.h"
+#include "import/PerfFrame.h"
 #include "import/PerfHeader.h"
 #include "import/Readers.h"
 #include "model/Descriptions.h"
@@ -17,103 +18,12 @@
 #include "support/TextIndex.h"
 
 #include <algorithm>
-#include <array>
-#include <bit>
-#include <cstring>
 #include <fmt/format.h>
 
 namespace bough {
 namespace {
 
-constexpr auto None = std::string_view::npos;
-
-/// Where the hexadecimal digits end that begin at `index`. A table takes no
-/// branch between digits and letters, which could not be predicted.
-std::size_t skipHex(std::string_view text, std::size_t index) {
-  static constexpr auto isHex = [] {
-    std::array<bool, 256> table{};
-    for (char digit : std::string_view("0123456789abcdefABCDEF"))
-      table[digit] = true;
-    return table;
-  }();
-  while (index < text.size() && isHex[static_cast<unsigned char>(text[index])])
-    ++index;
-  return index;
-}
-
-struct Symbol {
-  std::string_view name, module;
-};
-
-/// Where the parentheses open that end `text` and have a blank before them.
-std::size_t findModule(std::string_view text) {
-  if (!text.ends_with(')'))
-    return None;
-  int depth = 0;
-  for (std::size_t i = text.size(); i-- > 0;) {
-    depth += (text[i] == ')') - (text[i] == '(');
-    if (depth == 0)
-      return i == 0 || isBlank(text[i - 1]) ? i : None;
-  }
-  return None;
-}
-
-/// perf prints an address after a tab, flush right in so many columns.
-constexpr std::size_t AddressWidth = 16;
-
-/// Whether `text` begins just so. All the columns are tested at once.
-bool hasUsualAddress(std::string_view text) {
-  if (text.size() < AddressWidth + 2 || text[0] != '\t' ||
-      text[AddressWidth] == ' ' || text[AddressWidth + 1] != ' ')
-    return false;
-  using Columns [[gnu::vector_size(AddressWidth)]] = unsigned char;
-  Columns own, before;
-  std::memcpy(&own, text.data() + 1, sizeof own);
-  std::memcpy(&before, text.data(), sizeof before);
-  auto [left, right] = std::bit_cast<std::array<std::int64_t, 2>>(
-      (own - '0' < 10) | (own - 'a' < 6) | ((own == ' ') & (before <= ' ')));
-  return (left & right) == -1;
-}
-
-/// Removes the address that a frame begins with. False if there is none.
-bool skipAddress(std::string_view &text) {
-  if (hasUsualAddress(text)) {
-    text.remove_prefix(1 + AddressWidth);
-    return true;
-  }
-  std::size_t start = 0;
-  while (start < text.size() && isBlank(text[start]))
-    ++start;
-  std::size_t end = skipHex(text, start);
-  text.remove_prefix(end);
-  return end > start && (text.empty() || isBlank(text.front()));
-}
-
-bool isFrame(std::string_view text) { return skipAddress(text); }
-
-/// `text` without the `+0x1f` that ends its symbol. It may be left in `buffer`.
-std::string_view withoutOffset(std::string_view text, std::string &buffer) {
-  for (std::size_t plus = text.find('+'); plus != None;
-       plus = text.find('+', plus + 1)) {
-    if (!text.substr(plus).starts_with("+0x"))
-      continue;
-    std::string_view rest = text.substr(skipHex(text, plus + 3));
-    if (rest.empty() || trim(rest).starts_with('('))
-      return buffer.assign(text.substr(0, plus)).append(rest);
-  }
-  return text;
-}
-
-Symbol parseSymbol(std::string_view text) {
-  Symbol symbol{.name = trim(text)};
-  if (std::size_t open = findModule(symbol.name); open != None) {
-    symbol.module = symbol.name.substr(open + 1, symbol.name.size() - open - 2);
-    symbol.name = trimEnd(symbol.name.substr(0, open));
-  }
-  if (symbol.module == "inlined" || symbol.module == "[unknown]")
-    symbol.module = {};
-  return symbol;
-}
+using namespace perf;
 
 /// In a JVM's map, `outer->inner` is a method and one inlined into it.
 std::size_t findInlinedMethod(const Symbol &symbol) {
@@ -123,6 +33,19 @@ std::size_t findInlinedMethod(const Symbol &symbol) {
       symbol.name.substr(0, arrow).ends_with("operator"))
     return None;
   return arrow;
+}
+
+/// A line of `-F +srccode`.
+bool isSourceCode(std::string_view line) {
+  return line.size() > 1 && line[0] == '|' && isDigit(line[1]);
+}
+
+/// A label or an instruction of `-F +brstackinsn`.
+bool isDisassembly(std::string_view line) {
+  return line.starts_with('\t') &&
+         (line.size() > AddressWidth + 1 && line[AddressWidth + 1] == '\t'
+              ? line.substr(AddressWidth + 2).starts_with("insn:")
+              : line.ends_with(':') && !isFrame(line));
 }
 
 class PerfReader {
@@ -148,6 +71,9 @@ public:
            fmt::format("`samples` counts only the event {}; see --metric {}",
                        Events[0].name, join(others, ", ")));
     }
+    if (!Events.empty() && Spelt.empty())
+      warn(Output, Input,
+           "no sample has a frame; give `perf script` the fields ip and sym");
     if (Lost > 0)
       warn(Output, Input,
            fmt::format("perf lost {}; lower its frequency with -F",
@@ -180,7 +106,8 @@ private:
   }
 
   [[gnu::noinline]] bool addLine(std::string_view line) {
-    if (Current && line.starts_with('\t') && addFrame(line))
+    if (line.starts_with('\t') && Current && !isDisassembly(line) &&
+        addFrame(line))
       return true;
     if (line.empty()) {
       endSample();
@@ -191,12 +118,20 @@ private:
       addComment(line.substr(1));
       return true;
     }
-    const std::optional<PerfHeader> &header = Headers(line);
-    if (header && (header->hasTime() || !header->event.empty() || !Current)) {
-      beginSample(*header);
+    if (isSourceCode(line) || isDisassembly(line) || addSideRecord(line))
+      return true;
+
+    const PerfHeader &header = Headers(line);
+    if (trim(header.rest).starts_with("metric:"))
+      return true;
+    if (header.isCertain()) {
+      HasCertainHeaders = true;
+      beginSample(header);
       return true;
     }
-    if (Current && addFrame(line))
+    if (!HasCertainHeaders)
+      return addUncertainLine(line, header);
+    if (Current && (addsDetail(line) || addFrame(line)))
       return true;
     if (Current && isBlank(line.front())) {
       addSourceLine(trim(line));
@@ -207,6 +142,58 @@ private:
     return line.starts_with('#');
   }
 
+  /// Where headers have neither time nor event, and may even be empty, only the
+  /// layout says what a line is.
+  bool addUncertainLine(std::string_view line, const PerfHeader &header) {
+    if (isChained(line)) {
+      if (!Current)
+        beginSample({});
+      return addFrame(line);
+    }
+    if (Current && addsDetail(line))
+      return true;
+    // The header is a copy, which looking ahead leaves intact.
+    bool isIndented = isBlank(line.front()), isComment = line.starts_with('#');
+    if (header.hasFields || !findPerfFrame(header.rest).empty() ||
+        isChained(nextLine())) {
+      beginSample(header);
+      return true;
+    }
+    if (Current && isIndented && !header.comm.empty())
+      addSourceLine(header.comm);
+    return isComment || (Current && isIndented);
+  }
+
+  std::string_view nextLine() {
+    std::string_view head = Input.head();
+    return trimEnd(takeLine(head));
+  }
+
+  /// After a call chain that is indented with tabs, a line that is indented
+  /// with blanks is a frame's source line, or else the sample's last.
+  bool addsDetail(std::string_view line) {
+    if (!IsTabbed || !line.starts_with(' '))
+      return false;
+    if (line.starts_with("  ") && line.find_first_of(":[") != None &&
+        line[2] != ' ')
+      addSourceLine(trim(line));
+    else
+      endSample();
+    return true;
+  }
+
+  /// What the `--show-*-events` options print between the samples.
+  bool addSideRecord(std::string_view line) {
+    std::size_t start = line.find("PERF_RECORD_");
+    if (start == None)
+      return false;
+    endSample();
+    line.remove_prefix(start);
+    if (takeWord(line) == "PERF_RECORD_LOST" && takeWord(line) == "lost")
+      Lost += parseInteger(takeWord(line)).value_or(0);
+    return true;
+  }
+
   void addComment(std::string_view text) {
     if (trim(takeUntil(text, ':')) == "hostname")
       onlyRun(Output).host = trim(text);
@@ -214,14 +201,6 @@ private:
 
   void beginSample(const PerfHeader &header) {
     endSample();
-    std::string_view rest = header.rest;
-    if (std::string_view word = takeWord(rest);
-        word.starts_with("PERF_RECORD_") ||
-        header.event.starts_with("PERF_RECORD_")) {
-      if (word == "PERF_RECORD_LOST" && takeWord(rest) == "lost")
-        Lost += parseInteger(takeWord(rest)).value_or(0);
-      return;
-    }
     Current = &eventOf(header);
     Period = header.period.value_or(0);
     Payload = header.rest;
@@ -271,9 +250,11 @@ private:
 
   /// But for its address and offset, nearly every frame has been seen before.
   bool addFrame(std::string_view line) {
+    bool isTabbed = line.starts_with('\t');
     if (!skipAddress(line))
       return false;
-    line = withoutOffset(line, Scratch);
+    IsTabbed = isTabbed;
+    line = withoutOffsets(line, Scratch);
     LastLine = &Lines.findOrAdd(line, [&] { return spell(parseSymbol(line)); });
     if (Stack.size() > limits::Depth)
       throw Error(fmt::format("the stack is deeper than the limit of {} frames",
@@ -324,13 +305,14 @@ private:
     if (!Current)
       return;
     // Without call chains, the one frame ends the header's line.
-    if (Stack.empty())
+    if (Stack.empty() && !addFrame(findPerfFrame(Payload)))
       addFrame(Payload);
     ContextId context =
         Stack.empty() ? unattributed(Output, LastThread) : placeStack();
     charge(context, Current->samples, 1);
     charge(context, Current->periods, Period);
     Current = nullptr;
+    IsTabbed = false;
     Stack.clear();
     Place.reset();
   }
@@ -361,7 +343,7 @@ private:
   Source &Input;
   Builder Output;
   std::vector<Event> Events;
-  bool HasClock = false;
+  bool HasClock = false, HasCertainHeaders = false;
   Real Lost = 0;
 
   TextIndex<Frames> Lines;
@@ -375,6 +357,7 @@ private:
   Value Period = 0;
   std::string Payload;
   std::vector<FrameId> Stack;
+  bool IsTabbed = false;
   std::optional<Location> Place;
 
   Thread Last;
@@ -382,44 +365,53 @@ private:
   std::vector<std::pair<FrameId, ContextId>> Path;
 };
 
+/// Without call chains, perf pads a thread's name on the left.
+bool hasPaddedName(const PerfHeader &header, std::string_view line) {
+  return line.starts_with(' ') && header.comm.end() == line.begin() + 16;
+}
+
+/// Whether a line that is no certain proof has the columns of a sample without
+/// a call chain.
+bool resemblesSample(const PerfHeader &header, std::string_view line) {
+  if (!header.comm.empty() && !hasPaddedName(header, line))
+    return false;
+  std::string_view frame = findPerfFrame(header.rest);
+  if (std::string_view address = takeWord(frame); !address.empty())
+    return address.size() > 3 && address[0] != '0';
+  if (header.event.empty() && !header.rest.empty())
+    return false;
+  return !header.time.empty() || (header.hasFields && !header.comm.empty()) ||
+         (!header.event.empty() && (header.period || header.tid != 0));
+}
+
 } // namespace
 
 bool isPerfScript(std::string_view head) {
-  constexpr std::size_t titleLines = 20;
-  for (std::size_t others = 0; !head.empty() && others < titleLines;) {
+  constexpr std::size_t enoughLines = 20;
+  std::size_t samples = 0, others = 0;
+  while (!head.empty() && samples + others < enoughLines) {
     std::string_view line = trimEnd(takeLine(head));
-    if (line.empty() || line.starts_with('#'))
+    if (line.empty() || line.starts_with('#') || isSourceCode(line))
       continue;
-    ++others;
-    std::optional<PerfHeader> header = parsePerfHeader(line);
-    if (!header)
-      continue;
-    std::string_view rest = head, next = takeLine(rest);
-    if (header->hasTime() || !header->event.empty()
-            ? (header->hasTime() && !header->event.empty()) || isFrame(next) ||
-                  isFrame(header->rest)
-            : next.starts_with("\t ") && isFrame(next))
+    if (hasUsualAddress(std::string(line) + ' '))
       return true;
+    PerfHeader header = parsePerfHeader(line);
+    std::string_view rest = head, next = takeLine(rest);
+    if (header.isCertain()
+            ? (!header.time.empty() && !header.event.empty()) ||
+                  ((!header.time.empty() || header.tid != 0) &&
+                   (isFrame(next) || isFrame(header.rest)))
+            : header.tid != 0 && next.starts_with("\t ") && isFrame(next))
+      return true;
+    if (resemblesSample(header, line) ||
+        (!line.starts_with(' ') && isChained(next)))
+      ++samples;
+    else if (samples == 0 || !line.starts_with("  "))
+      ++others;
   }
-  return false;
+  return samples > others;
 }
 
 Profile readPerfScript(Source &source) { return PerfReader(source).read(); }
-
-bool isPerfData(std::string_view head) {
-  return head.starts_with("PERFILE2") || head.starts_with("2ELIFREP");
-}
-
-Profile readPerfData(Source &source) {
-  // perf's own demangling drops the parameters, which would merge overloads.
-  // Its search for inlined frames takes minutes on a large library.
-  return readConverted(
-      source,
-      {.command = {"perf", "script", "--header", "--show-lost-events",
-                   "--no-demangle", "--no-inline", "--fields=+pid", "--force",
-                   "--input"},
-       .package = "linux-perf"},
-      readPerfScript);
-}
 
 } // namespace bough

@@ -1,8 +1,8 @@
 // pprof's protocol buffer:
 // https://github.com/google/pprof/blob/main/proto/profile.proto
 //
-// Each sample type is a metric. Labels and comments are ignored, and addresses
-// are not looked up in binaries.
+// Each sample type is a metric. Labels are ignored, and so are all comments but
+// the warnings that Bough writes. Addresses are not looked up in binaries.
 
 #include "formats/PprofFields.h"
 #include "import/Importing.h"
@@ -85,7 +85,9 @@ public:
       Strings.emplace_back(text.data(), text.size());
     });
     if (Strings.empty() || !Strings.front().empty())
-      throw Error("the string table is missing or does not begin with \"\"");
+      throw Error(
+          "this is a protocol buffer, but has no string table as pprof's "
+          "do; convert a trace of Perfetto's with `traceconv json`");
     Drop = patternOf(ProfileField::DropFrames);
     Keep = patternOf(ProfileField::KeepFrames);
 
@@ -95,8 +97,14 @@ public:
     readAll(ProfileField::Location, "location", &PprofReader::addLocation);
     readAll(ProfileField::Sample, "sample", &PprofReader::addSample);
 
-    if (std::uint64_t name = File[ProfileField::DefaultSampleType])
-      Output.metadata().preferredMetric = string(name);
+    // As in pprof, a default that names no type leaves the last one.
+    if (std::string name = string(File[ProfileField::DefaultSampleType]);
+        !name.empty() && TypeNames.contains(name))
+      Output.metadata().preferredMetric = name;
+    File.eachNumber(ProfileField::Comment, [&](std::uint64_t index) {
+      if (std::string text = string(index); text.starts_with(WarningPrefix))
+        warn(Output, Input, printable(text.substr(WarningPrefix.size())));
+    });
     onlyRun(Output).startNanos = File[ProfileField::TimeNanos];
     onlyRun(Output).wallNanos = File[ProfileField::DurationNanos];
     if (Nameless > 0)

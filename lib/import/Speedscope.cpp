@@ -4,6 +4,7 @@
 // Each profile of a file becomes a thread. Its unit picks the metric: `time`,
 // `bytes`, or `samples` if it has none. Columns are ignored.
 
+#include "import/DecimalCounts.h"
 #include "import/Json.h"
 #include "import/Readers.h"
 #include "support/Hash.h"
@@ -24,7 +25,7 @@ struct Tree {
     Real weight = 0;
   };
 
-  std::string name, unit;
+  std::string type, name, unit;
   std::vector<Node> nodes{1};
 };
 
@@ -67,6 +68,9 @@ public:
   }
 
   void checkComplete() const {
+    if (!result.type.empty() && result.type != "evented" &&
+        result.type != "sampled")
+      throw Error("there is no type of profile " + excerpt(result.type));
     if (!Stacks.empty() || !Weights.empty())
       throw Error("\"samples\" and \"weights\" differ in length");
     if (Current != 0)
@@ -119,13 +123,16 @@ Metric metricFor(const std::string &unit) {
   throw Error("there is no unit " + excerpt(unit));
 }
 
-/// Returns whether a fraction of a count was lost.
+/// Returns whether a fraction of a byte was lost.
 bool addTree(Builder &builder, const Tree &tree,
-             const std::vector<FrameId> &frames) {
+             const std::vector<FrameId> &frames,
+             std::optional<DecimalCounts> &counts) {
   Metric kind = metricFor(tree.unit);
-  MetricId metric = builder.metric(kind);
-  if (builder.metadata().preferredMetric.empty())
-    builder.metadata().preferredMetric = kind.name;
+  MetricId metric;
+  if (kind != metrics::Samples)
+    metric = builder.metric(kind);
+  else if (!counts)
+    counts.emplace();
   ThreadId thread = builder.thread({.name = tree.name});
   Value nanos = nanosIn(tree.unit);
 
@@ -143,10 +150,15 @@ bool addTree(Builder &builder, const Tree &tree,
                                           frames[node.frame], thread));
     if (node.weight == 0)
       continue;
-    builder.add(contexts.size() == 1 ? unattributed(builder, thread)
-                                     : contexts.back(),
-                metric, round(nanos ? node.weight * nanos : node.weight));
-    rounded |= !nanos && node.weight != std::round(node.weight);
+    ContextId context =
+        contexts.size() == 1 ? unattributed(builder, thread) : contexts.back();
+    Real fraction = node.weight - std::round(node.weight);
+    if (!metric)
+      counts->add(context, toValue(node.weight), static_cast<double>(fraction));
+    else
+      builder.add(context, metric,
+                  round(node.weight * std::max<Value>(nanos, 1)));
+    rounded |= kind.unit == "bytes" && fraction != 0;
   }
   return rounded;
 }
@@ -163,15 +175,18 @@ Profile readSpeedscope(Source &source) {
   std::vector<FrameId> frames;
   std::vector<Tree> trees;
   TreeReader tree;
+  std::size_t active = 0;
 
   JsonReader json;
   json.each("shared/frames/*", [&](Json frame) {
     frames.push_back(
         builder.frame({.name = frame.required("name").text(),
-                       .file = frame["file"].text(),
+                       .file = pathOfUrl(frame["file"].text()),
                        .line = toLine(frame["line"].integerOrZero()),
                        .local = true}));
   });
+  json.each("activeProfileIndex", [&](Json v) { active = v.integerOrZero(); });
+  json.each("profiles/*/type", [&](Json v) { tree.result.type = v.text(); });
   json.each("profiles/*/name", [&](Json v) { tree.result.name = v.text(); });
   json.each("profiles/*/unit", [&](Json v) { tree.result.unit = v.text(); });
   json.each("profiles/*/samples/*", [&](Json v) { tree.addSample(v); });
@@ -186,9 +201,14 @@ Profile readSpeedscope(Source &source) {
 
   if (trees.empty())
     throw Error("\"profiles\" is missing or empty");
+  std::optional<DecimalCounts> counts;
   for (const Tree &each : trees)
-    if (addTree(builder, each, frames))
-      warn(builder, source, "weights with a fraction were rounded");
+    if (addTree(builder, each, frames, counts))
+      warn(builder, source, "fractions of a byte were rounded");
+  if (counts)
+    counts->addTo(builder, source);
+  builder.metadata().preferredMetric =
+      metricFor(trees[active < trees.size() ? active : 0].unit).name;
   return std::move(builder).finish();
 }
 

@@ -3,6 +3,8 @@
 #include "bough/Filter.h"
 #include "bough/IO.h"
 #include "bough/Merge.h"
+#include "import/PerfData.h"
+#include "io/CallgrindFiles.h"
 #include "recording/Recording.h"
 
 #include <algorithm>
@@ -15,7 +17,8 @@ namespace {
 
 namespace fs = std::filesystem;
 
-/// What is read as one profile: a file, or the recordings of a process tree.
+/// What is read as one profile: a file, the recordings of a process tree, or
+/// the files that Callgrind wrote for one process.
 using Files = std::vector<fs::path>;
 
 bool isRecordingFile(const fs::path &path) {
@@ -46,6 +49,8 @@ Files filesIn(const fs::path &folder, std::error_code &error) {
 
 /// Bough's own files in `folder` or, if it has none, all that are not hidden.
 Files inputsIn(const fs::path &folder) {
+  if (isPerfFolder(folder))
+    return {folder / PerfFolderHead};
   std::error_code error;
   Files files = filesIn(folder, error);
   if (error)
@@ -54,35 +59,27 @@ Files inputsIn(const fs::path &folder) {
   std::erase_if(files, [&](const fs::path &file) {
     return anyOurs ? !isOurs(file) : file.filename().string().starts_with('.');
   });
+  if (!anyOurs)
+    for (const auto &entry : fs::directory_iterator(folder, error))
+      if (isPerfFolder(entry.path()))
+        files.push_back(entry.path() / PerfFolderHead);
+  std::sort(files.begin(), files.end());
   if (files.empty())
     throw Error(fmt::format("{}: the folder holds no profile or recording",
                             folder.string()));
   return files;
 }
 
-/// With --separate-threads, Callgrind writes NAME-01 and so on, and leaves NAME
-/// empty.
-bool isCallgrindsStub(const fs::path &file) {
-  std::error_code missing;
-  return fs::is_regular_file(file, missing) && fs::is_empty(file, missing) &&
-         fs::exists(file.string() + "-01", missing);
-}
-
 std::vector<Files> findRuns(std::span<const std::string> paths) {
-  std::vector<Files> runs;
-  Files recordings;
+  Files recordings, others;
   for (const std::string &path : paths) {
     std::error_code missing;
     for (fs::path &file :
          fs::is_directory(path, missing) ? inputsIn(path) : Files{path})
-      if (isRecordingFile(file) && !missing)
-        recordings.push_back(std::move(file));
-      else
-        runs.push_back({std::move(file)});
+      (isRecordingFile(file) && !missing ? recordings : others)
+          .push_back(std::move(file));
   }
-  if (runs.size() > 1)
-    std::erase_if(
-        runs, [](const Files &run) { return isCallgrindsStub(run.front()); });
+  std::vector<Files> runs = groupCallgrindFiles(others);
   for (Files &run : groupIntoRuns(std::move(recordings)))
     runs.push_back(std::move(run));
   return runs;
@@ -92,8 +89,10 @@ Profile readWhole(const Files &files, const LoadOptions &options) {
   if (std::error_code missing;
       isRecordingFile(files.front()) && fs::exists(files.front(), missing))
     return readRun(files);
-  Source source = Source::open(files.front());
-  return read(source, options.readers);
+  return joinCallgrindFiles(files, [&](const fs::path &file) {
+    Source source = Source::open(file);
+    return read(source, options.readers);
+  });
 }
 
 Profile readFiles(const Files &files, const LoadOptions &options) {

@@ -1,26 +1,25 @@
 #include "bough/IO.h"
+#include "import/Importing.h"
+#include "import/Unread.h"
 #include "support/Text.h"
 
 #include <fmt/format.h>
 
 namespace bough {
 
-static bool holdsOnlyComments(Source &source) {
-  for (std::string_view line; source.readLine(line);)
-    if (line = trim(line);
+static bool holdsOnlyComments(std::string_view text) {
+  while (!text.empty())
+    if (std::string_view line = trim(takeLine(text));
         !line.empty() && !line.starts_with('#') && !line.starts_with("//"))
       return false;
   return true;
 }
 
-static std::string whyUnreadable(Source &source,
-                                 std::span<const Reader> readers) {
-  std::string_view head = source.head();
-  if (head.find_first_not_of(" \t\r\n") == std::string_view::npos)
+static std::string whyUnknown(std::string_view head, bool isWhole,
+                              std::span<const Reader> readers) {
+  if (isWhole && head.find_first_not_of(" \t\r\n") == std::string_view::npos)
     return "the file is empty";
-  if (head.starts_with("\177ELF"))
-    return "this is a program, not a profile; run it with `bough record`";
-  if (head.find('\0') == std::string_view::npos && holdsOnlyComments(source))
+  if (isWhole && holdsOnlyComments(head))
     return "the file holds only comments";
   std::vector<std::string> names;
   for (const Reader &reader : readers)
@@ -28,27 +27,37 @@ static std::string whyUnreadable(Source &source,
   return "the format is none of those known: " + join(names, ", ");
 }
 
+/// What tells a format may follow any amount of comments or metadata, so the
+/// readers are shown more and more of the input until one of them knows it.
+static const Reader &findReader(Source &source,
+                                std::span<const Reader> readers) {
+  for (std::size_t bytes = Source::HeadBytes;; bytes *= 16) {
+    std::string_view head = source.head(bytes);
+    for (const Reader &reader : readers)
+      if (reader.recognize(head))
+        return reader;
+    bool isWhole = head.size() < bytes;
+    if (std::string reason = explainUnread(head, isWhole); !reason.empty())
+      throw Error(reason);
+    if (isWhole || bytes >= limits::LineBytes)
+      throw Error(whyUnknown(head, isWhole, readers));
+  }
+}
+
 Profile read(Source &source, std::span<const Reader> readers) {
-  bool recognized = false;
   try {
-    for (const Reader &reader : readers) {
-      recognized = reader.recognize(source.head());
-      if (!recognized)
-        continue;
-      Profile profile = reader.read(source);
-      Metadata &metadata = profile.metadata();
-      if (std::string warning = source.skippedLines(); !warning.empty())
-        metadata.warnings.insert(warning);
-      if (metadata.runs.empty())
-        metadata.runs.emplace_back();
-      return profile;
-    }
-    throw Error(whyUnreadable(source, readers));
+    Profile profile = findReader(source, readers).read(source);
+    Metadata &metadata = profile.metadata();
+    if (std::string warning = source.skippedLines(); !warning.empty())
+      metadata.warnings.insert(warning);
+    if (metadata.runs.empty())
+      metadata.runs.emplace_back();
+    return profile;
   } catch (const Error &error) {
     std::string place = source.name() + ':';
     if (std::string_view(error.what()).starts_with(place))
       throw;
-    if (recognized && source.lineNumber() > 0)
+    if (source.lineNumber() > 0)
       place += fmt::format("{}:", source.lineNumber());
     throw Error(fmt::format("{} {}", place, error.what()));
   }

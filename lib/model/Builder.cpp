@@ -2,11 +2,13 @@
 
 #include "model/Canonical.h"
 #include "model/Checked.h"
+#include "model/Decimals.h"
 #include "model/Descriptions.h"
 #include "model/Placeholders.h"
 #include "support/Hash.h"
 #include "support/TextIndex.h"
 
+#include <algorithm>
 #include <cassert>
 #include <fmt/format.h>
 #include <optional>
@@ -39,6 +41,16 @@ void checkName(std::string_view name) {
   if (name.size() > limits::NameBytes)
     throw Error(fmt::format("a name of {} bytes is longer than the limit of {}",
                             name.size(), limits::NameBytes));
+}
+
+bool isSamples(const Metric &metric) {
+  return metric == metrics::Samples || metric == DecimalSamples;
+}
+
+void addAsBillionths(Value &sum, Value count) {
+  if (__builtin_mul_overflow(count, Billion, &count))
+    throwOverflow("samples, with the fractions that one input has,");
+  addChecked(sum, count, DecimalSamples.name);
 }
 
 } // namespace
@@ -87,6 +99,34 @@ struct Builder::State {
     }
     return furtherChildren[{parent.index, frame.index}];
   }
+
+  /// If there are both whole and decimal samples, leaves only the latter.
+  void uniteSamples() {
+    auto &metrics = tables.metrics;
+    auto find = [&](const Metric &metric) -> std::uint32_t {
+      return std::ranges::find(metrics, metric) - metrics.begin();
+    };
+    std::uint32_t whole = find(metrics::Samples),
+                  decimal = find(DecimalSamples);
+    if (whole == metrics.size() || decimal == metrics.size())
+      return;
+    for (ContextId context : tables.parent.ids())
+      addAsBillionths(tables.self[MetricId(decimal)][context],
+                      tables.self[MetricId(whole)][context]);
+    for (auto *rows : {&crossCalls, &locatedValues})
+      for (auto [key, value] : std::exchange(*rows, {})) {
+        bool isWhole = key[2] == whole;
+        std::uint32_t metric = isWhole ? decimal : key[2];
+        Value &sum = (*rows)[{key[0], key[1], metric - (metric > whole)}];
+        if (isWhole)
+          addAsBillionths(sum, value);
+        else
+          addChecked(sum, value, DecimalSamples.name);
+      }
+    metrics.erase(metrics.begin() + whole);
+    tables.self.erase(tables.self.begin() + whole);
+    descriptions.erase(descriptions.begin() + whole);
+  }
 };
 
 Builder::Builder() : Self(std::make_unique<State>()) {
@@ -104,7 +144,8 @@ MetricId Builder::metric(const Metric &metric) {
   for (MetricId id : metrics.ids()) {
     if (metrics[id] == metric)
       return id;
-    if (metrics[id].name == metric.name)
+    if (metrics[id].name == metric.name &&
+        !(isSamples(metrics[id]) && isSamples(metric)))
       throw Error(fmt::format("the metric {} comes in two units, {} and {}",
                               metric.name, metrics[id].unit, metric.unit));
   }
@@ -232,6 +273,9 @@ const Column<FrameId, Frame> &Builder::frames() const {
 }
 
 Profile Builder::finish() && {
+  for (auto &column : Self->tables.self)
+    column.resize(Self->tables.parent.size());
+  Self->uniteSamples();
   detail::Tables tables = std::move(Self->tables);
   Metadata metadata = std::move(Self->metadata);
   for (const auto &[key, value] : Self->crossCalls)
@@ -250,8 +294,6 @@ Profile Builder::finish() && {
         usualDescription(tables.metrics[metric], tables.metrics)));
   Self.reset();
 
-  for (auto &column : tables.self)
-    column.resize(tables.parent.size());
   if (tables.threads.empty())
     tables.thread = {};
   canonicalize(tables, metadata);

@@ -1,8 +1,10 @@
+#include "model/Decimals.h"
 #include "model/Descriptions.h"
 #include "support/Quantities.h"
 #include "support/Text.h"
 
 #include <algorithm>
+#include <fmt/format.h>
 #include <vector>
 
 namespace bough {
@@ -54,6 +56,14 @@ MetricDescription guessDescription(const Metric &metric,
              : description;
 }
 
+/// `spell` writes the part before the point.
+std::string formatDecimal(Value billionths, std::string (*spell)(Value)) {
+  std::string fraction = fmt::format(".{:09}", std::abs(billionths % Billion));
+  fraction.resize(fraction.find_last_not_of(".0") + 1);
+  return (billionths < 0 ? "-" : "") + spell(std::abs(billionths / Billion)) +
+         fraction;
+}
+
 } // namespace
 
 std::size_t builtInOrder(std::string_view name) {
@@ -79,9 +89,10 @@ MetricDescription usualDescription(const Metric &metric,
 MetricDescription withNotation(MetricDescription description,
                                const Metric &metric) {
   if (description.notation == ByUnit)
-    description.notation = metric.unit == "nanoseconds" ? Time
-                           : metric.unit == "bytes"     ? Size
-                                                        : Count;
+    description.notation = metric.unit == "nanoseconds"         ? Time
+                           : metric.unit == "bytes"             ? Size
+                           : metric.unit == DecimalSamples.unit ? Decimal
+                                                                : Count;
   return description;
 }
 
@@ -98,7 +109,15 @@ MetricDescription weakerOf(const MetricDescription &a,
 std::string MetricDescription::format(std::int64_t value) const {
   if (notation == Time)
     return formatNanos(value);
+  if (notation == Decimal)
+    return formatDecimal(value, grouped);
   return notation == Size ? formatBytes(value) : grouped(value);
+}
+
+std::string plainNumber(Value value, const MetricDescription &description) {
+  auto spell = [](Value whole) { return std::to_string(whole); };
+  return description.notation == Decimal ? formatDecimal(value, spell)
+                                         : spell(value);
 }
 
 } // namespace bough

@@ -69,12 +69,13 @@ MetricId Profile::metric(std::string_view name) const {
 }
 
 MetricId Profile::defaultMetric() const {
-  if (MetricId preferred = findMetric(Meta.preferredMetric))
-    return preferred;
   auto isBlank = [&](MetricId metric) {
     return std::all_of(self(metric).begin(), self(metric).end(),
                        [](Value value) { return value == 0; });
   };
+  MetricId preferred = findMetric(Meta.preferredMetric);
+  if (preferred && !isBlank(preferred))
+    return preferred;
   // The time of a run too short to be sampled says nothing about its contexts.
   MetricId samples = findMetric(metrics::Samples.name);
   MetricId calls = findMetric(metrics::Calls.name);
@@ -85,10 +86,15 @@ MetricId Profile::defaultMetric() const {
        {&metrics::Cpu, &metrics::Wall, &metrics::Samples, &metrics::Calls})
     if (MetricId metric = findMetric(usual->name); metric && !isBlank(metric))
       return metric;
+  // If no memory is in use, the bytes allocated say more than their number.
+  for (MetricId metric : metrics().ids())
+    if (preferred && metrics()[metric].unit == metrics()[preferred].unit &&
+        !isBlank(metric))
+      return metric;
   for (MetricId metric : metrics().ids())
     if (!isBlank(metric))
       return metric;
-  return metrics().empty() ? MetricId() : MetricId(0);
+  return preferred || metrics().empty() ? preferred : MetricId(0);
 }
 
 Column<ContextId, Value> Profile::selfCost(MetricId metric) const {

@@ -110,7 +110,7 @@ void validateDescriptions(const Tables &tables) {
                 it.subject <= Description::Subject::Repetitions &&
                 it.accumulation <= Description::Accumulation::Maximum &&
                 it.notation > Description::Notation::ByUnit &&
-                it.notation <= Description::Notation::Size,
+                it.notation <= Description::Notation::Decimal,
             "a metric has no known description");
 }
 

@@ -68,7 +68,11 @@ static std::size_t printableLength(std::string_view text) {
   if (byte(0) < 0x80)
     return byte(0) >= ' ' && byte(0) != 0x7f;
   bool isC1Control = byte(0) == 0xc2 && byte(1) < 0xa0;
-  if (byte(0) < 0xc2 || byte(0) > 0xf4 || isC1Control)
+  unsigned start = byte(0) << 8 | byte(1);
+  bool isOverlong = start < 0xc280 || (start >= 0xe000 && start < 0xe0a0) ||
+                    (start >= 0xf000 && start < 0xf090);
+  bool isSurrogate = start >= 0xeda0 && start < 0xee00;
+  if (isC1Control || isOverlong || isSurrogate || start >= 0xf490)
     return 0;
   std::size_t length = 2 + (byte(0) >= 0xe0) + (byte(0) >= 0xf0);
   for (std::size_t at = 1; at < length; ++at)

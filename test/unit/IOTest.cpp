@@ -42,10 +42,6 @@ TEST(FoldedReader, DoesNotTakeAPrefixOfANameForTheName) {
             "a 16, a;b 2, a;bc 4, a;bc;d 1, ab 8");
 }
 
-TEST(FoldedReader, KeepsTheTotalOfFractions) {
-  EXPECT_EQ(parse("a 0.5\nb 0.5\nc 0.5\nd 2.5").total(MetricId(0)), 4);
-}
-
 TEST(Read, SaysWhyItCannot) {
   auto error = [](const std::string &text) {
     return errorOf([&] { parse(text); });

@@ -6,6 +6,7 @@
 #include "support/RunProperties.h"
 #include "support/Text.h"
 
+#include <algorithm>
 #include <cstring>
 #include <filesystem>
 #include <fmt/format.h>
@@ -150,6 +151,13 @@ Profile Engine::collect(const std::string &folder, const Run &run) const {
     (file.file_size() > 0 ? files : empty).push_back(file.path());
   for (const std::string &file : empty)
     fs::remove(file);
+  // With --separate-threads, NAME stays empty, and NAME-01 and so on are
+  // written.
+  std::erase_if(empty, [&](const std::string &name) {
+    return std::ranges::any_of(files, [&](const std::string &file) {
+      return file.starts_with(name + '-');
+    });
+  });
   if (files.empty())
     throw Error(fmt::format("{} ({}) left no profile", Name,
                             views::describeEnding(run)));

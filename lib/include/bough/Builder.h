@@ -25,7 +25,8 @@ public:
   Builder &operator=(Builder &&) noexcept;
   ~Builder();
 
-  /// Throws if the name is already taken by a metric of another unit.
+  /// Throws if the name is already taken by a metric of another unit. Only
+  /// `samples` may come both as a count and in "billionths", which it ends in.
   MetricId metric(const Metric &metric);
 
   /// Says what a metric means. Without this, one of Bough's own has its usual

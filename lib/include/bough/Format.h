@@ -13,7 +13,8 @@ namespace bough {
 
 struct Reader {
   std::string name;
-  /// Whether an input that begins with `head` is in this format.
+  /// Whether an input that begins with `head` is in this format. If no reader
+  /// says so of the first 64 KiB, all are asked again with more.
   std::function<bool(std::string_view head)> recognize;
   /// Throws an Error for bad input. It need not name the file or the line.
   std::function<Profile(Source &)> read;

@@ -37,7 +37,8 @@ void loadEach(std::span<const std::string> paths,
               const LoadOptions &options = {});
 
 /// The inputs that loadEach() would read, each as the paths to load(): one
-/// file, or the recordings of one run. Throws for a folder that holds none.
+/// file, or the recordings or Callgrind's files of one run. Throws for a folder
+/// that holds none.
 std::vector<std::vector<std::string>>
 findInputs(std::span<const std::string> paths);
 

@@ -52,10 +52,13 @@ struct MetricDescription {
   };
 
   enum class Notation : std::uint8_t {
-    ByUnit, ///< Time for "nanoseconds", Size for "bytes", and otherwise Count.
-    Count,  ///< 1,250,000
-    Time,   ///< 1.25 ms
-    Size,   ///< 1.19 MiB
+    /// Time for "nanoseconds", Size for "bytes", Decimal for "billionths", and
+    /// otherwise Count.
+    ByUnit,
+    Count,   ///< 1,250,000
+    Time,    ///< 1.25 ms
+    Size,    ///< 1.19 MiB
+    Decimal, ///< 0.00125
   };
 
   Accuracy accuracy = Accuracy::Measured;

@@ -203,7 +203,8 @@ public:
   const MetricDescription &description(MetricId metric) const {
     return Data->descriptions[metric];
   }
-  /// The metric to show if the user names none. None if there are no metrics.
+  /// The metric to show if the user names none. It is all zero only if every
+  /// metric is, and none if there are no metrics.
   MetricId defaultMetric() const;
 
   const Column<ContextId, Value> &self(MetricId metric) const {

@@ -25,9 +25,13 @@ public:
 
   const std::string &name() const { return Name; }
 
+  static constexpr std::size_t HeadBytes = 1 << 16;
+
   /// The next 64 KiB or all that is left, without consuming it. Like every view
   /// from a source, it holds until the next call.
   std::string_view head();
+  /// The same for any number of bytes.
+  std::string_view head(std::size_t bytes);
   /// The next line without its end and trailing blanks. False if there is none.
   bool readLine(std::string_view &line);
   /// Some further bytes; none is the end.

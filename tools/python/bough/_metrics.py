@@ -10,7 +10,7 @@ from ._arguments import choice, encode, signed
 Accuracy = Literal["exact", "measured", "sampled"]
 Subject = Literal["work", "entries", "repetitions"]
 Accumulation = Literal["total", "level", "maximum"]
-Notation = Literal["by unit", "count", "time", "size"]
+Notation = Literal["by unit", "count", "time", "size", "decimal"]
 
 
 @dataclass(frozen=True)

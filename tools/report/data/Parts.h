@@ -33,9 +33,10 @@ inline views::Selection asItIs(const Profile &profile, MetricId metric = {}) {
 /// The unit by which the page writes a metric's values.
 inline const char *unitOf(const MetricDescription &metric) {
   using enum MetricDescription::Notation;
-  return metric.notation == Time   ? "nanoseconds"
-         : metric.notation == Size ? "bytes"
-                                   : "count";
+  return metric.notation == Time      ? "nanoseconds"
+         : metric.notation == Size    ? "bytes"
+         : metric.notation == Decimal ? "billionths"
+                                      : "count";
 }
 
 /// A field that is an array, with `project` of each element.

@@ -3,6 +3,7 @@
 import { Presence, type Delta } from "./data";
 
 const grouping = new Intl.NumberFormat("en-US", { maximumFractionDigits: 0 });
+const decimals = new Intl.NumberFormat("en-US", { maximumFractionDigits: 9 });
 
 export function grouped(value: number): string {
   return grouping.format(value);
@@ -23,6 +24,7 @@ export function quantity(value: number, unit: string): string {
   if (value !== 0 && unit === "nanoseconds") return scaled(value, 1000, ["ns", "µs", "ms", "s"]);
   if (value !== 0 && unit === "bytes")
     return scaled(value, 1024, ["B", "KiB", "MiB", "GiB", "TiB"]);
+  if (unit === "billionths") return decimals.format(value / 1e9);
   return grouped(value);
 }
 

@@ -1,0 +1,16 @@
+#ifndef BOUGH_IMPORT_PERFDATA_H
+#define BOUGH_IMPORT_PERFDATA_H
+
+#include <filesystem>
+
+namespace bough {
+
+/// With --threads or --kcore, `perf record` writes a folder. This file in it
+/// has the header, and to read it is to read them all.
+inline constexpr char PerfFolderHead[] = "data";
+
+bool isPerfFolder(const std::filesystem::path &path);
+
+} // namespace bough
+
+#endif

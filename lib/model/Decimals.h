@@ -1,0 +1,21 @@
+// Counts with fractions. A Value is whole, so these are kept in billionths.
+
+#ifndef BOUGH_MODEL_DECIMALS_H
+#define BOUGH_MODEL_DECIMALS_H
+
+#include "bough/Profile.h"
+
+namespace bough {
+
+/// What `samples` becomes in a file whose counts have fractions. Where it meets
+/// the whole `samples` of another file, those are converted to it.
+inline const Metric DecimalSamples{"samples", "billionths"};
+
+inline constexpr Value Billion = 1'000'000'000;
+
+/// A value as other programs read it: all digits, and no separator or unit.
+std::string plainNumber(Value value, const MetricDescription &description);
+
+} // namespace bough
+
+#endif
