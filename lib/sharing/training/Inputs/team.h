@@ -8,8 +8,8 @@
 /// Thread `t`'s part of a range. Parts are rounded up, so the last threads may
 /// get little or nothing.
 #define CHUNK(i, from, to)                                                     \
-  SPAN(i, (from) + chunkStart(t, (to) - (from)),                               \
-       (from) + chunkStart(t + 1, (to) - (from)))
+  SPAN (i, (from) + chunkStart(t, (to) - (from)),                              \
+        (from) + chunkStart(t + 1, (to) - (from)))
 #define HOLDING(mutex)                                                         \
   for (int held = !pthread_mutex_lock(mutex); held;                            \
        held = pthread_mutex_unlock(mutex))
@@ -46,8 +46,8 @@ static inline double sumAsReduction(int t, double own) {
   double *part = parts[turn++ % 2], sum = 0;
   part[t] = own;
   meet();
-  FOR(other, T)
-  sum += part[other];
+  FOR (other, T)
+    sum += part[other];
   return sum;
 }
 
@@ -57,8 +57,8 @@ static inline double lockedSumAsReduction(int t, double own) {
   static double sums[3];
   static _Thread_local int turn;
   double *sum = &sums[turn++ % 3];
-  HOLDING(&lock)
-  *sum += own;
+  HOLDING (&lock)
+    *sum += own;
   if (t == 0)
     sums[turn % 3] = 0;
   meet();
