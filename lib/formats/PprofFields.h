@@ -30,7 +30,8 @@ enum class ProfileField : std::uint32_t {
 };
 
 enum class TypeField : std::uint32_t { Name = 1, Unit };
-enum class SampleField : std::uint32_t { Location = 1, Value };
+enum class SampleField : std::uint32_t { Location = 1, Value, Label };
+enum class LabelField : std::uint32_t { Key = 1, Text };
 enum class LocationField : std::uint32_t { Id = 1, Mapping, Address, Line };
 enum class LineField : std::uint32_t { Function = 1, Line };
 

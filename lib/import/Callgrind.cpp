@@ -98,6 +98,8 @@ public:
       onlyRun(Output).properties[run_property::Incomplete] =
           Input.name() + " is cut short";
     }
+    if (HasJumps)
+      warn(Output, Input, "left out the counts of jumps");
     if (!Part.empty() || !ThreadNumber.empty())
       onlyRun(Output).properties[run_property::Part] =
           Part + (ThreadNumber.empty() ? "" : " of thread " + ThreadNumber);
@@ -231,8 +233,10 @@ private:
       Functions.resolve(value);
     } else if (key == "jfi") {
       Files.resolvePath(value);
+    } else if (key == "jump" || key == "jcnd") {
+      HasJumps = true;
     } else {
-      return key == "jump" || key == "jcnd" || key == "rec";
+      return key == "rec";
     }
     return true;
   }
@@ -324,7 +328,7 @@ private:
   MetricId CountedCalls;
   std::string Part, ThreadNumber;
   bool CountsCalls = true, HasObjects = false, HasInstructions = false;
-  bool WritesTotals = false, HasTotals = false;
+  bool WritesTotals = false, HasTotals = false, HasJumps = false;
 
   Location Here;
   std::string FunctionFile;

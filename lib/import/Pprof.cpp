@@ -1,8 +1,9 @@
 // pprof's protocol buffer:
 // https://github.com/google/pprof/blob/main/proto/profile.proto
 //
-// Each sample type is a metric. Labels are ignored, and so are all comments but
-// the warnings that Bough writes. Addresses are not looked up in binaries.
+// Each sample type is a metric. Samples that differ only in their labels are
+// summed. Of the comments, only the warnings that Bough writes are kept.
+// Addresses are not looked up in binaries.
 
 #include "formats/PprofFields.h"
 #include "import/Importing.h"
@@ -107,6 +108,13 @@ public:
     });
     onlyRun(Output).startNanos = File[ProfileField::TimeNanos];
     onlyRun(Output).wallNanos = File[ProfileField::DurationNanos];
+    if (!Labels.empty())
+      warn(
+          Output, Input,
+          fmt::format("summed the samples over {}, such as {}; to choose among "
+                      "them, use `pprof -tagfocus -proto`",
+                      counted(Labels.size(), "label"),
+                      excerpt(string(*Labels.begin()))));
     if (Nameless > 0)
       warn(Output, Input,
            fmt::format("found {} without a function; `pprof -proto BINARY "
@@ -265,6 +273,11 @@ private:
     sample.eachNumber(SampleField::Location, [&](std::uint64_t id) {
       Stack.push_back(&lookUp(Sites, id, "location"));
     });
+    // A label that is a number only tells such things as the size of a block.
+    sample.each(SampleField::Label, [&](protozero::data_view bytes) {
+      if (Message<LabelField> label(bytes); label[LabelField::Text] != 0)
+        Labels.insert(label[LabelField::Key]);
+    });
     const Location *leaf = Stack.empty() ? nullptr : &Stack.front()->location;
 
     // As in pprof, nothing is dropped before the first site that is kept whole.
@@ -311,6 +324,7 @@ private:
   Table<Function> Functions;
   Table<Site> Sites;
   std::vector<const Site *> Stack;
+  std::set<std::uint64_t> Labels; ///< Their keys, as indices of strings.
   std::size_t Nameless = 0;
 };
 

@@ -28,7 +28,7 @@ sys.stdout.buffer.write(
     message(
         (2, message((1, varint(900) + varint(700) + varint(50)), (2, b"\x02\x05"))),
         (2, message((1, leaf), (1, 50), (2, 1), (2, -3), (99, b"unknown"))),
-        (2, message((1, 8), (1, 50), (2, 4), (2, 0))),
+        (2, message((1, 8), (1, 50), (2, 4), (2, 0), (3, message((1, 1), (2, 3))))),
         (1, message((1, s("wait")), (2, s("milliseconds")))),
         (1, message((1, s("objects")), (2, s("count")))),
         (3, message((1, 3), (2, 0x7000), (4, 0x1000), (5, s("/lib/libz.so")))),
