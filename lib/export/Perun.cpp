@@ -15,6 +15,19 @@
 
 namespace bough {
 
+/// Perun compares the profiles that have one command, collector and list of
+/// postprocessors, so the metric poses as a postprocessor. That also keeps the
+/// list from being empty, which Perun's index would read back as one empty name
+/// and then match with nothing. The index splits names at blanks.
+static void writePostprocessor(const Metric &metric, JsonWriter &json) {
+  std::string name = "bough-" + metric.name;
+  std::ranges::replace(name, ' ', '_');
+  json.object([&] {
+    json.field("name", name);
+    json.key("params").object([] {});
+  });
+}
+
 static void writeDescription(const Profile &profile, const Metric &metric,
                              JsonWriter &json) {
   const std::vector<Run> &runs = profile.metadata().runs;
@@ -35,7 +48,7 @@ static void writeDescription(const Profile &profile, const Metric &metric,
     json.field("name", "kperf");
     json.key("params").object([&] { json.field("bough_metric", metric.name); });
   });
-  json.key("postprocessors").array([] {});
+  json.key("postprocessors").array([&] { writePostprocessor(metric, json); });
   json.key("models").array([] {});
 }
 

@@ -1,7 +1,8 @@
 // Perun's JSON profiles, plain or as objects of its store:
 // https://perfexionists.github.io/perun/profile.html
 //
-// Resources with traces make a tree, and those without a list of functions.
+// Resources with traces make a tree, and those without a list of functions,
+// except that newer versions of kperf put a whole folded stack into the uid.
 // Models, snapshots' times and the order of calls are ignored.
 
 #include "formats/Decode.h"
@@ -49,7 +50,7 @@ public:
 
     if (Keyed.empty() && Listed.empty() && Collector.empty())
       throw Error("the profile has no resources");
-    if (!HasTraces)
+    if (!HasTraces && !hasFoldedStacks())
       Output.setGraphOnly();
     Metric metric = chooseMetric();
     Output.metadata().preferredMetric = metric.name;
@@ -153,12 +154,24 @@ private:
       return metrics::Wall;
     if (Type == "memory" && Unit == "B")
       return {"allocated", "bytes"};
-    if (Unit == "sample")
+    if (Unit == "sample" || Unit == "samples")
       return metrics::Samples;
     if (!HasTraces && Type == "mixed")
       warn(Output, Input,
            "each function's amount includes the functions that it calls");
     return {"amount", Unit.empty() ? "count" : Unit};
+  }
+
+  bool hasFoldedStacks() const { return Collector == "kperf" && !HasTraces; }
+
+  std::vector<FrameId> stackOf(const Resource &resource) {
+    if (!hasFoldedStacks())
+      return resource.stack;
+    const std::string uid = Output.frames()[resource.stack.back()].name;
+    std::vector<FrameId> stack;
+    for (std::string_view rest = uid; stack.empty() || !rest.empty();)
+      stack.push_back(Output.function(takeUntil(rest, ';')));
+    return stack;
   }
 
   void add(const Resource &resource, Metric metric) {
@@ -173,7 +186,7 @@ private:
       return;
     }
     ContextId context = Root;
-    for (FrameId frame : resource.stack)
+    for (FrameId frame : stackOf(resource))
       context = restoreChild(Output, context, frame, resource.thread);
     if (amount != std::round(amount))
       warn(Output, Input, "amounts with a fraction were rounded");
