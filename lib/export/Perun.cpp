@@ -63,16 +63,23 @@ void writePerun(const Profile &threaded, const WriteOptions &options,
   for (std::string &name : names)
     std::ranges::replace(name, '#', '_');
 
+  std::vector<ContextId> listed;
+  for (ContextId context : profile.contexts())
+    if (self[context] != 0)
+      listed.push_back(context);
+  // One profile without resources stops Perun's check of all at its commit.
+  if (listed.empty() && profile.size() > 1)
+    listed.push_back(*profile.contexts().begin());
+
   JsonWriter json(out);
   auto forEachResource = [&](auto describe) {
     std::map<std::string_view, std::size_t> uses;
-    for (ContextId context : profile.contexts())
-      if (self[context] != 0) {
-        const std::string &uid = names[profile.frameId(context)];
-        json.key(fmt::format("{}#{}", uid, uses[uid]++)).object([&] {
-          describe(context);
-        });
-      }
+    for (ContextId context : listed) {
+      const std::string &uid = names[profile.frameId(context)];
+      json.key(fmt::format("{}#{}", uid, uses[uid]++)).object([&] {
+        describe(context);
+      });
+    }
   };
   auto describeType = [&](ContextId context) {
     std::vector<FrameId> trace;
