@@ -1,5 +1,6 @@
 #include "bough/views/Diff.h"
 
+#include "compare/EditScript.h"
 #include "compare/Explain.h"
 #include "compare/Repeats.h"
 #include "views/Costing.h"
@@ -35,6 +36,17 @@ void addCauses(Difference &view, const Diff::Measure &measure) {
     bool isLoop = diff.tree().frame(row.context).kind == FrameKind::Loop;
     row.times = (isLoop ? iterations : calls)[row.context];
   }
+}
+
+void writeEdits(Json &json, std::span<const Difference::Edit> edits) {
+  json.field("distance", edits.size());
+  json.objects("edits", edits, [&](Difference::Edit edit) {
+    json.field("kind", !edit.from ? "insert" : !edit.to ? "delete" : "rename");
+    if (edit.from)
+      json.path(edit.from, "from");
+    if (edit.to)
+      json.path(edit.to, "to");
+  });
 }
 
 void writeRows(Json &json, const Difference &view) {
@@ -75,6 +87,8 @@ void writeRows(Json &json, const Difference &view) {
       if (countsCalls)
         writeDelta(json, "calls", row.calls);
     });
+  if (by == By::Edit)
+    writeEdits(json, view.edits);
 }
 
 } // namespace
@@ -131,6 +145,9 @@ Difference diff(const Diff &compared, const std::string &metric,
     view.edges = compared.edges(measure);
     sortByChange(view.edges, [](const Diff::Edge &it) { return it.cost; });
   }
+  if (options.by == By::Edit)
+    for (auto [from, to] : editScript(compared))
+      view.edits.push_back({from, to});
   return view;
 }
 

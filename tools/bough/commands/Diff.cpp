@@ -47,8 +47,10 @@ public:
       printContexts();
     else if (Found.options.by == By::Function)
       printFunctions();
-    else
+    else if (Found.options.by == By::Edge)
       printEdges();
+    else
+      printEdits();
     text.remarks(Found.remarks);
   }
 
@@ -184,6 +186,19 @@ private:
     printRows(rows, changed.size(), {"calls", "edge"});
   }
 
+  void printEdits() const {
+    std::cout << "edit distance: " << grouped(Found.edits.size()) << '\n';
+    for (auto [from, to] : Limit.first(Found.edits)) {
+      std::cout << (!from ? "insert  "
+                    : !to ? "delete  "
+                          : "rename  ")
+                << printable(Shown.path(from ? from : to)) << '\n';
+      if (from && to)
+        std::cout << "    to  " << printable(Shown.path(to)) << '\n';
+    }
+    Limit.printRest(std::cout, Found.edits.size(), "edit");
+  }
+
   std::string formatChangeOf(const Delta &delta) const {
     return formatChange(delta, Shown.profile.description(Shown.metric));
   }
@@ -195,8 +210,8 @@ private:
 
 class DiffCommand : public Command {
   void declare(Options &options) override {
-    options.choice("--by", {"cause", "context", "function", "edge"}, Rows,
-                   "What a row is");
+    options.choice("--by", {"cause", "context", "function", "edge", "edit"},
+                   Rows, "What a row is");
     options.flag("--normalize", Normalize,
                  "Scale OLD to the total of NEW, to compare shares");
     Limit.declare(options);
@@ -269,6 +284,9 @@ A cause is the context in which a change arises; its ancestors, and descendants
 that only follow it, are left out. The other tables give inclusive values, and
 the change of the self value beside them. Time counts as changed only beyond its
 sampling error and the spread of repeated runs, which are averaged.
+
+--by edit ignores values. It lists the fewest insertions, deletions and renamings
+that turn one tree into the other, for trees of up to 10,000 contexts.
 
   bough diff before.bough after.bough
   bough diff --by function --metric calls before.bough after.bough)"});

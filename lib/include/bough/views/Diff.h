@@ -15,7 +15,7 @@ Diff compare(const Profile &before, const Profile &after,
 
 struct DiffOptions {
   /// What a row is.
-  enum class By : std::uint8_t { Cause, Context, Function, Edge };
+  enum class By : std::uint8_t { Cause, Context, Function, Edge, Edit };
 
   By by = By::Cause;
   /// Scales the earlier profile to the total of the later one.
@@ -33,6 +33,12 @@ struct Difference {
   struct ContextRow {
     ContextId context;
     Delta self, inclusive;
+  };
+
+  /// A step from the earlier tree to the later one. An insertion has no `from`
+  /// and a deletion no `to`; with both, a context is renamed.
+  struct Edit {
+    ContextId from, to;
   };
 
   /// Its tree is what all ids refer to.
@@ -54,6 +60,9 @@ struct Difference {
   std::optional<Explanation> explanation;
   /// What a reader of the figures has to know, beside the profiles' warnings.
   std::vector<std::string> remarks;
+  /// A shortest edit script, in pre-order. Its length is the trees' edit
+  /// distance. Asking for it throws if a tree has over 10,000 contexts.
+  std::vector<Edit> edits;
 };
 
 /// What changed between two profiles, and where? The costs of Google Benchmark
