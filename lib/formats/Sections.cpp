@@ -1,6 +1,7 @@
 #include "formats/Sections.h"
 
 #include "model/Checked.h"
+#include "support/Numbers.h"
 
 #include <bit>
 #include <boost/archive/binary_iarchive.hpp>
@@ -17,7 +18,7 @@ static_assert(std::endian::native == std::endian::little,
               "a binary archive holds integers as the host does");
 
 constexpr std::uint32_t FormatVersion = 1;
-constexpr int CompressionLevel = 3;
+constexpr int UsualCompression = 3;
 /// No zstd block of four bytes or more expands beyond 128 KiB.
 constexpr std::size_t MaxCompressionRatio = 1 << 15;
 
@@ -137,12 +138,13 @@ void checkPayloadSize(std::uint64_t bytes) {
 
 } // namespace
 
-std::string seal(std::string_view payload) {
+std::string seal(std::string_view payload, int compression) {
   checkPayloadSize(payload.size());
   std::unique_ptr<ZSTD_CCtx, decltype(&ZSTD_freeCCtx)> context(
       ZSTD_createCCtx(), ZSTD_freeCCtx);
-  checkZstd(ZSTD_CCtx_setParameter(context.get(), ZSTD_c_compressionLevel,
-                                   CompressionLevel));
+  checkZstd(ZSTD_CCtx_setParameter(
+      context.get(), ZSTD_c_compressionLevel,
+      compression == 0 ? UsualCompression : checkCompression(compression)));
   checkZstd(ZSTD_CCtx_setParameter(context.get(), ZSTD_c_checksumFlag, 1));
   std::string frame(ZSTD_compressBound(payload.size()), 0);
   frame.resize(

@@ -16,8 +16,9 @@ namespace bough {
 
 inline constexpr std::string_view StoredMagic = "\211BOUGH\r\n";
 
-/// Compresses a payload and puts the envelope around it.
-std::string seal(std::string_view payload);
+/// Compresses a payload and puts the envelope around it. `compression` is a
+/// level of zstd's, or zero for the usual one.
+std::string seal(std::string_view payload, int compression = 0);
 
 /// Undoes seal(). Throws if the file is truncated, corrupt or too new.
 std::string unseal(std::string_view file);

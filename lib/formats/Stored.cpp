@@ -305,6 +305,11 @@ bool isStored(std::string_view head) {
 
 void writeStored(const Profile &profile, const WriteOptions &,
                  std::ostream &stream) {
+  writeStoredAtLevel(profile, /*compression=*/0, stream);
+}
+
+void writeStoredAtLevel(const Profile &profile, int compression,
+                        std::ostream &stream) {
   SectionWriter out;
   putMetadata(out, profile.metadata());
   putTable(out, "frames", profile.frames());
@@ -320,7 +325,7 @@ void writeStored(const Profile &profile, const WriteOptions &,
   putTable(out, "located_values", profile.locatedValues());
   putTable(out, "attachments", profile.attachments());
   putTree(out, profile);
-  stream << seal(out.payload());
+  stream << seal(out.payload(), compression);
 }
 
 Profile readStored(Source &source) {

@@ -10,6 +10,8 @@ namespace bough {
 bool isStored(std::string_view head);
 Profile readStored(Source &source);
 void writeStored(const Profile &, const WriteOptions &, std::ostream &);
+/// `compression` is as for seal().
+void writeStoredAtLevel(const Profile &, int compression, std::ostream &);
 
 } // namespace bough
 

@@ -123,7 +123,13 @@ void replaceFile(const std::string &path,
 }
 
 void save(const Profile &profile, const std::string &path) {
-  replaceFile(path, [&](std::ostream &out) { writeStored(profile, {}, out); });
+  save(profile, path, /*compression=*/0);
+}
+
+void save(const Profile &profile, const std::string &path, int compression) {
+  replaceFile(path, [&](std::ostream &out) {
+    writeStoredAtLevel(profile, compression, out);
+  });
 }
 
 } // namespace bough

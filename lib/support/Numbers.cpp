@@ -39,4 +39,13 @@ double parsePercentage(const std::string &text) {
   return percent / 100;
 }
 
+int checkCompression(std::int64_t level) {
+  constexpr int highest = 22;
+  if (level < 1 || level > highest)
+    throw Error(
+        fmt::format("expected a level of compression from 1 to {}, found {}",
+                    highest, level));
+  return static_cast<int>(level);
+}
+
 } // namespace bough

@@ -16,6 +16,9 @@ double parseNumber(const std::string &text);
 /// "5%" as 0.05.
 double parsePercentage(const std::string &text);
 
+/// Returns `level` if it is one of zstd's levels of compression.
+int checkCompression(std::int64_t level);
+
 } // namespace bough
 
 #endif

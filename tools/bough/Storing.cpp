@@ -9,9 +9,19 @@
 
 namespace bough::cli {
 
+void declareCompression(Options &options, int &level) {
+  options.each(
+      "--compression", "LEVEL",
+      [&level](const std::string &value) {
+        level = checkCompression(parseCount(value));
+      },
+      "From 1, the fastest, to 22, the smallest. Default: 3");
+}
+
 void Destination::declare(Options &options) {
   options.text("-o,--output", "FILE", Path,
                "Where to store the result; - is standard output");
+  declareCompression(options, Compression);
 }
 
 void Destination::check() const {
@@ -20,7 +30,7 @@ void Destination::check() const {
 }
 
 void Destination::store(const Profile &profile) const {
-  save(profile, Path);
+  save(profile, Path, Compression);
   if (Path != "-")
     std::cerr << printable(Path) << ": "
               << counted(profile.size() - 1,

@@ -6,6 +6,9 @@
 
 namespace bough::cli {
 
+/// Adds --compression, whose `level` is for save().
+void declareCompression(Options &options, int &level);
+
 /// The `-o FILE` of a command that makes a stored profile.
 class Destination {
 public:
@@ -17,6 +20,7 @@ public:
 
 private:
   std::string Path;
+  int Compression = 0;
 };
 
 } // namespace bough::cli

@@ -11,6 +11,10 @@ namespace bough {
 const std::vector<Reader> &builtInReaders();
 const std::vector<Writer> &builtInWriters();
 
+/// The built-in readers, except that those of Perun's raw traces take the names
+/// of functions from `path`. If that is empty they look beside each trace.
+std::vector<Reader> readersWithTraceMetadata(const std::string &path);
+
 /// Reads one input with the first reader that recognizes it. The result has at
 /// least one run, and any Error names the input.
 Profile read(Source &source,
@@ -51,6 +55,9 @@ std::vector<std::string> findNewestRun(std::span<const std::string> folders);
 
 /// Writes Bough's own format, which loses nothing.
 void save(const Profile &profile, const std::string &path);
+/// The same at a level of zstd's, from 1, the fastest, to 22. Zero is the usual
+/// one, 3. Throws for any other.
+void save(const Profile &profile, const std::string &path, int compression);
 
 /// Replaces a file with what `write` produces. If anything fails, or the
 /// process is told to stop, the earlier file stays as it was and no other is

@@ -4,6 +4,7 @@
 #include "Presenter.h"
 #include "Process.h"
 #include "Reading.h"
+#include "Storing.h"
 #include "Vigil.h"
 #include "abi/Launchers.h"
 #include "bough/IO.h"
@@ -130,6 +131,7 @@ class Record : public Command {
     options.text("-o,--output", "FILE", Output,
                  "Default: profile.bough, or under mpirun\n"
                  "profile.%r.bough, where %r is the rank");
+    declareCompression(options, Compression);
     options.count("--repeat", Repeats,
                   "Run N times, so that diff can tell change from noise");
     options.each(
@@ -214,7 +216,7 @@ class Record : public Command {
       } while (runs.size() < Repeats && !wasInterrupted() &&
                Last.ending == Ending::Exited);
       profile = merge(runs, {.keepThreads = true});
-      save(profile, Output);
+      save(profile, Output, Compression);
     } catch (const Error &error) {
       std::string kept;
       for (RecordingFolder &folder : folders)
@@ -233,6 +235,7 @@ class Record : public Command {
   }
 
   std::string Output, Commit;
+  int Compression = 0;
   std::size_t Repeats = 1;
   Properties Parameters, Circumstances;
   Measuring With;
