@@ -7,7 +7,7 @@ bough_add_layer(model USES support
   HEADERS Builder.h Id.h Metadata.h Metrics.def Metrics.h Profile.h Stream.h
           Traversal.h
   LIBRARIES tsl::robin_map)
-bough_add_layer(sidedata USES model)
+bough_add_layer(sidedata USES model LIBRARIES bough_abi)
 bough_add_layer(analysis USES model
   HEADERS CallGraph.h Costs.h Names.h
   LIBRARIES bough_abi LLVMDemangle tsl::robin_map)
@@ -26,7 +26,7 @@ bough_add_layer(recording USES symbolize transform LIBRARIES bough_abi ZLIB::ZLI
 bough_add_layer(formats USES model
   HEADERS Format.h Source.h
   LIBRARIES Boost::serialization Iconv::Iconv ZLIB::ZLIB ${BOUGH_ZSTD})
-bough_add_layer(import USES formats
+bough_add_layer(import USES formats sidedata
   LIBRARIES LLVMRemarks Bough::protozero tsl::robin_map ${BOUGH_RE2})
 bough_add_layer(export USES formats transform LIBRARIES Bough::protozero ZLIB::ZLIB)
 bough_add_layer(io USES export import recording HEADERS IO.h RankSum.h)

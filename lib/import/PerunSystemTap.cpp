@@ -4,12 +4,15 @@
 //   TYPE TID NANOSECONDS;FUNCTION
 //   TYPE MICROSECONDS comm(TID):  FUNCTION       in older versions
 //
-// Type 0 is an entry and 1 an exit. The others, for USDT probes, threads and
-// processes, are ignored.
+// Type 0 is an entry and 1 an exit. Types 2 to 4, for USDT probes, are ignored
+// with a warning. Types 5 to 8 only say when threads and processes begin and
+// end.
 
 #include "import/PerunProbes.h"
 #include "import/Readers.h"
 #include "support/Text.h"
+
+#include <fmt/format.h>
 
 namespace bough {
 namespace {
@@ -24,7 +27,7 @@ bool parseCompact(std::string_view text, PerunProbes::Record &record) {
   std::size_t semicolon = text.find(';');
   if (semicolon == std::string_view::npos)
     return false;
-  record.function = trim(text.substr(semicolon + 1));
+  record.id = trim(text.substr(semicolon + 1));
   text = text.substr(0, semicolon);
   std::optional<Value> tid = parseInteger(takeWord(text)), time;
   do
@@ -44,7 +47,7 @@ bool parseIndented(std::string_view text, PerunProbes::Record &record) {
   auto tid = parseInteger(text.substr(open + 1, close - open - 1));
   record.tid = tid.value_or(0);
   record.thread = trim(text.substr(0, open));
-  record.function = trim(text.substr(close + 2));
+  record.id = trim(text.substr(close + 2));
   return tid && !__builtin_mul_overflow(*micros, 1000, &record.nanos);
 }
 
@@ -55,7 +58,7 @@ std::optional<Line> parseLine(std::string_view text) {
   Line line{type[0], {.isExit = type == "1"}};
   if (!parseCompact(text, line.record) && !parseIndented(text, line.record))
     return std::nullopt;
-  if (type == "0" && line.record.function.empty())
+  if (type == "0" && line.record.id.empty())
     return std::nullopt;
   return line;
 }
@@ -67,16 +70,24 @@ bool isPerunSystemTap(std::string_view head) {
                   [](std::string_view line) { return bool(parseLine(line)); });
 }
 
-Profile readPerunSystemTap(Source &source) {
-  PerunProbes probes(source);
+Profile readPerunSystemTap(Source &source, const std::string &metadata) {
+  PerunProbes probes(source, metadata);
+  std::size_t staticProbes = 0;
   for (std::string_view text; source.readLine(text);) {
     text = trim(text);
     if (text.empty() || text.starts_with("begin ") || text.starts_with("end "))
       continue;
     std::optional<Line> line = parseLine(text);
-    if (!line || (line->type <= '1' && !probes.add(line->record)))
+    if (!line || line->type > '8' ||
+        (line->type <= '1' && !probes.add(line->record)))
       source.skipLine();
+    else if (line->type >= '2' && line->type <= '4')
+      ++staticProbes;
   }
+  if (staticProbes > 0)
+    warn(probes.builder(), source,
+         fmt::format("ignored {} of USDT probes",
+                     counted(staticProbes, "record")));
   return std::move(probes).finish();
 }
 

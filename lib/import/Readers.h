@@ -34,11 +34,12 @@ Profile readPerfScript(Source &source);
 bool isPerun(std::string_view head);
 Profile readPerun(Source &source);
 
+// For these two, an empty `metadata` means the file beside the trace.
 bool isPerunPin(std::string_view head);
-Profile readPerunPin(Source &source);
+Profile readPerunPin(Source &source, const std::string &metadata);
 
 bool isPerunSystemTap(std::string_view head);
-Profile readPerunSystemTap(Source &source);
+Profile readPerunSystemTap(Source &source, const std::string &metadata);
 
 bool isPprof(std::string_view head);
 Profile readPprof(Source &source);

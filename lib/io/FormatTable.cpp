@@ -10,9 +10,12 @@ static Profile readOneRecording(Source &source) {
   return readRecording(source.readAll(), source.name());
 }
 
-const std::vector<Reader> &builtInReaders() {
+std::vector<Reader> readersWithTraceMetadata(const std::string &path) {
+  auto withMetadata = [&](auto read) {
+    return [read, path](Source &source) { return read(source, path); };
+  };
   // The looser a format, the later it is asked.
-  static const std::vector<Reader> readers = {
+  return {
       {"bough", isStored, readStored},
       {"recording", isRecording, readOneRecording},
       {"perf-data", isPerfData, readPerfData},
@@ -24,11 +27,15 @@ const std::vector<Reader> &builtInReaders() {
       {"cpuprofile", isCpuProfile, readCpuProfile},
       {"pprof", isPprof, readPprof},
       {"callgrind", isCallgrind, readCallgrind},
-      {"perun-systemtap", isPerunSystemTap, readPerunSystemTap},
-      {"perun-pin", isPerunPin, readPerunPin},
+      {"perun-systemtap", isPerunSystemTap, withMetadata(readPerunSystemTap)},
+      {"perun-pin", isPerunPin, withMetadata(readPerunPin)},
       {"perf-script", isPerfScript, readPerfScript},
       {"folded", isFolded, readFolded},
   };
+}
+
+const std::vector<Reader> &builtInReaders() {
+  static const std::vector<Reader> readers = readersWithTraceMetadata("");
   return readers;
 }
 

@@ -15,11 +15,8 @@ void addDurations(const abi::TimingRecord &timing, ContextId context,
       side::Extremes{toValue(timing.leastNanos), toValue(timing.mostNanos)},
       std::max<Value>(toValue(timing.totalNanos), 1));
   for (unsigned bucket = 0; bucket < abi::DurationBuckets; ++bucket)
-    side::attach(
-        builder, context,
-        side::DurationBucket{toValue(abi::bucketStart(bucket)),
-                             toValue(abi::bucketStart(bucket + 1) - 1)},
-        timing.buckets[bucket]);
+    side::attach(builder, context, side::DurationBucket::numbered(bucket),
+                 timing.buckets[bucket]);
 }
 
 /// Pairs entries with exits. An exit whose entry was dropped begins with the

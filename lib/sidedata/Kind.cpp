@@ -1,5 +1,6 @@
 #include "sidedata/Kind.h"
 
+#include "sidedata/Arguments.h"
 #include "sidedata/CallSites.h"
 #include "sidedata/Creator.h"
 #include "sidedata/LineTable.h"
@@ -14,28 +15,15 @@
 namespace bough::side {
 
 const Kind *findKind(std::string_view name) {
-  static constexpr const Kind *all[] = {&DurationBucket::Rules,
-                                        &Extremes::Rules,
-                                        &Trace::Rules,
-                                        &HeldBlocks::Rules,
-                                        &HeldBytes::Rules,
-                                        &WaitCount::Rules,
-                                        &WaitTime::Rules,
-                                        &PastWait::Rules,
-                                        &LockOrder::Rules,
-                                        &Holding::Rules,
-                                        &Awaiting::Rules,
-                                        &FunctionLines::Rules,
-                                        &UncountedFunction::Rules,
-                                        &UncountedLines::Rules,
-                                        &RankCount::Rules,
-                                        &RankSpread::Rules,
-                                        &FlowBytes::Rules,
-                                        &LineBytes::Rules,
-                                        &FalseAccesses::Rules,
-                                        &ThreadCpu::Rules,
-                                        &CallingLine::Rules,
-                                        &Creator::Rules};
+  static constexpr const Kind *all[] = {
+      &DurationBucket::Rules, &Extremes::Rules,      &Trace::Rules,
+      &ArgumentCalls::Rules,  &ArgumentTime::Rules,  &HeldBlocks::Rules,
+      &HeldBytes::Rules,      &WaitCount::Rules,     &WaitTime::Rules,
+      &PastWait::Rules,       &LockOrder::Rules,     &Holding::Rules,
+      &Awaiting::Rules,       &FunctionLines::Rules, &UncountedFunction::Rules,
+      &UncountedLines::Rules, &RankCount::Rules,     &RankSpread::Rules,
+      &FlowBytes::Rules,      &LineBytes::Rules,     &FalseAccesses::Rules,
+      &ThreadCpu::Rules,      &CallingLine::Rules,   &Creator::Rules};
   const auto *found = std::ranges::find(all, name, &Kind::name);
   return found == std::end(all) ? nullptr : *found;
 }

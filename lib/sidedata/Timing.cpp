@@ -1,8 +1,17 @@
 #include "sidedata/Timing.h"
 
+#include "abi/Measures.h"
+
 #include <algorithm>
 
 namespace bough::side {
+
+unsigned DurationBucket::numberOf(Value nanos) { return abi::bucketOf(nanos); }
+
+DurationBucket DurationBucket::numbered(unsigned number) {
+  return {Value(abi::bucketStart(number)),
+          Value(abi::bucketStart(number + 1) - 1)};
+}
 
 /// The rows of a histogram, from the shortest bucket to the longest.
 static std::vector<Row<DurationBucket>> sortedBuckets(Attached attachments) {

@@ -18,6 +18,10 @@ struct DurationBucket {
       .name = "bough.durations", .hidden = Kind::Drop, .pruned = Kind::Drop};
   Value shortest = 0, longest = 0;
   auto fields() { return std::tie(shortest, longest); }
+
+  /// The buckets are those of the runtime, so that all histograms add up.
+  static unsigned numberOf(Value nanos);
+  static DurationBucket numbered(unsigned number);
 };
 
 /// The shortest and longest of some calls, weighed by their total duration.

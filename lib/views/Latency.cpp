@@ -1,5 +1,7 @@
 #include "bough/views/Latency.h"
 
+#include "import/Importing.h"
+#include "sidedata/Arguments.h"
 #include "sidedata/Timing.h"
 #include "views/Asking.h"
 #include "views/Json.h"
@@ -19,6 +21,28 @@ static Value percentile(const side::Durations &all, double share) {
   return extremes.most;
 }
 
+static std::vector<Latency::Argument> argumentsIn(side::Attached attachments) {
+  using Order = std::tuple<Value, bool, bool, Value, std::string>;
+  std::map<Order, Latency::Argument> sorted;
+  auto rowOf = [&](const side::Argument &argument) -> Latency::Argument & {
+    const auto &[index, value, pooled] = argument;
+    std::optional<Value> number = parseInteger(value);
+    Order order{index, pooled, !number, number.value_or(0), value};
+    Latency::Argument row{index, pooled ? std::nullopt : std::optional(value)};
+    return sorted.try_emplace(order, row).first->second;
+  };
+  for (const auto &row : side::read<side::ArgumentCalls>(attachments))
+    rowOf(row.data).calls += row.weight;
+  for (const auto &row : side::read<side::ArgumentTime>(attachments))
+    rowOf(row.data).total += row.weight;
+
+  std::vector<Latency::Argument> arguments;
+  for (auto &[order, row] : sorted)
+    if (row.calls > 0)
+      arguments.push_back(std::move(row));
+  return arguments;
+}
+
 Latency latency(const Profile &profile, const Selection &selection) {
   Latency view{
       select(profile, selection, {&metrics::Wall, Latency::UsualSystem})};
@@ -26,14 +50,27 @@ Latency latency(const Profile &profile, const Selection &selection) {
     // Release 0.1 pooled the durations of all that it pruned.
     if (view.profile.frame(context).kind == FrameKind::Placeholder)
       continue;
-    if (auto all = side::durationsIn(view.profile.attachments(context)))
+    side::Attached attachments = view.profile.attachments(context);
+    if (auto all = side::durationsIn(attachments))
       view.rows.push_back({context, all->calls, all->total, all->extremes.least,
                            all->extremes.most, all->extremes.bounded,
                            percentile(*all, 0.5), percentile(*all, 0.9),
-                           percentile(*all, 0.99)});
+                           percentile(*all, 0.99), argumentsIn(attachments)});
   }
   std::ranges::stable_sort(view.rows, std::greater(), &Latency::Row::total);
   return view;
+}
+
+static void writeArgument(Json &json, const Latency::Argument &argument) {
+  json.field("index", argument.index);
+  if (!argument.value)
+    json.key("value").null();
+  else if (std::optional<Value> number = parseInteger(*argument.value))
+    json.field("value", *number);
+  else
+    json.field("value", *argument.value);
+  json.field("calls", argument.calls);
+  json.field("total", argument.total);
 }
 
 void writeJson(std::ostream &out, const Latency &view, Spelling spelling) {
@@ -51,6 +88,9 @@ void writeJson(std::ostream &out, const Latency &view, Spelling spelling) {
       json.field("max", row.most);
       if (row.bounded)
         json.field("bounded", true);
+      if (!row.arguments.empty())
+        json.objects("arguments", row.arguments,
+                     [&](const auto &it) { writeArgument(json, it); });
     });
   });
 }

@@ -18,7 +18,7 @@ using Row = Top::Row;
 
 std::string nounOf(By by) {
   constexpr const char *nouns[] = {"function", "file",   "module", "line",
-                                   "symbol",   "region", "thread"};
+                                   "symbol",   "region", "thread", "address"};
   return nouns[static_cast<int>(by)];
 }
 
@@ -76,6 +76,16 @@ void addThreads(Top &view) {
 }
 
 std::string nameOf(const Location &location, By by) {
+  if (by == By::Address && location.address != 0) {
+    std::string name = fmt::format("{:#x}", location.address);
+    if (!location.module.empty())
+      name += ' ' + nameOfModule(location.module);
+    if (!location.symbol.empty())
+      name += ' ' + shortName({.name = location.symbol});
+    if (!location.file.empty())
+      name += fmt::format(" {}:{}", baseName(location.file), location.line);
+    return name;
+  }
   if (by == By::Line && !location.file.empty())
     return location.line == 0
                ? location.file
@@ -141,16 +151,17 @@ void writeJson(std::ostream &out, const Top &view, Spelling spelling) {
   Json json(out, view.profile, spelling);
   json.object([&] {
     json.header(view);
-    json.objects(nounOf(view.by) + 's', view.rows, [&](const Row &row) {
-      if (row.frame)
-        json.frame(row.frame);
-      else
-        json.field("name", row.name);
-      json.field("self", row.cost.self);
-      json.field("inclusive", row.cost.inclusive);
-      if (row.calls != 0)
-        json.field("calls", row.calls);
-    });
+    json.objects(nounOf(view.by) + (view.by == By::Address ? "es" : "s"),
+                 view.rows, [&](const Row &row) {
+                   if (row.frame)
+                     json.frame(row.frame);
+                   else
+                     json.field("name", row.name);
+                   json.field("self", row.cost.self);
+                   json.field("inclusive", row.cost.inclusive);
+                   if (row.calls != 0)
+                     json.field("calls", row.calls);
+                 });
   });
 }
 

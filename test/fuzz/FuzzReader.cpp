@@ -9,6 +9,7 @@
 #include "bough/Prune.h"
 #include "formats/Sections.h"
 #include "formats/Stored.h"
+#include "import/PerunMetadata.h"
 
 #include <algorithm>
 #include <cstdlib>
@@ -20,12 +21,23 @@ using namespace bough;
 extern "C" std::size_t LLVMFuzzerMutate(char *data, std::size_t size,
                                         std::size_t capacity);
 
+/// The readers of profiles, and of the files that only go with one.
+static std::vector<Reader> allReaders() {
+  std::vector<Reader> readers = builtInReaders();
+  readers.push_back({"perun-metadata", [](std::string_view) { return true; },
+                     [](Source &source) {
+                       PerunMetadata::read(source);
+                       return Profile();
+                     }});
+  return readers;
+}
+
 static const Reader &chosenReader() {
-  static const Reader &chosen = *[] {
+  static const Reader chosen = [] {
     const char *name = std::getenv("BOUGH_FUZZ_FORMAT");
-    for (const Reader &reader : builtInReaders())
+    for (const Reader &reader : allReaders())
       if (name && reader.name == name)
-        return &reader;
+        return reader;
     std::cerr << "set BOUGH_FUZZ_FORMAT to the name of a reader\n";
     std::exit(2);
   }();

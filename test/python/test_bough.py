@@ -161,6 +161,19 @@ def test_merge_and_save(folded, shop, tmp_path):
     assert (tmp_path / "text").read_text() == TREE
 
 
+def test_compression(shop, tmp_path):
+    bough.load(shop).save(tmp_path / "ours", compression=19)
+    run("bough", "merge", shop, "--compression", "19", "-o", tmp_path / "theirs")
+    assert (tmp_path / "ours").read_bytes() == (tmp_path / "theirs").read_bytes()
+
+
+def test_trace_metadata(tmp_path):
+    (tmp_path / "trace").write_text("0 1 10;7\n1 1 15;7\n")
+    (tmp_path / "names").write_text('{"7": "main"}')
+    profile = bough.load(tmp_path / "trace", trace_metadata=tmp_path / "names")
+    assert self_values(profile) == {"main": 5}
+
+
 def test_diff(folded):
     before, after = folded("x 50\na 25\nb 25"), folded("a 25\nb 50\ny 125")
     diff = bough.Diff(before, after)
@@ -238,6 +251,8 @@ def test_pickle(shop, protocol):
         (bough.Error, "cpu", lambda p: bough.Diff(p, p).causes("cpu")),
         (bough.Error, r"\(", lambda p: p.filter(focus="(")),
         (bough.Error, "the formats are", lambda p: p.save("x", "jpeg")),
+        (ValueError, "1 to 22", lambda p: p.save("x", compression=23)),
+        (ValueError, 'needs "bough"', lambda p: p.save("x", "svg", compression=1)),
         (bough.Error, "cannot write", lambda p: p.save("no/such/folder")),
         (bough.Error, "no measurements", lambda p: bough.merge([]).total()),
         (IndexError, "range", lambda p: p[6]),

@@ -146,16 +146,16 @@ private:
   }
 
   views::TopOptions topOptions() {
-    return {choice<views::TopOptions::By>("by",
-                                          {"function", "file", "module", "line",
-                                           "symbol", "region", "thread"}),
+    return {choice<views::TopOptions::By>("by", {"function", "file", "module",
+                                                 "line", "symbol", "region",
+                                                 "thread", "address"}),
             choice<views::TopOptions::Order>("sort",
                                              {"self", "inclusive", "calls"})};
   }
 
   views::DiffOptions diffOptions() {
     return {choice<views::DiffOptions::By>(
-                "by", {"cause", "context", "function", "edge"}),
+                "by", {"cause", "context", "function", "edge", "edit"}),
             flag("normalize")};
   }
 

@@ -47,6 +47,7 @@ CASES = [
         Case("top", "lines.bough", f"{by}s", {"by": by, "metric": "cpu"})
         for by in ("file", "module", "line", "symbol", "region", "thread")
     ),
+    Case("top", "lines.bough", "addresses", {"by": "address", "metric": "cpu"}),
     Case("tree", "plain.bough", "contexts"),
     Case("tree", "timed.bough", "contexts"),
     Case("tree", "plain.bough", "contexts", {"bottom_up": True}),
@@ -89,6 +90,7 @@ CASES = [
     Case("diff", PAIR, "contexts", {"by": "context"}),
     Case("diff", PAIR, "functions", {"by": "function", "normalize": True}),
     Case("diff", PAIR, "edges", {"by": "edge"}),
+    Case("diff", "plain.bough timed.bough", "distance", {"by": "edit"}),
     Case("check", PAIR, "regressions"),
     Case("check", PAIR, "regressions", {"threshold": 0.5, "floor": 10}),
     Case("check", COSTS, "dearer"),

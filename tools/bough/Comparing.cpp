@@ -13,6 +13,15 @@ void InputPair::declare(Options &options) {
   options.argument("OLD", oldPath,
                    "A profile, a recording, a folder of them, or -");
   options.argument("NEW", newPath, "The same, after the change");
+  options.each(
+      "--trace-metadata", "FILE",
+      [this](const std::string &path) {
+        if (TraceMetadata.size() == 2)
+          throw Error("expected one file for both traces, or one for each");
+        TraceMetadata.push_back(path);
+      },
+      "What the numbers in Perun's raw traces stand for.\n"
+      "Give it twice if OLD and NEW have different files");
   declareDebugFolders(options);
   Chosen.declare(options);
 }
@@ -20,10 +29,15 @@ void InputPair::declare(Options &options) {
 std::pair<Profile, Profile> InputPair::load() const {
   if (oldPath == "-" && newPath == "-")
     throw Error("only one of OLD and NEW can be standard input");
-  const LoadOptions options{.keepTags = selection().needsTags()};
-  auto after = std::async(std::launch::async,
-                          [&] { return bough::load(newPath, options); });
-  Profile before = bough::load(oldPath, options);
+  auto loadSide = [&](const std::string &path, const std::string &metadata) {
+    const std::vector<Reader> readers = readersWithTraceMetadata(metadata);
+    return bough::load(
+        path, {.readers = readers, .keepTags = selection().needsTags()});
+  };
+  auto after = std::async(std::launch::async, loadSide, newPath,
+                          TraceMetadata.empty() ? "" : TraceMetadata.back());
+  Profile before =
+      loadSide(oldPath, TraceMetadata.empty() ? "" : TraceMetadata.front());
   return {before, after.get()};
 }
 

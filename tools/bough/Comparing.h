@@ -25,6 +25,8 @@ public:
 
 private:
   SelectionOptions Chosen;
+  /// For both sides, or for OLD and then NEW.
+  std::vector<std::string> TraceMetadata;
 };
 
 /// "+1,200", "-3.50 ms"

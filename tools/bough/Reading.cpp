@@ -79,6 +79,8 @@ void Inputs::declare(Options &options) {
       "Several are summed. Default: the running or newest run here");
   options.text("--since", "OLD", Since,
                "Subtract an earlier snapshot of the same process");
+  options.text("--trace-metadata", "FILE", TraceMetadata,
+               "What the numbers in a raw trace of Perun's stand for");
   declareDebugFolders(options);
   Chosen.declare(options);
 }
@@ -111,6 +113,9 @@ bool Inputs::isOneRun() const { return countInputs(paths()) == 1; }
 std::vector<std::string> Inputs::pathsOfRanks() const {
   if (!Since.empty())
     throw Error("--since cannot be applied to each rank");
+  if (!TraceMetadata.empty())
+    throw Error("--trace-metadata cannot be applied to each rank; store each "
+                "with `bough merge` first");
   return paths();
 }
 
@@ -137,11 +142,13 @@ Profile Inputs::loadNewest(const LoadOptions &options) const {
 }
 
 Profile Inputs::load(bool keepThreads) const {
+  const std::vector<Reader> readers = readersWithTraceMetadata(TraceMetadata);
   // It is by its threads that a snapshot is known to be of the same process.
   // Tags stay for the commands that store a profile; the views sum them.
   LoadOptions options{
       .keepThreads =
           keepThreads || selection().needsThreads() || !Since.empty(),
+      .readers = readers,
       .keepTags = selection().needsTags() || !selection().split};
   Profile profile =
       Paths.empty() ? loadNewest(options) : bough::load(Paths, options);

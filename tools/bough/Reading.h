@@ -53,7 +53,7 @@ private:
   Profile loadNewest(const LoadOptions &options) const;
 
   std::vector<std::string> Paths;
-  std::string Since;
+  std::string Since, TraceMetadata;
   SystemFrames Usual;
   SelectionOptions Chosen;
 };

@@ -5,7 +5,11 @@ namespace bough::cli {
 namespace {
 
 class Latencies : public ViewCommand<views::Latency> {
-  void declareOwn(Options &options) override { Limit.declare(options); }
+  void declareOwn(Options &options) override {
+    options.flag("--arguments", ByArgument,
+                 "A row for each value of an argument, in a PIN trace");
+    Limit.declare(options);
+  }
 
   views::Latency read(const Inputs &inputs) override {
     return views::latency(inputs.load(), inputs.selection());
@@ -14,6 +18,14 @@ class Latencies : public ViewCommand<views::Latency> {
   void print(const views::Latency &latency, const Presenter &show,
              std::ostream &out) override {
     show.printHeader(out);
+    if (ByArgument)
+      printArguments(latency, show, out);
+    else
+      printContexts(latency, show, out);
+  }
+
+  void printContexts(const views::Latency &latency, const Presenter &show,
+                     std::ostream &out) const {
     Table table(
         {"total", "calls", "least", "median", "90%", "99%", "most", "context"});
     for (const views::Latency::Row &row : Limit.first(latency.rows))
@@ -29,6 +41,25 @@ class Latencies : public ViewCommand<views::Latency> {
     Limit.printRest(out, latency.rows.size(), "context");
   }
 
+  void printArguments(const views::Latency &latency, const Presenter &show,
+                      std::ostream &out) const {
+    std::vector<std::pair<ContextId, const views::Latency::Argument *>> rows;
+    for (const views::Latency::Row &row : latency.rows)
+      for (const views::Latency::Argument &argument : row.arguments)
+        rows.emplace_back(row.context, &argument);
+    Table table({"total", "calls", "mean", "argument", "value", "context"});
+    for (const auto &[context, argument] : Limit.first(rows))
+      table.add({formatNanos(argument->total), grouped(argument->calls),
+                 formatNanos(argument->total / argument->calls),
+                 std::to_string(argument->index),
+                 argument->value.value_or("[others]"), show.path(context, 60)});
+    table.print(out);
+    if (rows.empty())
+      out << "The profile holds no arguments; only PIN's traces do.\n";
+    Limit.printRest(out, rows.size(), "value");
+  }
+
+  bool ByArgument = false;
   RowLimit Limit;
 };
 
@@ -39,7 +70,8 @@ const Register<Latencies> Entry(
 callees, so a recursive call counts in each call around it too. With --since,
 the least and the most may be known only as bounds, marked ≥ and ≤.
 
-  bough latency --focus handle_request)"});
+  bough latency --focus handle_request
+  bough latency --arguments pin-trace.txt)"});
 
 } // namespace
 } // namespace bough::cli

@@ -23,10 +23,10 @@ std::map<std::string, std::string> nameSymbols(const views::Top &top,
 
 class Top : public ViewCommand<views::Top> {
   void declareOwn(Options &options) override {
-    options.choice(
-        "--by",
-        {"function", "file", "module", "line", "symbol", "region", "thread"},
-        By, "What a row is");
+    options.choice("--by",
+                   {"function", "file", "module", "line", "symbol", "region",
+                    "thread", "address"},
+                   By, "What a row is");
     options.choice("--sort", {"self", "inclusive", "calls"}, Order, "Order by");
     Limit.declare(options);
   }
@@ -46,14 +46,14 @@ class Top : public ViewCommand<views::Top> {
         return show.name(row.frame);
       if (top.by == Rows::Symbol)
         return symbols[row.name];
-      return top.by == Rows::Thread
+      return top.by == Rows::Thread || top.by == Rows::Address
                  ? row.name
                  : std::string(trailingComponents(row.name, 3));
     };
 
     show.printHeader(out, collapses());
     bool nests = top.by != Rows::Line && top.by != Rows::Symbol &&
-                 top.by != Rows::Thread;
+                 top.by != Rows::Thread && top.by != Rows::Address;
     bool showCalls = show.metricName() != metrics::Calls.name;
     Table table({"self", "", "inclusive", "", "calls", By.name});
     for (const views::Top::Row &row : Limit.first(top.rows))
@@ -64,7 +64,8 @@ class Top : public ViewCommand<views::Top> {
     table.print(out);
     if (top.rows.empty())
       out << "The profile holds no " << By.name << ".\n";
-    Limit.printRest(out, top.rows.size(), By.name);
+    Limit.printRest(out, top.rows.size(),
+                    top.by == Rows::Address ? "row" : By.name);
   }
 
   Choice<views::TopOptions::By> By;

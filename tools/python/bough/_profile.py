@@ -267,12 +267,23 @@ class Profile:
         )
 
     def save(
-        self, path: Path, format: str = "bough", metric: str | None = None
+        self,
+        path: Path,
+        format: str = "bough",
+        metric: str | None = None,
+        *,
+        compression: int | None = None,
     ) -> None:
         """Writes a stored profile, or any other format of `bough export`.
 
-        `metric` is for the formats that hold only one.
+        `metric` is for the formats that hold only one. `compression` is for a stored
+        profile, and goes from 1, the fastest, to 22.
         """
+        if compression is not None:
+            if format != "bough" or not 1 <= compression <= 22:
+                raise ValueError('compression goes from 1 to 22, and needs "bough"')
+            self._native.store(encode_path(path), compression)
+            return
         name = None if metric is None else encode(metric)
         self._native.save(encode_path(path), encode(format), name)
 
@@ -477,15 +488,21 @@ def _unpickle(stored: bytes) -> Profile:
 
 
 def load(
-    paths: Path | Iterable[Path], *, keep_threads: bool = True, keep_tags: bool = False
+    paths: Path | Iterable[Path],
+    *,
+    keep_threads: bool = True,
+    keep_tags: bool = False,
+    trace_metadata: Path | None = None,
 ) -> Profile:
     """Reads and sums stored profiles, recordings, imported files and folders.
 
     Without `keep_threads`, memory does not grow with the number of inputs. With
     `keep_tags`, the stacks of tagged work begin with a frame `[tag NAME]`.
+    `trace_metadata` is the file that names the functions in Perun's raw traces.
     """
     inputs = encode_inputs(paths)
-    return Profile(_native.load(inputs, bool(keep_threads), bool(keep_tags)))
+    names = b"" if trace_metadata is None else encode_path(trace_metadata)
+    return Profile(_native.load(inputs, bool(keep_threads), bool(keep_tags), names))
 
 
 def merge(profiles: Iterable[Profile], *, keep_threads: bool = False) -> Profile:

@@ -73,10 +73,12 @@ Json: TypeAlias = dict[str, Any]
 Option: TypeAlias = str | Iterable[str] | int | None
 
 # In the order of the library's enumerations.
-TopRow = Literal["function", "file", "module", "line", "symbol", "region", "thread"]
+TopRow = Literal[
+    "function", "file", "module", "line", "symbol", "region", "thread", "address"
+]
 TopOrder = Literal["self", "inclusive", "calls"]
 LoopOrder = Literal["inclusive", "self", "iterations"]
-DiffRow = Literal["cause", "context", "function", "edge"]
+DiffRow = Literal["cause", "context", "function", "edge", "edit"]
 
 
 def _patterns(patterns: str | Iterable[str] | None) -> list[bytes]:
@@ -210,7 +212,10 @@ def annotate(
 
 
 def latency(profile: Profile, **options: Option) -> Json:
-    """The "contexts" with the durations of their calls. It needs the timed mode."""
+    """The "contexts" with the durations of their calls.
+
+    It needs the timed mode, or one of Perun's raw traces.
+    """
     return _parse(_viewer(options).latency(unwrap(profile)))
 
 

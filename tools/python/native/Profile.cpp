@@ -210,13 +210,18 @@ void bindProfile(py::module_ &module) {
           },
           Unlocked())
       .def("save", write, Unlocked())
+      .def("store", py::overload_cast<const Profile &, Text, int>(save),
+           Unlocked())
       .def("to_bytes", toBytes);
   module.def("from_bytes", fromBytes);
   module.def(
       "load",
-      [](const std::vector<std::string> &paths, bool keepThreads,
-         bool keepTags) {
-        return load(paths, {.keepThreads = keepThreads, .keepTags = keepTags});
+      [](const std::vector<std::string> &paths, bool keepThreads, bool keepTags,
+         Text traceMetadata) {
+        const std::vector readers = readersWithTraceMetadata(traceMetadata);
+        return load(paths, {.keepThreads = keepThreads,
+                            .readers = readers,
+                            .keepTags = keepTags});
       },
       Unlocked());
   module.def(

@@ -9,7 +9,8 @@ namespace bough::views {
 
 struct TopOptions {
   /// What a row is. A symbol is a function of the machine code, with all that
-  /// was inlined into it.
+  /// was inlined into it. An address is that of a sampled instruction, or of a
+  /// basic block that PIN has timed.
   enum class By : std::uint8_t {
     Function,
     File,
@@ -17,7 +18,8 @@ struct TopOptions {
     Line,
     Symbol,
     Region,
-    Thread
+    Thread,
+    Address
   };
   enum class Order : std::uint8_t { Self, Inclusive, Calls };
 
