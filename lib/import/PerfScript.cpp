@@ -371,11 +371,13 @@ bool hasPaddedName(const PerfHeader &header, std::string_view line) {
 }
 
 /// Whether a line that is no certain proof has the columns of a sample without
-/// a call chain.
+/// a call chain, or is another of perf's records.
 bool resemblesSample(const PerfHeader &header, std::string_view line) {
+  std::string_view frame = findPerfFrame(header.rest);
+  if (findModule(frame) != None || line.find("PERF_RECORD_") != None)
+    return true;
   if (!header.comm.empty() && !hasPaddedName(header, line))
     return false;
-  std::string_view frame = findPerfFrame(header.rest);
   if (std::string_view address = takeWord(frame); !address.empty())
     return address.size() > 3 && address[0] != '0';
   if (header.event.empty() && !header.rest.empty())

@@ -2,6 +2,7 @@
 
 #include "import/Json.h"
 
+#include <deque>
 #include <fmt/format.h>
 #include <re2/re2.h>
 
@@ -65,10 +66,16 @@ std::string explain(std::string_view format, std::string_view remedy) {
 } // namespace
 
 std::string explainUnread(std::string_view head, bool isWhole) {
-  for (const auto &[pattern, format, remedy] : Signatures)
+  static const std::deque<RE2> patterns = [] {
+    std::deque<RE2> compiled;
+    for (const Signature &signature : Signatures)
+      compiled.emplace_back(signature.pattern, RE2::Latin1);
+    return compiled;
+  }();
+  for (std::size_t row = 0; row < patterns.size(); ++row)
     if (re2::StringPiece text(head.data(), head.size());
-        RE2::Consume(&text, RE2(pattern, RE2::Latin1)))
-      return explain(format, remedy);
+        RE2::Consume(&text, patterns[row]))
+      return explain(Signatures[row].format, Signatures[row].remedy);
   if (JsonReader::has(head, {"meta/interval", "threads/*/stackTable"}))
     return explain(
         "a profile for the Firefox Profiler",
