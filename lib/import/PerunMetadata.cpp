@@ -38,7 +38,9 @@ public:
   PerunMetadata read(Source &source) && {
     std::string_view head = source.head();
     std::size_t start = head.find_first_not_of(" \t\r\n");
-    if (start != std::string_view::npos && head[start] == '#')
+    if (start == std::string_view::npos)
+      throw Error("the file is empty; PIN fills it when its program exits");
+    if (head[start] == '#')
       readTables(source);
     else
       readJson(source);
