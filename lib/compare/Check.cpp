@@ -2,6 +2,7 @@
 
 #include "compare/Evidence.h"
 #include "compare/Netting.h"
+#include "model/Decimals.h"
 #include "model/Descriptions.h"
 
 #include <algorithm>
@@ -48,8 +49,9 @@ public:
 
   void checkContexts(const std::string &metric) {
     Column<ContextId, Delta> self = selfCosts(metric);
+    const Value floor = floorOf(metric);
     for (ContextId context : Tree.contexts())
-      if (fails(self[context]))
+      if (fails(self[context], floor))
         report({context, metric, self[context]});
   }
 
@@ -58,6 +60,7 @@ public:
   void checkSubtrees(const std::string &metric) {
     Column<ContextId, Delta> sum =
         Difference.contexts({metric}, true).inclusive;
+    const Value floor = floorOf(metric);
     // The noise is that of the sums, but the work that moved is at its new
     // place.
     Column<ContextId, Delta> netted = selfCosts(metric);
@@ -66,7 +69,7 @@ public:
     for (std::size_t index = Tree.size(); index-- > 0;) {
       ContextId context(index);
       sum[context].before = netted[context].before;
-      if (!Covered[context] && fails(sum[context]))
+      if (!Covered[context] && fails(sum[context], floor))
         report({context, metric, sum[context], /*inclusive=*/true});
       if (context != Root)
         Covered[Tree.parent(context)] |= Covered[context];
@@ -99,8 +102,17 @@ private:
   bool grew(const Delta &delta) const {
     return delta.isSignificant() && delta.relativeChange() > Allowed.threshold;
   }
-  bool fails(const Delta &delta) const {
-    return grew(delta) && delta.change() > Allowed.floor;
+  bool fails(const Delta &delta, Value floor) const {
+    return grew(delta) && delta.change() > floor;
+  }
+
+  /// The floor is given as values are shown, and not in billionths.
+  Value floorOf(const std::string &metric) const {
+    if (Difference.description(metric).notation !=
+        MetricDescription::Notation::Decimal)
+      return Allowed.floor;
+    return std::clamp(Allowed.floor, INT64_MIN / Billion, INT64_MAX / Billion) *
+           Billion;
   }
 
   bool follows(const Delta &delta, const Traced &driver) const {

@@ -16,11 +16,14 @@
 namespace bough {
 
 /// Perun compares the profiles that have one command, collector and list of
-/// postprocessors, so the metric poses as a postprocessor. That also keeps the
-/// list from being empty, which Perun's index would read back as one empty name
-/// and then match with nothing. The index splits names at blanks.
+/// postprocessors, so the metric and its unit pose as a postprocessor. That
+/// also keeps the list from being empty, which Perun's index would read back as
+/// one empty name and then match with nothing. The index splits names at
+/// blanks.
 static void writePostprocessor(const Metric &metric, JsonWriter &json) {
   std::string name = "bough-" + metric.name;
+  if (metric.unit != "count")
+    name += '-' + metric.unit;
   std::ranges::replace(name, ' ', '_');
   json.object([&] {
     json.field("name", name);

@@ -91,13 +91,24 @@ std::string_view kindOf(std::string_view phase) {
   return "other";
 }
 
+bool beginsWithArray(Source &source) {
+  for (std::size_t bytes = Source::HeadBytes;; bytes *= 2) {
+    std::string_view head = source.head(bytes);
+    if (std::size_t first = head.find_first_not_of(" \t\r\n");
+        first != head.npos)
+      return head[first] == '[';
+    if (head.size() < bytes || bytes > limits::LineBytes)
+      return false;
+  }
+}
+
 class TraceReader {
 public:
   explicit TraceReader(Source &source) : Input(source) {}
 
   Profile read() && {
     JsonReader json;
-    bool isArray = Input.head().find('[') < Input.head().find('{');
+    bool isArray = beginsWithArray(Input);
     json.each(isArray ? "*" : "traceEvents/*", [&](Json event) { add(event); });
     if (!isArray)
       readOtherMembers(json);
@@ -111,7 +122,7 @@ public:
                   (Ignored.empty() ? "" : "; it has only " + listIgnored()));
     if (samples > 0)
       Output.metadata().preferredMetric =
-          (All.empty() ? TraceSamples::Time : metrics::Wall).name;
+          (All.empty() ? Samples.preferredMetric() : metrics::Wall).name;
     if (samples > 0 && !All.empty())
       warn(Output, Input,
            fmt::format("`wall` holds only the events; for the {}, see "

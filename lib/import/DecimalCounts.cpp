@@ -26,7 +26,8 @@ void DecimalCounts::add(ContextId context, Value whole, double fraction) {
                 (whole == 0 && std::round(billionths) == 0);
 }
 
-void DecimalCounts::addTo(Builder &builder, const Source &source) const {
+void DecimalCounts::addTo(Builder &builder, const Source &source,
+                          const std::string &name) const {
   Real magnitude = 0;
   for (Value whole : Wholes)
     magnitude += std::abs(Real(whole));
@@ -39,8 +40,8 @@ void DecimalCounts::addTo(Builder &builder, const Source &source) const {
   else if (LostDigits)
     warn(builder, source, "counts were rounded to nine decimal places");
 
-  MetricId metric =
-      builder.metric(keepsFractions ? DecimalSamples : metrics::Samples);
+  MetricId metric = builder.metric(
+      {name, (keepsFractions ? DecimalSamples : metrics::Samples).unit});
   for (ContextId context : Wholes.ids())
     builder.add(context, metric,
                 Wholes[context] * (keepsFractions ? Billion : 1));

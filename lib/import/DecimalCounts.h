@@ -12,9 +12,11 @@ public:
   /// `fraction` lies between -1 and 1.
   void add(ContextId context, Value whole, double fraction = 0);
 
-  /// Adds them all as `samples`: in billionths if any has a fraction, and if
-  /// their total leaves room for that. Warns of the digits that are lost.
-  void addTo(Builder &builder, const Source &source) const;
+  /// Adds them all as the metric `name`: in billionths if any has a fraction,
+  /// and if their total leaves room for that. Warns of the digits that are
+  /// lost.
+  void addTo(Builder &builder, const Source &source,
+             const std::string &name = metrics::Samples.name) const;
 
 private:
   Column<ContextId, Value> Wholes, Billionths;

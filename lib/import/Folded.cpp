@@ -119,11 +119,18 @@ public:
           "and a count",
           Input.name(), grouped(Lines.stacks()),
           counted(Lines.lines(), "line")));
-    if (AllHaveTwoCounts)
+    std::size_t single = Lines.stacks() - WithTwoCounts;
+    if (single == 0)
       throw Error(fmt::format(
           "{}: every line ends in two counts, as in a differential file of "
           "difffolded.pl; give `bough diff` the two files that it was made of",
           Input.name()));
+    if (single < WithTwoCounts && single <= 1 + WithTwoCounts / 10)
+      warn(Output, Input,
+           fmt::format("{} of {} end in two counts, as in a differential file "
+                       "of difffolded.pl; the first was read as part of a name",
+                       grouped(WithTwoCounts),
+                       counted(Lines.stacks(), "line")));
     Counts.addTo(Output, Input);
     return std::move(Output).finish();
   }
@@ -140,7 +147,7 @@ private:
     if (line.overflows)
       throw Error("the count does not fit in 64 bits");
     Counts.add(contextOf(line.stack), line.count, line.fraction);
-    AllHaveTwoCounts = AllHaveTwoCounts && parseLine(line.stack);
+    WithTwoCounts += isDigit(line.stack.back()) && parseLine(line.stack);
     Lines.addStack(line.stack);
   }
 
@@ -181,7 +188,7 @@ private:
   Census Lines;
   std::string Previous;
   std::vector<Step> Path;
-  bool AllHaveTwoCounts = true;
+  std::size_t WithTwoCounts = 0;
 };
 
 } // namespace

@@ -1,9 +1,10 @@
 // Java Flight Recorder's events, as `jfr print --json` writes them:
 // https://docs.oracle.com/en/java/javase/21/docs/specs/man/jfr.html
 //
-// Each kind of event in the table below is a metric of its own. Other events
-// with a stack are counted in a warning. Those without one, which describe the
-// JVM, are ignored, as are class loaders and how a frame was compiled.
+// Each kind of event in the table below is a metric of its own. Of a .jfr file,
+// only those and the recorder's losses are printed. In JSON, other events with
+// a stack are counted in a warning. Those without one, which describe the JVM,
+// are ignored, as are class loaders and how a frame was compiled.
 
 #include "import/Converter.h"
 #include "import/Json.h"
@@ -44,6 +45,9 @@ constexpr EventKind Kinds[] = {
     {"jdk.SocketWrite", "socket_io", "nanoseconds", "duration"},
     {"profiler.Malloc", "malloc", "bytes", "size"},
 };
+
+constexpr std::string_view DataLoss = "jdk.DataLoss",
+                           SamplesLost = "jdk.CPUTimeSamplesLost";
 
 /// The nanoseconds in a java.time.Duration such as `PT1M2.5S`.
 Value parseDuration(std::string_view text) {
@@ -133,9 +137,9 @@ private:
   }
 
   void addOther(const std::string &type, Json values) {
-    if (type == "jdk.DataLoss")
+    if (type == DataLoss)
       LostBytes += values["amount"].integerOrZero();
-    else if (type == "jdk.CPUTimeSamplesLost")
+    else if (type == SamplesLost)
       LostSamples += values["lostSamples"].integerOrZero();
     else if (values["stackTrace"])
       ++Ignored[type];
@@ -193,9 +197,14 @@ Profile readJfrJson(Source &source) {
 bool isJfr(std::string_view head) { return head.starts_with({"FLR\0", 4}); }
 
 Profile readJfr(Source &source) {
+  // To print the other events would take `jfr` as long again.
+  std::string types = fmt::format("{},{}", DataLoss, SamplesLost);
+  for (const EventKind &kind : Kinds)
+    types += fmt::format(",{}", kind.type);
   return readConverted(
       source,
-      {.command = {"jfr", "print", "--json", "--stack-depth", "2048"},
+      {.command = {"jfr", "print", "--json", "--stack-depth", "2048",
+                   "--events", types},
        .extension = ".jfr",
        .package = "default-jdk-headless"},
       [](Source &text) { return JfrReader().read(text, /*mayBeCut=*/false); });

@@ -3,7 +3,9 @@
 #include "import/JsonText.h"
 #include "support/Text.h"
 
+#include <algorithm>
 #include <bit>
+#include <cctype>
 #include <cmath>
 #include <fmt/format.h>
 #include <istream>
@@ -19,6 +21,19 @@ std::optional<Real> parseReal(std::string_view text) {
   if (end != last || error != std::errc() || !std::isfinite(number))
     return std::nullopt;
   return number;
+}
+
+/// Whether `head` opens an object as Python or JavaScript would print it, with
+/// a key in single quotes or in none.
+bool beginsLikeLiteral(std::string_view head) {
+  std::size_t open = head.find_first_not_of(" \t\r\n");
+  if (open == head.npos || head[open] != '{')
+    return false;
+  head.remove_prefix(open + 1);
+  auto end = std::ranges::find_if(head, [](unsigned char it) {
+    return !std::isalnum(it) && !std::isspace(it) && it != '_';
+  });
+  return end != head.end() && (*end == '\'' || *end == ':');
 }
 
 } // namespace
@@ -296,7 +311,8 @@ std::string JsonReader::syntaxErrorIn(std::string_view head, bool isWhole) {
   JsonReader reader;
   Source source = Source::fromBytes("", head);
   Parser parser(reader, source);
-  if (!beginsLikeJson(head) || parser.parse() || (parser.ranOut() && !isWhole))
+  if (!(beginsLikeJson(head) || beginsLikeLiteral(head)) || parser.parse() ||
+      (parser.ranOut() && !isWhole))
     return "";
   return parser.syntaxError();
 }

@@ -12,7 +12,7 @@ constexpr auto None = std::string_view::npos;
 
 /// The least columns that perf pads a field to. A blank follows each field.
 constexpr std::size_t IdWidth = 5, ModeWidth = 5, PeriodWidth = 10,
-                      AddressWidth = 16;
+                      AddressWidth = 16, NameWidth = 16;
 
 bool consistsOf(std::string_view word, std::string_view characters) {
   return !word.empty() && word.find_first_not_of(characters) == None;
@@ -114,8 +114,36 @@ bool takeIds(Words &words, PerfHeader &header, bool expectsTime) {
   return true;
 }
 
+/// Whether the current word, which looks like an event, is part of a thread's
+/// name such as `tmux: server`. It is if more of the name follows it, or a
+/// field that perf prints before the event. Only a tracepoint, which has a
+/// colon within it, is followed by text of its own.
+bool isWithinName(Words words, std::string_view line) {
+  auto column = [&] {
+    return std::size_t(words.word.data() + words.word.size() - line.data());
+  };
+  if (column() > NameWidth)
+    return false;
+  bool mayHavePayload = words.word.find(':') + 1 < words.word.size();
+  bool isPadded = line.starts_with(' ') && line.size() >= NameWidth &&
+                  line[NameWidth - 1] != ' ' &&
+                  (line.size() == NameWidth || line[NameWidth] == ' ');
+  words.next();
+  if (words.word.empty() || beginsDetails(words.word))
+    return false;
+  if (column() <= NameWidth &&
+      (isPadded || (!mayHavePayload && words.width == words.word.size() + 1)))
+    return true;
+  if (PerfHeader ids; takeIds(words, ids, /*expectsTime=*/false))
+    return true;
+  return !mayHavePayload &&
+         (isCpu(words.word) || isEvent(words.word) ||
+          (isDecimal(words.word) && words.width == PeriodWidth + 1));
+}
+
 /// Reads the fields that follow a thread's name, if `words` begin with them.
-std::optional<PerfHeader> parseFields(Words words, bool expectsTime) {
+std::optional<PerfHeader> parseFields(Words words, std::string_view line,
+                                      bool expectsTime) {
   PerfHeader header;
   const char *start = words.rest.data();
   takeIds(words, header, expectsTime);
@@ -138,7 +166,7 @@ std::optional<PerfHeader> parseFields(Words words, bool expectsTime) {
     header.period = parseInteger(words.word);
     words.next();
   }
-  if (isEvent(words.word)) {
+  if (isEvent(words.word) && (expectsTime || !isWithinName(words, line))) {
     header.event = words.word.substr(0, words.word.size() - 1);
     words.next();
   }
@@ -169,7 +197,8 @@ PerfHeader parsePerfHeader(std::string_view line) {
               .rest = words.rest};
       if (bare.comm.size() > longestName || words.word.empty())
         break;
-      if (std::optional<PerfHeader> header = parseFields(words, expectsTime)) {
+      if (std::optional<PerfHeader> header =
+              parseFields(words, line, expectsTime)) {
         header->comm = bare.comm;
         return *header;
       }

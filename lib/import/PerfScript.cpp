@@ -48,6 +48,19 @@ bool isDisassembly(std::string_view line) {
               : line.ends_with(':') && !isFrame(line));
 }
 
+/// Without call chains, perf pads a thread's name on the left.
+bool hasPaddedName(const PerfHeader &header, std::string_view line) {
+  return line.starts_with(' ') && !header.comm.empty() &&
+         line.find_first_not_of(' ') + header.comm.size() == 16;
+}
+
+/// Whether `line` has a thread's name and more, as no detail of a sample has.
+bool namesThread(const PerfHeader &header, std::string_view line) {
+  return !header.comm.empty() && !isChained(line) &&
+         (header.hasFields ||
+          (hasPaddedName(header, line) && !findPerfFrame(header.rest).empty()));
+}
+
 class PerfReader {
 public:
   explicit PerfReader(Source &source) : Input(source) {}
@@ -131,6 +144,10 @@ private:
     }
     if (!HasCertainHeaders)
       return addUncertainLine(line, header);
+    if (namesThread(header, line)) {
+      beginSample(header);
+      return true;
+    }
     if (Current && (addsDetail(line) || addFrame(line)))
       return true;
     if (Current && isBlank(line.front())) {
@@ -365,11 +382,6 @@ private:
   std::vector<std::pair<FrameId, ContextId>> Path;
 };
 
-/// Without call chains, perf pads a thread's name on the left.
-bool hasPaddedName(const PerfHeader &header, std::string_view line) {
-  return line.starts_with(' ') && header.comm.end() == line.begin() + 16;
-}
-
 /// Whether a line that is no certain proof has the columns of a sample without
 /// a call chain, or is another of perf's records.
 bool resemblesSample(const PerfHeader &header, std::string_view line) {
@@ -386,6 +398,23 @@ bool resemblesSample(const PerfHeader &header, std::string_view line) {
          (!header.event.empty() && (header.period || header.tid != 0));
 }
 
+/// Whether one header and the line after it settle the format. A time and a
+/// word with a colon do not, as many a log has them.
+bool provesFormat(const PerfHeader &header, std::string_view next) {
+  if (!header.isCertain())
+    return header.tid != 0 && next.starts_with("\t ") && isFrame(next);
+  if (header.time.empty() && header.tid == 0)
+    return false;
+  constexpr std::string_view microseconds = ".000000:";
+  if (header.tid != 0 && !header.event.empty() && !header.time.empty() &&
+      header.time.size() - header.time.find('.') >= microseconds.size())
+    return true;
+  return (isFrame(next) && (header.tid != 0 || isBlank(next.front()) ||
+                            findModule(next) != None)) ||
+         !findPerfFrame(header.rest).empty() ||
+         (isFrame(header.rest) && findModule(header.rest) != None);
+}
+
 } // namespace
 
 bool isPerfScript(std::string_view head) {
@@ -399,13 +428,12 @@ bool isPerfScript(std::string_view head) {
       return true;
     PerfHeader header = parsePerfHeader(line);
     std::string_view rest = head, next = takeLine(rest);
-    if (header.isCertain()
-            ? (!header.time.empty() && !header.event.empty()) ||
-                  ((!header.time.empty() || header.tid != 0) &&
-                   (isFrame(next) || isFrame(header.rest)))
-            : header.tid != 0 && next.starts_with("\t ") && isFrame(next))
+    if (provesFormat(header, next))
       return true;
-    if (resemblesSample(header, line) ||
+    if ((!header.time.empty() && !header.event.empty()) ||
+        (header.isCertain() && (!header.time.empty() || header.tid != 0) &&
+         isFrame(header.rest)) ||
+        resemblesSample(header, line) ||
         (!line.starts_with(' ') && isChained(next)))
       ++samples;
     else if (samples == 0 || !line.starts_with("  "))

@@ -1,13 +1,37 @@
 #include "import/TraceSamples.h"
 
-#include "model/Checked.h"
+#include "import/DecimalCounts.h"
 #include "model/Descriptions.h"
 #include "support/Text.h"
 
 #include <algorithm>
+#include <cmath>
 #include <fmt/format.h>
 
 namespace bough {
+
+/// The times, in nanoseconds, for which a thread already has samples.
+class TraceSamples::Coverage {
+public:
+  void add(Real begin, Real end) {
+    for (auto it = BeginByEnd.lower_bound(begin);
+         it != BeginByEnd.end() && it->second <= end;
+         it = BeginByEnd.erase(it)) {
+      begin = std::min(begin, it->second);
+      end = std::max(end, it->first);
+    }
+    BeginByEnd[end] = begin;
+  }
+
+  /// When the covered time begins that holds or follows `time`.
+  Real nextBegin(Real time) const {
+    auto it = BeginByEnd.lower_bound(time);
+    return it == BeginByEnd.end() ? HUGE_VALL : it->second;
+  }
+
+private:
+  std::map<Real, Real> BeginByEnd;
+};
 
 bool TraceSamples::addEvent(Json event,
                             const std::function<std::uint32_t()> &track) {
@@ -61,8 +85,6 @@ void TraceSamples::addChunk(V8Profile &profile, Json chunk, Json deltas,
     samples.back().nanos = toValue((*delta).number() * 1000);
     ++delta;
   }
-  for (const TimedSample &sample : samples)
-    profile.length += Real(sample.nanos) / 1000;
   profile.count += samples.size();
   profile.chunks.push_back({time, std::move(samples)});
 }
@@ -96,6 +118,16 @@ Value TraceSamples::nodeOfStack(Json stack) {
   return node;
 }
 
+TraceSamples::Event &TraceSamples::eventNamed(const std::string &name) {
+  auto event = std::ranges::find(Events, name, &Event::name);
+  if (event != Events.end())
+    return *event;
+  constexpr std::size_t mostEvents = 4096;
+  if (Events.size() == mostEvents)
+    throw Error(fmt::format("the samples have more than {} names", mostEvents));
+  return Events.emplace_back(Event{name});
+}
+
 void TraceSamples::addSample(Json sample, std::uint32_t track) {
   Json stack = sample["stack"];
   if (!sample["sf"] && stack.begin() == stack.end()) {
@@ -104,13 +136,14 @@ void TraceSamples::addSample(Json sample, std::uint32_t track) {
   }
   Value node =
       sample["sf"] ? frameNumber(sample["sf"].id()) : nodeOfStack(stack);
-  addChecked(Weights[{track, node}],
-             sample["weight"] ? sample["weight"].integer() : 1,
-             metrics::Samples.name);
+  Event &event = eventNamed(sample["name"].text());
+  event.weights[{track, node}] +=
+      sample["weight"] ? sample["weight"].number() : 1;
   if (Json time = sample["ts"])
-    SamplesByTrack[track].push_back({node, toValue(time.number() * 1000)});
+    event.samplesByTrack[track].push_back(
+        {node, toValue(time.number() * 1000)});
   else
-    ++Untimed;
+    ++event.untimed;
   ++Count;
 }
 
@@ -120,85 +153,112 @@ MetricId TraceSamples::timeMetric() {
   return metric;
 }
 
-void TraceSamples::finish(V8Profile &profile, ThreadId thread) {
-  auto contextOf = [&](Value node) {
-    return profile.tree.contextOf(Output, node, thread);
-  };
-  MetricId count = Output.metric(metrics::Samples);
+/// Leaves out the samples in `covered`, and then adds its own time to that.
+void TraceSamples::finish(V8Profile &profile, ThreadId thread,
+                          Coverage &covered) {
   std::ranges::stable_sort(profile.chunks, {}, &Chunk::time);
   std::deque<TimedSample> samples;
   Real elapsed = 0;
   for (const Chunk &chunk : std::exchange(profile.chunks, {}))
-    for (auto [node, delta] : chunk.samples) {
-      Output.add(contextOf(node), count, 1);
+    for (auto [node, delta] : chunk.samples)
       samples.push_back({node, toValue(elapsed += delta)});
+  std::ranges::stable_sort(samples, {}, &TimedSample::nanos);
+
+  const Real start = profile.start.value_or(0) * 1000;
+  const Real first = start + samples.front().nanos;
+  const Real last =
+      std::max(start + samples.back().nanos,
+               profile.start && profile.end ? *profile.end * 1000 : first);
+  MetricId count = Output.metric(metrics::Samples), time = timeMetric();
+  for (Real next = last; !samples.empty(); samples.pop_back()) {
+    Real now = start + samples.back().nanos;
+    Real end = std::min(std::exchange(next, now), covered.nextBegin(now));
+    if (covered.nextBegin(now) <= now) {
+      ++Doubled;
+      continue;
     }
-  if (profile.start && profile.end)
-    elapsed = (*profile.end - *profile.start) * 1000;
-  chargeIntervals(Output, timeMetric(), std::move(samples), elapsed, contextOf);
+    ContextId context =
+        profile.tree.contextOf(Output, samples.back().node, thread);
+    Output.add(context, count, 1);
+    Output.add(context, time, toValue(end - now));
+    ++Count;
+  }
+  if (first < last)
+    covered.add(first, last);
 }
 
 /// Two profilers can watch one thread at once, as do Node's --cpu-prof and its
-/// tracing. To add both would count that time twice, so the fuller one stays.
-void TraceSamples::dropOverlapping(const Source &source) {
+/// tracing. To add both would count that time twice, so the fuller one has it.
+void TraceSamples::finishProfiles(std::span<const Thread> tracks) {
+  std::erase_if(Profiles, [](const V8Profile &it) { return it.count == 0; });
   std::ranges::stable_sort(Profiles, std::greater(), &V8Profile::count);
-  std::deque<V8Profile> kept;
-  std::size_t dropped = 0;
+  std::map<std::uint32_t, Coverage> byTrack;
   for (V8Profile &profile : Profiles) {
-    auto overlaps = [&](const V8Profile &other) {
-      if (other.track != profile.track || !other.start || !profile.start)
-        return false;
-      Real common = std::min(*profile.start + profile.length,
-                             *other.start + other.length) -
-                    std::max(*profile.start, *other.start);
-      return common > profile.length / 2;
-    };
-    if (std::ranges::any_of(kept, overlaps)) {
-      dropped += profile.count;
-    } else if (profile.count > 0) {
-      Count += profile.count;
-      kept.push_back(std::move(profile));
-    }
+    Coverage unknown;
+    finish(profile, Output.thread(tracks[profile.track]),
+           profile.start ? byTrack[profile.track] : unknown);
   }
-  Profiles = std::move(kept);
-  if (dropped > 0)
-    warn(Output, source,
-         fmt::format("left out {} that a second profiler took of the same "
-                     "thread and time",
-                     counted(dropped, "sample")));
 }
 
-std::size_t TraceSamples::finish(std::span<const Thread> tracks,
-                                 const Source &source) {
-  dropOverlapping(source);
-  if (Stackless > 0)
-    warn(Output, source,
-         fmt::format("left out {} without a stack",
-                     counted(Stackless, "sample")));
-  if (Count == 0)
-    return 0;
-
-  std::size_t undefined = 0;
-  for (V8Profile &profile : Profiles) {
-    finish(profile, Output.thread(tracks[profile.track]));
-    undefined += profile.tree.undefined().size();
-  }
-  for (const auto &[key, weight] : Weights)
-    Output.add(StackFrames.contextOf(Output, key.second,
-                                     Output.thread(tracks[key.first])),
-               Output.metric(metrics::Samples), weight);
+void TraceSamples::chargeTime(Event &event, std::span<const Thread> tracks) {
+  Untimed += event.untimed;
   std::map<ThreadId, std::deque<TimedSample>> byThread;
-  for (const auto &[track, samples] : std::exchange(SamplesByTrack, {}))
+  for (const auto &[track, samples] : std::exchange(event.samplesByTrack, {}))
     std::ranges::copy(
         samples, std::back_inserter(byThread[Output.thread(tracks[track])]));
-  for (auto &[thread, samples] : byThread) {
+  for (auto &[thread, samples] : byThread)
     chargeIntervals(Output, timeMetric(), std::move(samples), INT64_MIN,
                     [&](Value node) {
                       return StackFrames.contextOf(Output, node, thread);
                     });
-  }
-  undefined += StackFrames.undefined().size();
+}
 
+/// As with perf, `samples` is of the first event, and `samples:NAME` of
+/// another. V8's samples, which have no name, come first.
+void TraceSamples::finishEvents(std::span<const Thread> tracks,
+                                const Source &source) {
+  std::vector<std::string> others;
+  for (Event &event : Events) {
+    bool isFirst =
+        Profiles.empty() ? &event == &Events.front() : event.name.empty();
+    std::string metric = metrics::Samples.name;
+    if (!isFirst)
+      others.push_back(
+          metric +=
+          ':' + (event.name.empty() ? "unnamed" : printable(event.name)));
+    DecimalCounts counts;
+    for (const auto &[key, weight] : event.weights)
+      counts.add(StackFrames.contextOf(Output, key.second,
+                                       Output.thread(tracks[key.first])),
+                 toValue(std::trunc(weight)),
+                 static_cast<double>(weight - std::trunc(weight)));
+    counts.addTo(Output, source, metric);
+    if (isFirst)
+      chargeTime(event, tracks);
+  }
+  if (!others.empty())
+    warn(Output, source,
+         "`samples` counts only one kind of sample; see --metric " +
+             join(others, ", "));
+}
+
+std::size_t TraceSamples::finish(std::span<const Thread> tracks,
+                                 const Source &source) {
+  finishProfiles(tracks);
+  finishEvents(tracks, source);
+  std::size_t undefined = StackFrames.undefined().size();
+  for (V8Profile &profile : Profiles)
+    undefined += profile.tree.undefined().size();
+
+  if (Doubled > 0)
+    warn(Output, source,
+         fmt::format("left out {} that a second profiler took of the same "
+                     "thread and time",
+                     counted(Doubled, "sample")));
+  if (Stackless > 0)
+    warn(Output, source,
+         fmt::format("left out {} without a stack",
+                     counted(Stackless, "sample")));
   if (undefined > 0)
     warn(Output, source,
          fmt::format("samples refer to {} that the trace lacks, and are under "

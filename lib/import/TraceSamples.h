@@ -25,7 +25,15 @@ public:
   /// Adds all to the builder, and returns how many there were.
   std::size_t finish(std::span<const Thread> tracks, const Source &source);
 
+  /// What to show first, after finish(). V8 samples an idle thread too. Others
+  /// need not, so the time to their next sample may be that of anything.
+  const Metric &preferredMetric() const {
+    return Profiles.empty() ? metrics::Samples : Time;
+  }
+
 private:
+  class Coverage;
+
   struct Chunk {
     Real time = 0;
     std::vector<TimedSample> samples; ///< Each time is since the one before.
@@ -36,20 +44,30 @@ private:
     std::vector<Chunk> chunks;
     std::uint32_t track = 0;
     std::size_t count = 0;
-    // In microseconds. The length is that up to the last sample.
-    std::optional<Real> start, end;
-    Real length = 0;
+    std::optional<Real> start, end; ///< In microseconds.
+  };
+
+  /// The format's own samples that have one `name`, such as `cycles`.
+  struct Event {
+    std::string name;
+    std::map<std::pair<std::uint32_t, Value>, Real>
+        weights; ///< By track and node.
+    std::map<std::uint32_t, std::deque<TimedSample>> samplesByTrack;
+    std::size_t untimed = 0;
   };
 
   void addChunk(V8Profile &profile, Json chunk, Json deltas, Real time);
   Value frameNumber(const std::string &key);
   Value nodeOfStack(Json stack);
-  void dropOverlapping(const Source &source);
-  void finish(V8Profile &profile, ThreadId thread);
+  Event &eventNamed(const std::string &name);
+  void finish(V8Profile &profile, ThreadId thread, Coverage &covered);
+  void finishProfiles(std::span<const Thread> tracks);
+  void finishEvents(std::span<const Thread> tracks, const Source &source);
+  void chargeTime(Event &event, std::span<const Thread> tracks);
   MetricId timeMetric();
 
   Builder &Output;
-  std::size_t Count = 0, Untimed = 0, Stackless = 0;
+  std::size_t Count = 0, Untimed = 0, Stackless = 0, Doubled = 0;
 
   std::deque<V8Profile> Profiles;
   /// By process and id.
@@ -59,8 +77,7 @@ private:
   std::map<std::string, Value> FrameNumbers;
   /// The nodes for stacks that are spelt out, by parent and frame.
   std::map<std::pair<Value, FrameId>, Value> SpeltNodes;
-  std::map<std::uint32_t, std::deque<TimedSample>> SamplesByTrack;
-  std::map<std::pair<std::uint32_t, Value>, Value> Weights;
+  std::vector<Event> Events;
 };
 
 } // namespace bough

@@ -1,13 +1,14 @@
 #include "io/CallgrindFiles.h"
 
 #include "bough/Merge.h"
+#include "bough/Source.h"
 #include "import/Importing.h"
 #include "support/RunProperties.h"
 #include "support/Text.h"
 
 #include <algorithm>
+#include <chrono>
 #include <fmt/format.h>
-#include <fstream>
 
 namespace bough {
 namespace {
@@ -22,16 +23,33 @@ struct Process {
   auto operator<=>(const Process &) const = default;
 };
 
+/// How `file` begins, as a reader would see it. None if it cannot be read,
+/// which is for the reader to report.
+std::optional<std::string> headOf(const fs::path &file) {
+  // What is read from a pipe cannot be read again.
+  if (std::error_code missing;
+      file == "-" || !fs::is_regular_file(file, missing))
+    return std::nullopt;
+  constexpr std::size_t headerBytes = 1 << 14;
+  try {
+    return std::string(Source::open(file).head(headerBytes));
+  } catch (const Error &) {
+    return std::nullopt;
+  }
+}
+
+/// The name that `file` had before it was compressed.
+fs::path plainName(const fs::path &file) {
+  fs::path name = file.lexically_normal();
+  return name.extension() == ".gz" || name.extension() == ".zst"
+             ? name.replace_extension()
+             : name;
+}
+
 /// A name alone does not say whether its number is a part or a process id, so
 /// the header is asked. None if `file` has no such header.
 std::optional<Process> processOf(const fs::path &file) {
-  // What is read from a pipe cannot be read again.
-  if (std::error_code missing; !fs::is_regular_file(file, missing))
-    return std::nullopt;
-  constexpr std::size_t headerBytes = 1 << 14;
-  std::string bytes(headerBytes, '\0');
-  std::ifstream(file, std::ios::binary).read(bytes.data(), bytes.size());
-
+  const std::string bytes = headOf(file).value_or("");
   std::map<std::string_view, std::string_view> header;
   bool isLastDump = false;
   for (std::string_view text = bytes;
@@ -44,7 +62,7 @@ std::optional<Process> processOf(const fs::path &file) {
   if (!header.contains("events") || !header.contains("pid"))
     return std::nullopt;
 
-  std::string name = file.lexically_normal();
+  std::string name = plainName(file);
   auto strip = [&](const std::string &suffix) {
     if (name.ends_with(suffix))
       name.resize(name.size() - suffix.size());
@@ -56,32 +74,88 @@ std::optional<Process> processOf(const fs::path &file) {
   return Process{name, std::string(header["pid"])};
 }
 
-/// The files on disk that Callgrind wrote for the output `name`. They are of
-/// several processes if a later run has overwritten some.
-Files filesFor(const fs::path &name) {
-  Files files;
+/// The sorted names in `folder`, which hold until the thread's next call. Each
+/// of a folder's inputs asks for them, so they are kept while it is unchanged.
+const std::vector<std::string> &namesIn(const fs::path &folder) {
+  thread_local std::optional<std::pair<fs::path, fs::file_time_type>> listed;
+  thread_local std::vector<std::string> names;
   std::error_code error;
-  fs::path folder = name.has_parent_path() ? name.parent_path() : ".";
+  std::pair state(fs::absolute(folder, error),
+                  fs::last_write_time(folder, error));
+  if (listed == state)
+    return names;
+  // A further change within one tick of the file system leaves the time alone.
+  constexpr std::chrono::seconds longestTick(2);
+  listed.reset();
+  bool isSettled = !error && std::chrono::abs(fs::file_time_type::clock::now() -
+                                              state.second) > longestTick;
+  names.clear();
   for (const auto &entry : fs::directory_iterator(folder, error))
-    if (entry.path().filename().native().starts_with(name.filename().native()))
-      if (auto process = processOf(entry); process && process->output == name)
-        files.push_back(entry.path().lexically_normal());
-  std::ranges::sort(files);
-  return files;
+    names.push_back(entry.path().filename());
+  std::ranges::sort(names);
+  if (isSettled)
+    listed = state;
+  return names;
+}
+
+/// The files on disk that Callgrind wrote for one output.
+struct Output {
+  /// By process id. There are several if a later run has overwritten some.
+  std::map<std::string, Files> files;
+  /// The process of the first thread's last dump, which every run overwrites.
+  std::optional<std::string> newest;
+};
+
+Output findOutput(const fs::path &name) {
+  const std::vector<std::string> &names =
+      namesIn(name.has_parent_path() ? name.parent_path() : ".");
+  const std::string stem = name.filename();
+  Output output;
+  // Of the characters that may follow the stem, `-` and `.` sort before `/`.
+  for (const std::string &entry :
+       std::span(std::ranges::lower_bound(names, stem),
+                 std::ranges::lower_bound(names, stem + '/'))) {
+    if (std::string plain = plainName(entry);
+        plain != entry && std::ranges::binary_search(names, plain))
+      continue;
+    fs::path file = name.parent_path() / entry;
+    std::optional<Process> process = processOf(file);
+    if (!process || process->output != name)
+      continue;
+    output.files[process->pid].push_back(file);
+    if (!output.newest && entry.starts_with(stem + '-'))
+      output.newest = process->pid;
+  }
+  return output;
 }
 
 /// What `file` stands for. Beside the dumps of a process that was killed, NAME
 /// is empty as well, and is then an error like any other empty file.
 Files expand(const fs::path &file) {
-  std::error_code missing;
-  if (!fs::is_regular_file(file, missing) || !fs::is_empty(file, missing))
+  constexpr std::size_t mostBytesOfNothing = 512; // When it is compressed.
+  if (std::error_code missing;
+      fs::file_size(file, missing) > mostBytesOfNothing || headOf(file) != "")
     return {file};
-  fs::path name = file.lexically_normal();
-  Files files = filesFor(name);
-  bool hasThreads = std::ranges::any_of(files, [&](const fs::path &it) {
-    return it.native().starts_with(name.native() + '-');
-  });
-  return hasThreads ? files : Files{file};
+  Output output = findOutput(plainName(file));
+  return output.newest ? output.files[*output.newest] : Files{file};
+}
+
+void warnOfOthers(std::span<const fs::path> files, const Process &process,
+                  Metadata &metadata) {
+  Output output = findOutput(process.output);
+  if (std::size_t all = output.files[process.pid].size(); all > files.size())
+    metadata.warnings.insert(fmt::format(
+        "{}: read {} of the {} that Callgrind wrote for process {}; name "
+        "them all, or their folder",
+        files.front().string(), files.size(), counted(all, "file"),
+        process.pid));
+  for (const auto &[pid, stale] : output.files)
+    if (output.newest == process.pid && pid != process.pid)
+      metadata.warnings.insert(
+          fmt::format("{}: process {} left {} of this name, which the run of "
+                      "process {} does not include; remove what is stale",
+                      stale.front().string(), pid,
+                      counted(stale.size(), "file"), process.pid));
 }
 
 } // namespace
@@ -126,16 +200,8 @@ joinCallgrindFiles(std::span<const fs::path> files,
   }
 
   if (std::optional<Process> process =
-          profile.hasContexts() ? std::nullopt : processOf(files.front())) {
-    std::size_t all =
-        std::ranges::count(filesFor(process->output), process, processOf);
-    if (all > files.size())
-      profile.metadata().warnings.insert(fmt::format(
-          "{}: read {} of the {} that Callgrind wrote for process {}; name "
-          "them all, or their folder",
-          files.front().string(), files.size(), counted(all, "file"),
-          process->pid));
-  }
+          profile.hasContexts() ? std::nullopt : processOf(files.front()))
+    warnOfOthers(files, *process, profile.metadata());
   return profile;
 }
 

@@ -47,13 +47,24 @@ bool isSamples(const Metric &metric) {
   return metric == metrics::Samples || metric == DecimalSamples;
 }
 
+[[noreturn]] void throwNoRoomForFractions() {
+  throw Error("one input's samples have fractions, which leaves no room for "
+              "another's whole counts of over 9 billion in all; round the "
+              "fractions, or scale the inputs' counts to the same unit");
+}
+
 void addAsBillionths(Value &sum, Value count) {
-  if (__builtin_mul_overflow(count, Billion, &count))
-    throwOverflow("samples, with the fractions that one input has,");
-  addChecked(sum, count, DecimalSamples.name);
+  if (__builtin_add_overflow(sum, inBillionths(count), &sum))
+    throwNoRoomForFractions();
 }
 
 } // namespace
+
+Value inBillionths(Value count) {
+  if (__builtin_mul_overflow(count, Billion, &count))
+    throwNoRoomForFractions();
+  return count;
+}
 
 struct Builder::State {
   detail::Tables tables;
@@ -110,9 +121,13 @@ struct Builder::State {
                   decimal = find(DecimalSamples);
     if (whole == metrics.size() || decimal == metrics.size())
       return;
-    for (ContextId context : tables.parent.ids())
-      addAsBillionths(tables.self[MetricId(decimal)][context],
-                      tables.self[MetricId(whole)][context]);
+    Value total = 0;
+    for (ContextId context : tables.parent.ids()) {
+      Value &sum = tables.self[MetricId(decimal)][context];
+      addAsBillionths(sum, tables.self[MetricId(whole)][context]);
+      if (__builtin_add_overflow(total, sum, &total))
+        throwNoRoomForFractions();
+    }
     for (auto *rows : {&crossCalls, &locatedValues})
       for (auto [key, value] : std::exchange(*rows, {})) {
         bool isWhole = key[2] == whole;

@@ -13,6 +13,9 @@ inline const Metric DecimalSamples{"samples", "billionths"};
 
 inline constexpr Value Billion = 1'000'000'000;
 
+/// A whole count in that unit. Throws if it is too large.
+Value inBillionths(Value count);
+
 /// A value as other programs read it: all digits, and no separator or unit.
 std::string plainNumber(Value value, const MetricDescription &description);
 

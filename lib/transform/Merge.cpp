@@ -38,8 +38,10 @@ void checkMetrics(const Survey &survey, Metadata &metadata) {
     throw Error(fmt::format("the profiles have no metric in common: one has "
                             "{}",
                             join(lists, "; another has ")));
-  metadata.warnings.insert(
-      fmt::format("only some of the inputs have {}", join(partial, ", ")));
+  // The sets may differ only in their order, or in the unit of `samples`.
+  if (!partial.empty())
+    metadata.warnings.insert(
+        fmt::format("only some of the inputs have {}", join(partial, ", ")));
 }
 
 /// `cycles:ppp` is `cycles`, but `sched:sched_switch` is not `sched`.

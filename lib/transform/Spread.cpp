@@ -4,6 +4,7 @@
 #include "bough/Costs.h"
 #include "bough/Traversal.h"
 #include "model/Checked.h"
+#include "model/Decimals.h"
 #include "sidedata/Spread.h"
 
 #include <algorithm>
@@ -134,7 +135,18 @@ std::vector<SpreadSum::Share> SpreadSum::sharesOf(const Profile &profile) {
 Column<ContextId, ContextSpread> &SpreadSum::column(const Metric &metric) {
   Column<ContextId, ContextSpread> &spreads = Columns[metric.name];
   spreads.resize(Contexts);
+  if (metric == DecimalSamples && !std::exchange(HasFractions, true))
+    for (ContextSpread &it : spreads)
+      it = {converted(it.self, metrics::Samples),
+            converted(it.inclusive, metrics::Samples)};
   return spreads;
+}
+
+Spread SpreadSum::converted(Spread spread, const Metric &metric) const {
+  if (HasFractions && metric == metrics::Samples)
+    for (Value *value : {&spread.total, &spread.min, &spread.max})
+      *value = inBillionths(*value);
+  return spread;
 }
 
 void SpreadSum::addShares(const Profile &profile, const Copier &copier,
@@ -156,7 +168,8 @@ void SpreadSum::addShares(const Profile &profile, const Copier &copier,
       }
     }
     auto single = [&](Value value) {
-      return Spread{value != 0, value, value, value, share.rank};
+      return converted({value != 0, value, value, value, share.rank},
+                       profile.metrics()[metric]);
     };
     for (ContextId context : reached) {
       Cost sum = std::exchange(sums[context], {});
@@ -190,10 +203,13 @@ void SpreadSum::add(const Profile &profile, const Copier &copier) {
     }
     // A spread that is not known leaves the total short, and so stays unknown.
     Column<ContextId, ContextSpread> part = spreadsOf(profile, metric);
-    auto &spreads = column(profile.metrics()[metric]);
+    const Metric &kind = profile.metrics()[metric];
+    auto &spreads = column(kind);
     for (ContextId context : part.ids()) {
-      spreads[copier.target(context)].self.add(part[context].self);
-      spreads[copier.target(context)].inclusive.add(part[context].inclusive);
+      spreads[copier.target(context)].self.add(
+          converted(part[context].self, kind));
+      spreads[copier.target(context)].inclusive.add(
+          converted(part[context].inclusive, kind));
     }
   }
 }

@@ -46,10 +46,14 @@ private:
   void addShares(const Profile &profile, const Copier &copier,
                  std::span<const Share> shares, MetricId metric);
   Column<ContextId, ContextSpread> &column(const Metric &metric);
+  /// `spread`, which is of `metric`, in the unit of that column.
+  Spread converted(Spread spread, const Metric &metric) const;
 
   Ranks Kind;
   Value Count = 0;
   std::size_t Contexts = 1;
+  /// Whether the column of `samples` is in billionths, as the sum will be.
+  bool HasFractions = false;
   /// By the name of the metric, and in the builder's ids.
   std::map<std::string, Column<ContextId, ContextSpread>> Columns;
 };

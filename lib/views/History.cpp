@@ -4,6 +4,7 @@
 #include "compare/ContextPath.h"
 #include "compare/Evidence.h"
 #include "compare/Explain.h"
+#include "model/Decimals.h"
 #include "support/Text.h"
 #include "views/Archive.h"
 #include "views/Asking.h"
@@ -19,6 +20,26 @@ namespace bough::views {
 namespace {
 
 using Figure = History::Figure;
+
+bool hasFractions(const Profile &profile) {
+  return std::ranges::count(profile.metrics(), DecimalSamples) > 0;
+}
+
+/// Each figure of `samples` has the unit of the two profiles that it compares.
+/// If some are in billionths, as `isDecimal` says by commit, puts all in that.
+void uniteSamples(History::Series &series, const std::vector<bool> &isDecimal) {
+  if (std::ranges::count(isDecimal, true) == 0)
+    return;
+  for (auto &[name, description] : series.metrics)
+    if (name == DecimalSamples.name)
+      description.notation = MetricDescription::Notation::Decimal;
+  for (std::size_t commit = 0; commit < isDecimal.size(); ++commit)
+    for (auto &[name, figure] : series.commits[commit].figures)
+      if (name == DecimalSamples.name && !isDecimal[commit])
+        figure.delta = {inBillionths(figure.delta.before),
+                        inBillionths(figure.delta.after),
+                        figure.delta.noise * Billion};
+}
 
 /// Works out the figures of a series. It holds two profiles at a time.
 class Follower {
@@ -39,6 +60,7 @@ public:
     History::Series series;
     chooseMetrics(readRepeats(measurements.back()), series);
     std::optional<Profile> previous;
+    std::vector<bool> isDecimal;
     for (const Measurement &measurement : measurements) {
       const std::string &file = measurement.inputs.front().front();
       Profile profile = read(measurement);
@@ -59,8 +81,11 @@ public:
         for (const std::string &remark :
              compareBuilds(previous->metadata(), profile.metadata()))
           Warnings.push_back(file + ": " + remark);
+      isDecimal.push_back(hasFractions(profile) ||
+                          (previous && hasFractions(*previous)));
       previous = profile;
     }
+    uniteSamples(series, isDecimal);
     return series;
   }
 
