@@ -113,7 +113,15 @@ enum class Count : uint16_t {
   Unfinished,
   /// Faults that a signal handler was called for, less those it returned from.
   Faults,
-  Last = Faults,
+  // In the sharing mode, floating-point operations by the motif of their loop.
+  // Those that have none are `Floating`.
+  Stencil,     ///< Adds up neighbouring elements of an array.
+  Products,    ///< Adds up products, as of matrices and vectors.
+  Butterflies, ///< Takes both the sum and the difference of pairs.
+  Distances,   ///< Adds up the squares of differences.
+  Forces,      ///< Does that, and takes quotients, roots or exponentials.
+  Nonlinear,   ///< Only takes those.
+  Last = Nonlinear,
 };
 
 /// A node's count is the sum of `weight * counter` over its terms.

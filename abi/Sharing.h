@@ -8,7 +8,10 @@
 //   if (!all bits of the access in entry.view->seen)  slow;   (owned, to write)
 //   to write: if (!(stamp = cache->stamps[line.id]))  slow;
 //             set the stamps of the access to `stamp`;
-//   if (entry.view->heat[cache line] == 255)          slow;   else add 1
+//   if (entry.view->heat[cache line] + n > 255)       slow;   else add n
+//
+// One access may add the heat of n that lie together. A write that adds none
+// clears `uniform` for its cache line.
 
 #ifndef BOUGH_ABI_SHARING_H
 #define BOUGH_ABI_SHARING_H
@@ -21,6 +24,12 @@
 #define BOUGH_SHARING_READ "__bough_sharing_read"
 #define BOUGH_SHARING_WRITE "__bough_sharing_write"
 #define BOUGH_SHARING_UPDATE "__bough_sharing_update"
+/// Stands for those three on x86-64. It takes the address in r10 and the slot
+/// in r11, and a `Site` follows the call. It keeps all other general and SSE
+/// registers, and the stack need not be aligned.
+#define BOUGH_SHARING_CHECK "__bough_sharing_check"
+/// The same, but keeps the registers of AVX.
+#define BOUGH_SHARING_CHECK_AVX "__bough_sharing_check_avx"
 /// `void(address, size_t bytes)`, `preserve_most`: a life begins or ends there.
 #define BOUGH_SHARING_FORGET "__bough_sharing_forget"
 /// `void(address)`, `preserve_most`: is about to be passed to `free`.
@@ -64,6 +73,9 @@ struct View {
   uint64_t owned[CacheLines + 1]; ///< No other thread has.
   int64_t stampsDistance;   ///< From here to the page's stamp for each byte.
   uint8_t heat[CacheLines]; ///< Counts accesses, to sample some of them.
+  /// The stamp that this thread gave all of a line at once. It still holds
+  /// while the thread owns the line and its heat is 0.
+  Stamp uniform[CacheLines];
 };
 
 struct CachedPage {
@@ -75,6 +87,17 @@ struct CachedPage {
 struct Cache {
   CachedPage pages[CachedPages];
   Stamp stamps[MaxSourceLines];
+  uint64_t spreadsStamp; ///< A stamp times this is four of it.
+};
+
+/// An instruction of x86-64 that does nothing, and has room for operands.
+struct [[gnu::packed]] Site {
+  enum Kind : unsigned { Read, Write, Update };
+  static constexpr unsigned KindShift = 6;
+
+  uint8_t opcode[3];
+  uint8_t kindAndBytes;
+  int32_t line; ///< The distance from this field to a `SourceLine`.
 };
 
 /// Followed by the file's name, ended by a NUL.
@@ -120,6 +143,10 @@ struct SignatureRecord {
   double variance;              ///< Of the sum of all `bytes`, from sampling.
 };
 
+// Objects from release 0.1 rely on the fields up to these.
+static_assert(offsetof(View, heat) == 1048 &&
+              offsetof(Cache, stamps) == 131072);
+static_assert(sizeof(Site) == 8);
 static_assert(sizeof(SourceLine) == 16 && sizeof(CachedPage) == 16);
 static_assert(sizeof(SourceLineRecord) == 16 && sizeof(Traffic) == 56);
 static_assert(sizeof(TrafficRecord) == 16 && sizeof(SignatureRecord) == 64);

@@ -13,11 +13,12 @@ endfunction()
 set(sources
   Access.cpp Allocators.cpp Benchmarks.cpp Callees.cpp ComputedGotos.cpp
   Constants.cpp Count.cpp Descriptors.cpp DirectCalls.cpp Effects.cpp Faults.cpp
-  Flow.cpp Frames.cpp Host.cpp Lines.cpp Lower.cpp Mark.cpp Marks.cpp Notices.cpp
-  Packing.cpp Plugin.cpp Promote.cpp Regions.cpp Restore.cpp Selection.cpp
-  Sharing.cpp SharingAccesses.cpp SharingMerge.cpp SharingSweeps.cpp
-  SourceFiles.cpp SourceLoops.cpp Structors.cpp TailCalls.cpp Target.cpp
-  Timing.cpp
+  Flow.cpp Frames.cpp Host.cpp Lines.cpp Lower.cpp Mark.cpp Marks.cpp Motifs.cpp
+  Notices.cpp Packing.cpp Plugin.cpp Promote.cpp Regions.cpp Restore.cpp Selection.cpp
+  Sharing.cpp SharingAccesses.cpp SharingMerge.cpp
+  SharingSweeps.cpp SharingX86.cpp
+  SourceFiles.cpp SourceLoops.cpp Speculation.cpp Structors.cpp TailCalls.cpp
+  Target.cpp Timing.cpp
   FunctionList.cpp ListFile.cpp LoopRequests.cpp Spellings.cpp
   plain/Pipeline.cpp plain/PlainBuild.cpp plain/Relay.cpp plain/Trial.cpp
   plain/Weights.cpp

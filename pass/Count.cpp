@@ -1,6 +1,7 @@
 #include "pass/Effects.h"
 #include "pass/Flow.h"
 #include "pass/Lines.h"
+#include "pass/Motifs.h"
 #include "pass/Passes.h"
 #include "pass/Promote.h"
 
@@ -15,15 +16,6 @@ using namespace llvm;
 
 namespace bough {
 namespace {
-
-/// In the lines mode, an operation is a mark of its own class.
-std::optional<Mark> asMarkOrOperation(const Instruction &instruction) {
-  if (const auto mark = asMark(instruction))
-    return mark;
-  if (const auto operation = operationOf(instruction))
-    return Mark{*operation, instruction.getDebugLoc()};
-  return std::nullopt;
-}
 
 /// The marks that follow each other under one condition share a counter.
 void countConditionalMarks(BasicBlock &block) {
@@ -56,9 +48,22 @@ bool assignCounters(Function &function, FunctionAnalysisManager &analyses,
     markLongLoops(function, analyses);
   for (BasicBlock &block : function)
     countConditionalMarks(block);
+  const Motifs motifs = mode == abi::Mode::Sharing && promote
+                            ? findMotifs(function, analyses)
+                            : Motifs();
+  // In the sharing and lines modes, an operation is a mark of its own class.
+  const auto markFor = [&](const Instruction &each) -> std::optional<Mark> {
+    if (const auto mark = asMark(each))
+      return mark;
+    if (const auto motif = motifs.find(&each); motif != motifs.end())
+      return Mark{motif->second, each.getDebugLoc()};
+    if (mode == abi::Mode::Lines)
+      if (const auto operation = operationOf(each))
+        return Mark{*operation, each.getDebugLoc()};
+    return std::nullopt;
+  };
   for (const auto &[before, shares] :
-       planCounters(function, analyses,
-                    mode == abi::Mode::Lines ? asMarkOrOperation : asMark)) {
+       planCounters(function, analyses, markFor)) {
     IRBuilder<> builder(before);
     insertIncrement(builder, {addCounter(*function.getParent(), shares),
                               builder.getInt64(1)});

@@ -13,6 +13,7 @@
 #include "pass/Passes.h"
 #include "pass/Restore.h"
 #include "pass/Sharing.h"
+#include "pass/Speculation.h"
 #include "pass/TailCalls.h"
 #include "pass/Timing.h"
 #include "pass/cost/Cost.h"
@@ -224,6 +225,7 @@ PreservedAnalyses LowerPass::run(Module &module,
   if (isForLinkTimeOptimization(module))
     for (Function &function : module)
       withdrawLoopRequests(function);
+  for_each(module, allowSpeculation);
   noticeCalls(module);
   addEffects(module, analyses, MemoryEffects::unknown());
   if (mode == abi::Mode::Contexts && optimize)

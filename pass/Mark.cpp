@@ -12,6 +12,7 @@
 #include "pass/Selection.h"
 #include "pass/SourceFiles.h"
 #include "pass/SourceLoops.h"
+#include "pass/Speculation.h"
 #include "pass/Structors.h"
 #include "pass/TailCalls.h"
 #include "pass/Target.h"
@@ -249,6 +250,8 @@ PreservedAnalyses MarkPass::run(Module &module,
     if (instrument) {
       adoptVirtualBases(function);
       protectChains(function);
+      if (mode == abi::Mode::Sharing)
+        forbidSpeculation(function);
     }
     Regions::removeCalls(function);
   }

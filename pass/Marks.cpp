@@ -39,7 +39,8 @@ T unwrapNumber(const MDOperand &operand) {
   return static_cast<T>(mdconst::extract<ConstantInt>(operand)->getZExtValue());
 }
 
-constexpr unsigned UndoesBit = 1 << 4, StretchShift = 5;
+constexpr unsigned UndoesBit = 1 << 5, StretchShift = 6;
+static_assert(static_cast<unsigned>(abi::Count::Last) < UndoesBit);
 
 unsigned encode(const Mark &mark) {
   return mark.stretch << StretchShift | (mark.undoes ? UndoesBit : 0) |

@@ -2,9 +2,13 @@
 
 #include "pass/Access.h"
 #include "pass/Compat.h"
+#include "pass/Motifs.h"
+#include "pass/SharingX86.h"
 
+#include "llvm/ADT/MapVector.h"
 #include "llvm/IR/DebugInfoMetadata.h"
 #include "llvm/IR/InstIterator.h"
+#include "llvm/IR/IntrinsicInst.h"
 #include "llvm/IR/MDBuilder.h"
 #include "llvm/IR/Module.h"
 #include "llvm/Transforms/Utils/BasicBlockUtils.h"
@@ -15,6 +19,14 @@ namespace bough {
 namespace {
 
 using namespace abi::sharing;
+
+/// The size of an access that instrumented code may dismiss, or else 0.
+unsigned inlineBytes(const MemoryEvent &event) {
+  const auto *bytes = dyn_cast<ConstantInt>(event.bytes);
+  return bytes && bytes->getZExtValue() <= LargestInlineAccess
+             ? bytes->getZExtValue()
+             : 0;
+}
 
 /// Emits the code for one event.
 class Emitter {
@@ -32,15 +44,15 @@ public:
       call(BOUGH_SHARING_FORGET, {event.address, event.bytes});
   }
 
-  void emitAccess(GlobalVariable *line, Value *block, unsigned slot) {
-    const auto *bytes = dyn_cast<ConstantInt>(event.bytes);
-    if (bytes && bytes->getZExtValue() - 1 < LargestInlineAccess)
-      emitCheck(bytes->getZExtValue(), line);
+  void emitAccess(const SharingCheck &check, Value *block) {
+    GlobalVariable *line = check.line;
+    if (const unsigned bytes = inlineBytes(event))
+      emitCheck(bytes, line, check.heat);
     call(event.kind == MemoryEvent::Update  ? BOUGH_SHARING_UPDATE
          : event.kind == MemoryEvent::Write ? BOUGH_SHARING_WRITE
                                             : BOUGH_SHARING_READ,
          {event.address, event.bytes, line,
-          field(block, abi::slotOffset(slot))});
+          field(block, abi::slotOffset(check.slot))});
   }
 
 private:
@@ -91,7 +103,7 @@ private:
   }
 
   /// Leaves the builder on the path that has to call the runtime.
-  void emitCheck(unsigned bytes, GlobalVariable *line) {
+  void emitCheck(unsigned bytes, GlobalVariable *line, uint8_t accesses) {
     const bool writes = event.kind != MemoryEvent::Read;
     Type *word = builder.getInt64Ty();
     BasicBlock *head = event.before->getParent();
@@ -130,13 +142,19 @@ private:
             element(stamps, 0, offset, sizeof(Stamp)));
     }
 
-    Value *heat =
-        element(view, offsetof(View, heat),
-                builder.CreateLShr(offset, Log2_64(CacheLineBytes)), 1);
-    Value *warmer =
-        builder.CreateAdd(load(builder.getInt8Ty(), heat), builder.getInt8(1));
-    require(builder.CreateIsNotNull(warmer));
-    store(warmer, heat);
+    Value *cacheLine = builder.CreateLShr(offset, Log2_64(CacheLineBytes));
+    if (accesses) {
+      Value *place = element(view, offsetof(View, heat), cacheLine, 1);
+      Value *heat = load(builder.getInt8Ty(), place);
+      Value *warmer = builder.CreateAdd(heat, builder.getInt8(accesses));
+      Value *wraps = builder.CreateICmpULT(warmer, heat);
+      store(builder.CreateSelect(wraps, builder.getInt8(UINT8_MAX), warmer),
+            place);
+      require(builder.CreateNot(wraps));
+    } else if (writes) {
+      store(builder.getInt16(0),
+            element(view, offsetof(View, uniform), cacheLine, sizeof(Stamp)));
+    }
     builder.CreateBr(rest);
 
     builder.SetInsertPoint(slow);
@@ -156,22 +174,9 @@ bool isAccess(const MemoryEvent &event) {
 /// A law of force and a product of matrices can move data in just the same way.
 /// This arithmetic tells them apart.
 Arithmetic arithmeticOf(const Instruction &instruction) {
-  if (instruction.getOpcode() == Instruction::FMul)
-    return Arithmetic::Products;
-  if (instruction.getOpcode() == Instruction::FDiv)
-    return isa<Constant>(instruction.getOperand(1)) ? Arithmetic::Products
-                                                    : Arithmetic::Nonlinear;
-  const auto *call = dyn_cast<CallBase>(&instruction);
-  if (!call)
-    return Arithmetic::None;
-  StringRef name = call->getCalledOperand()->getName();
-  name.consume_front("llvm.");
-  name = name.split('.').first;
-  name.consume_back("f");
-  if (name == "sqrt" || name == "exp" || name == "pow" || name == "hypot")
+  if (isNonlinear(instruction))
     return Arithmetic::Nonlinear;
-  return name == "fmuladd" || name == "fma" ? Arithmetic::Products
-                                            : Arithmetic::None;
+  return multiplies(instruction) ? Arithmetic::Products : Arithmetic::None;
 }
 
 /// The optimizer drops the location of what it hoists or merges. The nearest
@@ -188,6 +193,37 @@ const DILocation *locationOf(const Instruction &instruction) {
         location && location->getLine())
       return location;
   return own;
+}
+
+/// Gives the checks of one block that have one condition a single branch, where
+/// the last of them was. Their place among the others does not matter.
+void branchOnConditions(MutableArrayRef<SharingCheck> checks) {
+  MapVector<std::pair<BasicBlock *, Value *>, SmallVector<SharingCheck *>>
+      groups;
+  for (SharingCheck &check : checks)
+    if (check.condition)
+      groups[{check.event.before->getParent(), check.condition}].push_back(
+          &check);
+  for (const auto &[place, group] : groups) {
+    const MemoryEvent &last = group.back()->event;
+    // A sweep is expected to be noted before its loop.
+    const bool inLoop = isa<Constant>(last.bytes);
+    Instruction *end = SplitBlockAndInsertIfThen(
+        place.second, last.before->getIterator(), false,
+        MDBuilder(last.before->getContext())
+            .createBranchWeights(1, inLoop ? 4 : 1));
+    for (SharingCheck *check : group)
+      check->event.before = end;
+  }
+}
+
+/// Whether `second` follows in the same block, with no call in between after
+/// which a fiber may be on another thread.
+bool staysOnThread(const Instruction &first, const Instruction &second) {
+  for (const Instruction *at = &first; at != &second; at = at->getNextNode())
+    if (!at || (isa<CallBase>(at) && !isa<IntrinsicInst>(at)))
+      return false;
+  return true;
 }
 
 } // namespace
@@ -247,23 +283,32 @@ void SharingChecks::plan(Function &function, DescriptorBuilder &descriptor,
   }
   const auto sweeps = findSweeps(function, checks, analyses);
   mergeChecks(checks);
+  thinChecks(checks);
   append_range(checks, sweeps);
 }
 
-void SharingChecks::insert(Value *block) const {
-  for (SharingCheck check : checks) {
-    if (check.condition) {
-      // A sweep is expected to be noted before its loop.
-      const bool inLoop = isa<Constant>(check.event.bytes);
-      check.event.before = SplitBlockAndInsertIfThen(
-          check.condition, check.event.before->getIterator(), false,
-          MDBuilder(block->getContext())
-              .createBranchWeights(1, inLoop ? 4 : 1));
+void SharingChecks::insert(Value *block) {
+  if (checks.empty())
+    return;
+  branchOnConditions(checks);
+  const bool inAssembly =
+      canCheckInAssembly(*checks.front().event.before->getFunction());
+  const Instruction *previous = nullptr;
+  Value *cache = nullptr;
+  for (const SharingCheck &check : checks) {
+    const MemoryEvent &event = check.event;
+    if (!isAccess(event)) {
+      Emitter(event).emitLifeEvent();
+    } else if (!inAssembly || !inlineBytes(event)) {
+      Emitter(event).emitAccess(check, block);
+    } else {
+      IRBuilder<> builder(event.before);
+      builder.SetCurrentDebugLocation(event.instruction->getDebugLoc());
+      if (!previous || !staysOnThread(*previous, *event.before))
+        cache = loadThreadLocal(builder, BOUGH_SHARING_CACHE);
+      checkInAssembly(builder, check, cache, block);
+      previous = event.before;
     }
-    if (isAccess(check.event))
-      Emitter(check.event).emitAccess(check.line, block, check.slot);
-    else
-      Emitter(check.event).emitLifeEvent();
   }
 }
 

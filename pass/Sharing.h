@@ -34,10 +34,13 @@ struct SharingCheck {
   llvm::GlobalVariable *line;
   unsigned slot;
   llvm::Value *condition; ///< An `i1` that it needs to run, or null.
+  /// For how many accesses it counts towards false sharing. A read that moves
+  /// on in each iteration counts for none.
+  uint8_t heat = 1;
 };
 
 /// Returns checks that can run before a loop in place of some inside it, and
-/// gives those the opposite condition.
+/// gives those the opposite condition. Takes the heat from reads that move on.
 std::vector<SharingCheck> findSweeps(llvm::Function &function,
                                      llvm::MutableArrayRef<SharingCheck> checks,
                                      llvm::FunctionAnalysisManager &analyses);
@@ -45,13 +48,17 @@ std::vector<SharingCheck> findSweeps(llvm::Function &function,
 /// Leaves fewer checks, which record the same traffic.
 void mergeChecks(std::vector<SharingCheck> &checks);
 
+/// Drops the reads of what the thread has just read or written. Of accesses
+/// that lie together, one takes on the heat of all.
+void thinChecks(std::vector<SharingCheck> &checks);
+
 class SharingChecks {
 public:
   /// Finds the function's accesses, and gives those that need one a slot.
   void plan(llvm::Function &function, DescriptorBuilder &descriptor,
             SourceLineTable &lines, llvm::FunctionAnalysisManager &analyses);
   /// `block` is the function's block pointer.
-  void insert(llvm::Value *block) const;
+  void insert(llvm::Value *block);
 
 private:
   std::vector<SharingCheck> checks;

@@ -1,5 +1,7 @@
 #include "pass/SharingAccesses.h"
 
+#include "pass/Speculation.h"
+
 #include "llvm/Analysis/CaptureTracking.h"
 #include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/IRBuilder.h"
@@ -36,22 +38,20 @@ public:
       if (argument.hasByValAttr())
         add(MemoryEvent::Forget, &argument,
             sizeOf(argument.getParamByValType()));
+    DenseMap<Instruction *, SmallVector<LoadInst *, 1>> loadsAt;
+    for (Instruction *instruction : original)
+      if (auto *load = dyn_cast<LoadInst>(instruction))
+        for (Instruction *reader : readersInSource(*load))
+          loadsAt[reader].push_back(load);
     for (Instruction *instruction : original) {
       at(*instruction, instruction);
+      for (LoadInst *load : loadsAt.lookup(instruction))
+        addRead(*load);
       visit(*instruction);
     }
   }
 
   std::vector<MemoryEvent> events;
-
-  /// A write is noted before it can be seen, so the read that sees it has to be
-  /// noted afterwards.
-  void visitLoadInst(LoadInst &load) {
-    if (load.isAtomic() || load.isVolatile())
-      after(load);
-    add(MemoryEvent::Read, load.getPointerOperand(), sizeOf(load.getType()),
-        load.getAlign());
-  }
 
   void visitStoreInst(StoreInst &store) {
     add(MemoryEvent::Write, store.getPointerOperand(),
@@ -143,6 +143,18 @@ public:
       add(MemoryEvent::Forget, operand(0), operand(1));
     } else if (call.isMustTailCall() || isa<CallBrInst>(call)) {
       return; // Nothing can follow it.
+    } else if (isOneOf({"read", "pread", "pread64", "recv", "__read_chk",
+                        "__pread_chk", "__pread64_chk", "__recv_chk"},
+                       3)) {
+      addInput(call, operand(1), builder.getInt64(1), operand(2));
+    } else if (isOneOf({"fread", "fread_unlocked"}, 4)) {
+      addInput(call, operand(0), operand(1), operand(2));
+    } else if (isOneOf({"__fread_chk", "__fread_unlocked_chk"}, 5)) {
+      addInput(call, operand(0), operand(2), operand(3));
+    } else if (isOneOf({"write", "pwrite", "pwrite64", "send"}, 3)) {
+      addOutput(call, operand(1), builder.getInt64(1), operand(2));
+    } else if (isOneOf({"fwrite", "fwrite_unlocked"}, 4)) {
+      addOutput(call, operand(0), operand(1), operand(2));
     } else if (isOneOf({"mmap", "mmap64"}, 2)) {
       after(call);
       add(MemoryEvent::Forget, &call, operand(1));
@@ -251,6 +263,60 @@ private:
       add(kind, address,
           onlyIf(builder.CreateExtractElement(mask, lane), sizeOf(element)));
     }
+  }
+
+  /// A write is noted before it can be seen, so the read that sees it has to be
+  /// noted afterwards.
+  void addRead(LoadInst &load) {
+    if (load.isAtomic() || load.isVolatile())
+      after(load);
+    else if (const APInt lanes = usedLanes(load); !lanes.isAllOnes())
+      return addRuns(load, lanes);
+    add(MemoryEvent::Read, load.getPointerOperand(), sizeOf(load.getType()),
+        load.getAlign());
+  }
+
+  void addRuns(LoadInst &load, const APInt &lanes) {
+    const uint64_t laneBytes =
+        layout.getTypeStoreSize(load.getType()->getScalarType());
+    for (unsigned first = 0; first < lanes.getBitWidth(); ++first) {
+      const unsigned count = lanes.lshr(first).countr_one();
+      const uint64_t offset = first * laneBytes;
+      if (count)
+        add(MemoryEvent::Read,
+            builder.CreatePtrAdd(load.getPointerOperand(),
+                                 builder.getInt64(offset)),
+            builder.getInt64(count * laneBytes),
+            commonAlignment(load.getAlign(), offset));
+      first += count;
+    }
+  }
+
+  /// A program may have a function of its own by the name of libc's.
+  static bool isTransfer(CallBase &call, Value *itemBytes, Value *items) {
+    const Function *callee = call.getCalledFunction();
+    return callee && callee->isDeclarationForLinker() &&
+           call.getType()->isIntegerTy(64) &&
+           itemBytes->getType() == call.getType() &&
+           items->getType() == call.getType();
+  }
+
+  /// `call` returns how many of the `items` it has put in `buffer`, or -1. For
+  /// a datagram that did not fit, it may return more.
+  void addInput(CallBase &call, Value *buffer, Value *itemBytes, Value *items) {
+    if (!isTransfer(call, itemBytes, items))
+      return;
+    after(call);
+    Value *done = builder.CreateBinaryIntrinsic(
+        Intrinsic::umin, onlyIf(builder.CreateIsNotNeg(&call), &call), items);
+    add(MemoryEvent::Write, buffer, builder.CreateMul(done, itemBytes));
+  }
+
+  /// This is noted beforehand, as it may wake a thread that reuses the buffer.
+  void addOutput(CallBase &call, Value *buffer, Value *itemBytes,
+                 Value *items) {
+    if (isTransfer(call, itemBytes, items))
+      add(MemoryEvent::Read, buffer, builder.CreateMul(items, itemBytes));
   }
 
   void forgetVariable(AllocaInst &variable) {

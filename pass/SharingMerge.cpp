@@ -100,4 +100,35 @@ void mergeChecks(std::vector<SharingCheck> &checks) {
   });
 }
 
+void thinChecks(std::vector<SharingCheck> &checks) {
+  constexpr size_t Farthest = 32;
+  // Neighbours are likely to be in one cache line, though not sure to be.
+  constexpr int64_t Near = abi::sharing::CacheLineBytes / 2;
+  std::vector<SharingCheck> kept;
+  size_t runStart = 0;
+  const MemoryEvent *previous = nullptr;
+  for (SharingCheck &check : checks) {
+    if (!previous || !follows(*previous, check.event))
+      runStart = kept.size();
+    previous = &check.event;
+    const Extent own(check.event);
+    const bool reads = check.event.kind == MemoryEvent::Read;
+    bool isKnown = false;
+    for (SharingCheck &earlier :
+         MutableArrayRef(kept).drop_front(runStart).take_back(Farthest)) {
+      const Extent other(earlier.event);
+      if (other.base != own.base || earlier.condition != check.condition)
+        continue;
+      isKnown |= reads && other.begin <= own.begin && own.end <= other.end;
+      if (earlier.heat && earlier.heat < Farthest &&
+          std::abs(own.begin - other.begin) <= Near &&
+          (reads || earlier.event.kind != MemoryEvent::Read))
+        earlier.heat += std::exchange(check.heat, 0);
+    }
+    if (!isKnown)
+      kept.push_back(check);
+  }
+  checks = std::move(kept);
+}
+
 } // namespace bough

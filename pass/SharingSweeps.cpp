@@ -23,7 +23,7 @@ namespace bough {
 namespace {
 
 /// Shorter sweeps are where false sharing is, which only the checks can find.
-constexpr uint64_t FewestBytes = 4 * abi::sharing::CacheLineBytes;
+constexpr uint64_t FewestBytes = abi::sharing::CacheLineBytes;
 /// Every pair may need a test.
 constexpr size_t MostChecks = 96;
 
@@ -300,10 +300,15 @@ std::vector<SharingCheck> findSweeps(Function &function,
   analyses.invalidate(function, PreservedAnalyses::none());
   const auto &loops = analyses.getResult<LoopAnalysis>(function);
   MapVector<Loop *, SmallVector<SharingCheck *>> byLoop;
-  for (SharingCheck &check : checks)
-    if (Loop *loop = loops.getLoopFor(check.event.before->getParent());
-        loop && loop->isInnermost())
+  auto &evolution = analyses.getResult<ScalarEvolutionAnalysis>(function);
+  for (SharingCheck &check : checks) {
+    Loop *loop = loops.getLoopFor(check.event.before->getParent());
+    if (loop && loop->isInnermost())
       byLoop[loop].push_back(&check);
+    if (loop && check.event.kind == MemoryEvent::Read)
+      check.heat = !evolution.hasComputableLoopEvolution(
+          evolution.getSCEV(check.event.address), loop);
+  }
 
   std::vector<SharingCheck> sweeps;
   for (const auto &[loop, inside] : byLoop)

@@ -1,4 +1,5 @@
-// All that the pass knows of the processor, beyond what LLVM tells it.
+// What the pass knows of the processor, beyond what LLVM tells it. SharingX86.h
+// has the rest.
 
 #ifndef BOUGH_PASS_TARGET_H
 #define BOUGH_PASS_TARGET_H

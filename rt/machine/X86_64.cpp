@@ -1,3 +1,4 @@
+#include "abi/Sharing.h"
 #include "rt/Block.h"
 #include "rt/Thread.h"
 #include "rt/machine/Machine.h"
@@ -19,6 +20,8 @@ void find() BOUGH_EXPORT(BOUGH_FIND);
 void findBelow() BOUGH_EXPORT(BOUGH_FIND_BELOW);
 [[gnu::alias(BOUGH_FIND_BELOW)]] void releasedFind()
     BOUGH_EXPORT(BOUGH_RELEASED_FIND);
+void checkSharing() BOUGH_EXPORT(BOUGH_SHARING_CHECK);
+void checkSharingWithAvx() BOUGH_EXPORT(BOUGH_SHARING_CHECK_AVX);
 
 /// A call through a pointer that has several targets comes here whenever the
 /// target changes. So this begins with a copy of `lookUp` for a known callee,
@@ -106,6 +109,45 @@ __asm__(R"(
 
 [[gnu::naked]] void find() { FIND("0"); }
 [[gnu::naked]] void findBelow() { FIND(BOUGH_RED_ZONE); }
+
+__asm__(R"(
+.macro check_sharing move, vector, width
+   push %rbp
+   .cfi_def_cfa_offset 16
+   .cfi_offset %rbp, -16
+   mov %rsp, %rbp
+   .cfi_def_cfa_register %rbp
+   .irp name, rdi, rsi, rdx
+     push %\name
+   .endr
+   sub $16 * \width, %rsp
+   and $-\width, %rsp
+   .irp n, 0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15
+     \move %\vector\n, \width * \n(%rsp)
+   .endr
+   .if \width > 16
+     vzeroupper
+   .endif
+   mov %r10, %rdi
+   mov %r11, %rsi
+   mov 8(%rbp), %rdx
+   call __bough_follow_site
+   .irp n, 0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15
+     \move \width * \n(%rsp), %\vector\n
+   .endr
+   lea -24(%rbp), %rsp
+   .irp name, rdx, rsi, rdi, rbp
+     pop %\name
+   .endr
+   .cfi_def_cfa %rsp, 8
+   ret
+.endm
+)");
+
+[[gnu::naked]] void checkSharing() { asm("check_sharing movaps, xmm, 16"); }
+[[gnu::naked]] void checkSharingWithAvx() {
+  asm("check_sharing vmovaps, ymm, 32");
+}
 
 [[gnu::naked]] void callOnStack(const siginfo_t & /*info*/,
                                 const ucontext_t & /*state*/,

@@ -116,7 +116,7 @@ public:
   }
 
 private:
-  void catchUp() {
+  [[gnu::always_inline]] void catchUp() {
     uint64_t news = mask & ~setBits(view.seen[line], mask);
     const Stamp *stamps = page.stamps + line * CacheLineBytes;
     while (news) {
@@ -341,7 +341,8 @@ size_t dismiss(Participant &thread, View &view, size_t offset, size_t bytes,
 }
 
 template <void (Access::*Follow)()>
-void follow(uintptr_t address, size_t bytes, Origin origin) {
+[[gnu::noinline, gnu::flatten]] void follow(uintptr_t address, size_t bytes,
+                                            Origin origin) {
   Participant *thread = participant();
   for (size_t done; thread && bytes; address += done, bytes -= done) {
     View &view = thread->viewAt(address);
@@ -359,6 +360,20 @@ void follow(uintptr_t address, size_t bytes, Origin origin) {
       done = span.bytes;
     }
   }
+}
+
+/// The same, for an access that instrumented code could not dismiss. As a rule
+/// it lies in one cache line, of a page that the thread has in its cache.
+template <void (Access::*Follow)()>
+[[gnu::always_inline, gnu::flatten]] inline void
+followShort(uintptr_t address, size_t bytes, Origin origin) {
+  const Span span = Span::first(address, bytes);
+  View *view = cachedViewAt(*cache, address);
+  if (view && view->page && span.bytes == bytes)
+    (Access(static_cast<Participant &>(*cache), *view, address, span, origin).*
+     Follow)();
+  else
+    follow<Follow>(address, bytes, origin);
 }
 
 } // namespace
@@ -389,6 +404,25 @@ void forgetBlock(void *block) {
   if (block && __libc_free && inUse == __libc_free)
     forget(reinterpret_cast<uintptr_t>(block), malloc_usable_size(block));
 }
+
+#ifdef __x86_64__
+/// `BOUGH_SHARING_CHECK` comes here, once it has saved the vector registers.
+extern "C" [[clang::preserve_most, gnu::used]] void
+__bough_follow_site(uintptr_t address, Slot *slot, abi::sharing::Site *site) {
+  using abi::sharing::Site;
+  const size_t bytes = site->kindAndBytes % (1 << Site::KindShift);
+  char *field = reinterpret_cast<char *>(site) + offsetof(Site, line);
+  const Origin origin{reinterpret_cast<SourceLine *>(field + site->line), slot};
+  switch (site->kindAndBytes >> Site::KindShift) {
+  case Site::Read:
+    return followShort<&Access::read>(address, bytes, origin);
+  case Site::Write:
+    return followShort<&Access::write>(address, bytes, origin);
+  default:
+    return followShort<&Access::update>(address, bytes, origin);
+  }
+}
+#endif
 
 BOUGH_BIND_ON_LOAD(BOUGH_SHARING_READ);
 BOUGH_BIND_ON_LOAD(BOUGH_SHARING_WRITE);

@@ -134,6 +134,7 @@ Participant *join() {
   }
   leftOut = false;
   joined->index = joined->random = index;
+  joined->spreadsStamp = 0x0001'0001'0001'0001;
   joined->record = threadRecords[index] = offsetOf(self->record);
   authors[1 + index] = {static_cast<uint16_t>(index), 0};
 

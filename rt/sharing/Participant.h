@@ -18,6 +18,14 @@ struct Origin {
   Slot *slot;
 };
 
+inline View *cachedViewAt(const abi::sharing::Cache &cache, uintptr_t address) {
+  const auto &entry =
+      cache.pages[address / PageBytes % abi::sharing::CachedPages];
+  return entry.lastByte == (address | (PageBytes - 1))
+             ? static_cast<View *>(entry.view)
+             : nullptr;
+}
+
 struct Participant : abi::sharing::Cache {
   uint32_t index; ///< In the order of first access.
   uint32_t record;
@@ -33,10 +41,8 @@ struct Participant : abi::sharing::Cache {
   uint64_t bit() const { return uint64_t{1} << index % 64; }
 
   View &viewAt(uintptr_t address) {
-    const auto &entry = pages[address / PageBytes % abi::sharing::CachedPages];
-    return entry.lastByte == (address | (PageBytes - 1))
-               ? static_cast<View &>(*entry.view)
-               : cacheView(address);
+    View *known = cachedViewAt(*this, address);
+    return known ? *known : cacheView(address);
   }
 
   Stamp stampAt(SourceLine &line) {

@@ -49,9 +49,6 @@ struct Page;
 struct View : abi::sharing::View {
   Page *page; ///< Null in the view that stands for all pages left out.
   Habit habits[CacheLines];
-  /// The stamp that this thread gave all of a line at once. It still holds
-  /// while the thread owns the line and its heat is 0.
-  Stamp uniform[CacheLines];
 };
 
 struct Page {

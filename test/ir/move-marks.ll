@@ -6,10 +6,10 @@
 declare void @llvm.var.annotation.p0.p0(ptr, ptr, ptr, i32, ptr)
 declare i1 @more()
 
-; An iteration is 1, and 17 undoes one.
+; An iteration is 1, and 33 undoes one.
 ; CHECK-LABEL: @latch(
 ; CHECK:      entry:
-; CHECK-NEXT:   @llvm.var.annotation{{.*}} i32 17,
+; CHECK-NEXT:   @llvm.var.annotation{{.*}} i32 33,
 ; CHECK:      header:
 ; CHECK-NEXT:   @llvm.var.annotation{{.*}} i32 1,
 ; CHECK:      latch:
