@@ -217,6 +217,33 @@ void addCpuTimes(const Records &records, SourceTree &tree, Builder &builder) {
   }
 }
 
+void addWork(const Records &records, SourceTree &tree, Builder &builder) {
+  using abi::Count;
+  // In the order of `sharing::Motif`.
+  constexpr Count Motifs[sharing::MotifCount] = {
+      Count::Integer,     Count::Floating,  Count::Stencil, Count::Products,
+      Count::Butterflies, Count::Distances, Count::Forces,  Count::Nonlinear};
+  const Image &image = records.image;
+  for (uint32_t index = 0; index < image.blocks.size(); ++index) {
+    const ImageBlock &block = image.blocks[index];
+    const ImageFunction &function = image.functions[block.function];
+    const auto number = records.numbers.find(block.thread);
+    if (function.mode != abi::Mode::Sharing ||
+        number == records.numbers.end() || number->second == 0)
+      continue;
+    std::map<std::pair<uint32_t, unsigned>, __int128> sums;
+    for (const abi::Term &term : function.terms)
+      if (const Count *motif = std::ranges::find(Motifs, term.count);
+          motif != std::end(Motifs))
+        sums[{term.node, motif - Motifs}] +=
+            __int128{term.weight} * image.counter(block, term.counter);
+    for (const auto &[place, sum] : sums)
+      if (sum > 0)
+        side::attach(builder, tree.idOf({index, place.first}, block.thread),
+                     side::Work{place.second}, toValue(sum));
+  }
+}
+
 void addRow(const Row &row, const Line &from, const Line &to, ContextId context,
             Builder &builder) {
   const auto attach = [&](auto data, Value weight) {
@@ -259,6 +286,7 @@ void SharingReader::add(const Image &image, SourceTree &tree,
   Records records(image);
   builder.metric(metrics::Communicated);
   addCpuTimes(records, tree, builder);
+  addWork(records, tree, builder);
 
   double imageBytes = 0;
   for (const Row &row : records.rows) {

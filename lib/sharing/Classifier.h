@@ -1,28 +1,81 @@
-// Names the parallel pattern of some traffic, by one logistic regression for
-// each pattern against the rest. training/ has what fits them.
+// Names the parallel pattern of a program or a part of it, by logistic
+// regression. training/ has what fits the models.
 
 #ifndef BOUGH_SHARING_CLASSIFIER_H
 #define BOUGH_SHARING_CLASSIFIER_H
 
-#include "bough/Parallelism.h"
 #include "sharing/Features.h"
 
 #include <array>
 
 namespace bough::sharing {
 
-inline constexpr std::array<std::string_view, 8> Patterns = {
-    "structured-grid", "linear-algebra", "spectral",  "n-body",
-    "master-worker",   "pipeline",       "reduction", "independent"};
+enum class Pattern : std::uint8_t {
+  StructuredGrid,
+  LinearAlgebra,
+  Spectral,
+  NBody,
+  MasterWorker,
+  Pipeline,
+  Reduction,
+  Independent,
+  None,
+};
 
-/// A feature's weight for each of `Patterns`.
-using Weights = std::array<double, Patterns.size()>;
+inline constexpr std::array<std::string_view, 9> PatternNames = {
+    "structured-grid", "linear-algebra", "spectral",
+    "n-body",          "master-worker",  "pipeline",
+    "reduction",       "independent",    "none"};
 
-/// `model` has a row for each feature, and then one of constants.
-Verdict classify(const Traffic &traffic, std::size_t threads,
-                 std::span<const Weights> model);
-/// With the model that is shipped.
-Verdict classify(const Traffic &traffic, std::size_t threads);
+/// A number for each `Pattern`.
+using Weights = std::array<double, PatternNames.size()>;
+
+/// Something that a model was fitted on.
+struct Specimen {
+  std::size_t pattern;
+  std::string_view features; ///< Each as a digit, in ninths.
+};
+
+struct Model {
+  /// A row for each feature, and then one of constants.
+  std::span<const Weights> weights;
+  std::span<const Specimen> specimens;
+  /// How far from the nearest specimen of its pattern an input usually lies.
+  double reach = 0;
+};
+
+/// Each sort of question has a model of its own.
+struct Question {
+  const Measures &program;
+  const Measures *part = nullptr; ///< Null for the program as a whole.
+
+  static constexpr std::size_t Sorts = 4;
+  std::size_t sort() const {
+    return 2 * !program.knowsWork + (part != nullptr);
+  }
+  std::vector<Feature> features() const;
+  /// Whether the pattern is possible at all, given what the detectors found.
+  bool allows(Pattern pattern) const;
+};
+
+struct Answer {
+  Pattern pattern = Pattern::None;
+  /// The likeliest that is not `None`, and how likely it is.
+  Pattern closest = Pattern::None;
+  double probability = 0;
+  double distance = 0;    ///< From the nearest specimen of `closest`.
+  double familiarity = 1; ///< Falls to 0 as that exceeds the model's reach.
+};
+
+/// How likely each pattern is, given `scores` and what `question` allows.
+Weights probabilities(const Question &question, Weights scores);
+Weights scoresOf(std::span<const Feature> features,
+                 std::span<const Weights> weights);
+double distanceOf(std::span<const Feature> features, const Specimen &specimen);
+
+Answer classify(const Question &question, const Model &model);
+/// With the models that are shipped.
+Answer classify(const Question &question);
 
 } // namespace bough::sharing
 

@@ -1,14 +1,10 @@
 #include "sharing/Features.h"
 
-#include "sharing/Structure.h"
-
 #include <algorithm>
 #include <cmath>
 
 namespace bough::sharing {
 namespace {
-
-double share(double part, double whole) { return whole > 0 ? part / whole : 0; }
 
 /// 0 up to `low`, 1 from `high`, and linear in between.
 double ramp(double value, double low, double high) {
@@ -19,121 +15,229 @@ double logRamp(double value, double low, double high) {
   return ramp(std::log(std::max(value, low)), std::log(low), std::log(high));
 }
 
-/// The bytes that have all the traits in `with` and none of those in `without`.
-double bytesOf(const Traffic &traffic, unsigned with, unsigned without) {
-  double sum = 0;
-  for (const auto &[flow, bytes] : traffic.flows)
-    if ((flow.traits & with) == with && !(flow.traits & without))
-      sum += bytes;
-  return sum;
-}
+// Each member of these two is how far a statement holds, from 0 to 1. So a
+// product means "and", and `1 -` means "not".
 
-struct Shape {
-  /// How many readers the mean byte's writer has, counting the minor ones less.
-  double partners = 0;
-  double density = 0;  ///< The same, as a share of all there could be.
-  double symmetry = 0; ///< The share of bytes that are matched on the way back.
-  /// The share of bytes whose writer sends nothing to any other reader.
-  double oneWay = 0;
-  /// The share of bytes that their reader does not make up for by writing.
-  double drift = 0;
-  /// `partners`, as a share of a hypercube's.
-  double dimensions = 0;
-
-  explicit Shape(const Matrix &matrix) {
-    const std::vector<unsigned> active = matrix.activeThreads();
-    const double total = matrix.total(), size = active.size();
-    if (size < 2)
+/// What the threads compute. A stencil shows even in a small share, since a
+/// grid code spends most of its arithmetic within the cells.
+struct Arithmetic {
+  explicit Arithmetic(const Measures &of) {
+    using enum Motif;
+    if (!of.knowsWork) {
+      floating = ramp(of.read[Products] + of.read[Nonlinear], 0.05, 0.3);
+      products = ramp(of.read[Products], 0.2, 0.6);
+      nonlinear = ramp(of.read[Nonlinear], 0.05, 0.3);
       return;
-    for (unsigned thread : active) {
-      const double produced = matrix.produced(thread);
-      double squares = 0;
-      for (unsigned other : active) {
-        const double bytes = matrix[thread][other];
-        squares += bytes * bytes;
-        symmetry += std::min<double>(bytes, matrix[other][thread]) / total;
-      }
-      const double readers = share(produced * produced, squares);
-      partners += readers * produced / total;
-      oneWay += (1 - ramp(readers, 1.1, 1.5)) * produced / total;
-      drift += std::abs(produced - matrix.consumed(thread)) / total / 2;
     }
-    dimensions = partners / std::log2(size);
-    density = share(partners - 1, size - 2);
+    floating = ramp(of.floating, 0.25, 0.7);
+    butterflies = floating * ramp(of.work[Butterflies], 0.15, 0.5);
+    stencil = floating * (1 - butterflies) *
+              ramp(std::max(of.work[Stencil], of.read[Stencil]), 0.05, 0.15);
+    const double other = floating * (1 - stencil) * (1 - butterflies);
+    // Distances alone are also those of a search for what is nearest.
+    const double roots = of.work[Forces] + of.work[Nonlinear];
+    forces = other * ramp(roots, 0.02, 0.1) *
+             ramp(of.work[Forces] + of.work[Distances], 0.05, 0.2);
+    products = other * (1 - forces) * ramp(of.work[Products], 0.25, 0.65);
+    nonlinear =
+        std::max(forces, other * (1 - products) * ramp(roots, 0.1, 0.3));
   }
+
+  double anyMotif() const {
+    return std::max({butterflies, stencil, products, nonlinear});
+  }
+
+  double floating = 0, butterflies = 0, stencil = 0, products = 0;
+  double forces = 0, nonlinear = 0;
 };
+
+/// How their data moves. A few words for each thread are only its arguments.
+struct Movement {
+  Movement(const Measures &of, const Arithmetic &does) {
+    const Shape &shape = of.shape;
+    const double coreShare = of.core / of.bytes;
+    const double inputShare = of.input / of.bytes;
+    hasCore = logRamp(of.core, 16, 128);
+    mutual = ramp(shape.symmetry, 0.15, 0.45);
+    broadcast = ramp(of.readers, 1.05, 1.3);
+    dense = ramp(shape.density, 0.5, 0.8);
+    bulk = logRamp(of.core / of.steps, 0.5, 1.2);
+    afterSetup = 1 - ramp(of.setup / of.bytes, 0.55, 0.75);
+    funnel = shape.oneWay * ramp(shape.drift, 0.2, 0.5);
+    handsOut = logRamp(of.handedOut, 16, 128) * afterSetup;
+    collects = logRamp(of.collected, 12, 64);
+    halo = hasCore * logRamp(coreShare, 0.001, 0.01) * mutual * (1 - dense) *
+           (1 - ramp(of.readers, 1.15, 1.6)) *
+           (1 - of.hasMaster * ramp(shape.hubShare, 0.7, 0.9));
+    // Among equals, chance may put one thread in the middle, or some ahead.
+    const double equals = ramp(of.sameCode, 0.3, 0.6);
+    master = of.hasMaster * handsOut * collects * (1 - equals) *
+             (1 - halo * does.floating);
+    // Halos and pivot rows flow one way too, if some threads run ahead.
+    pipeline = of.hasPipeline * (shape.threads > 2 ? 1 : afterSetup) *
+               (1 - equals * (1 - ramp(of.toNextStage, 0.75, 0.9))) *
+               logRamp(of.bytes - of.control - of.setup, 256, 1024) *
+               (1 - std::max({does.stencil * (1 - bulk),
+                              does.products * ramp(of.readers, 1.8, 2.5),
+                              does.forces * broadcast}));
+
+    const double free = (1 - pipeline) * (1 - master);
+    peers = free * hasCore * ramp(coreShare, 0.15, 0.45) *
+            (1 - ramp(inputShare, 0.55, 0.7));
+    fromInput = free * ramp(inputShare, 0.4, 0.65) * (1 - halo);
+    quiet = 1 - logRamp(of.bytes - of.input, 48, 400);
+  }
+
+  double hasCore, mutual, broadcast, dense, handsOut, collects;
+  double pipeline, master;
+  double afterSetup; ///< Much was written after the threads had started.
+  double funnel;     ///< Each sends to one other, and a few take it all in.
+  double bulk;       ///< About as much passes as is worked on.
+  double halo;       ///< A few neighbours swap values that have one reader.
+  double peers;      ///< Most traffic is among equals.
+  double fromInput;  ///< Most traffic is input, and no halos are swapped.
+  double quiet;      ///< Next to nothing passes but input.
+};
+
+std::vector<Feature> featuresOf(const Measures &of, const Arithmetic &does) {
+  const Movement has(of, does);
+  const Shape &shape = of.shape;
+  const double exchange = has.peers * has.mutual;
+  const double transposes = exchange * has.dense * (1 - has.broadcast);
+
+  const double hypercube =
+      ramp(shape.partners / std::log2(std::max<double>(shape.threads, 2)), 0.7,
+           0.95);
+  // The threads have much to do for each byte that they get.
+  const double absorbed = 1 - logRamp(of.bytes / of.steps, 0.1, 0.8);
+
+  // What a motif does with the data that is shared. Without the motifs, only a
+  // broadcast tells a product or a law from the arithmetic of a grid.
+  const double isTelling = of.knowsWork ? 1 : has.broadcast;
+  const double commonFactor = does.products * (1 - has.pipeline) *
+                              ramp(of.inputReaders, 1.1, 1.6) *
+                              logRamp(of.input, 512, 4096);
+  const double forces = does.forces * has.afterSetup * (1 - has.pipeline) *
+                        logRamp(of.bytes - of.control, 256, 1024);
+  const double law = std::max(forces, does.nonlinear * isTelling * exchange *
+                                          (1 - has.halo) * (1 - has.bulk));
+  const double products = std::max(
+      commonFactor,
+      does.products *
+          std::max(isTelling * has.peers * (1 - has.funnel) *
+                       (1 - transposes * (1 - ramp(of.read[Motif::Products],
+                                                   0.05, 0.2))),
+                   has.hasCore * has.broadcast * (1 - has.pipeline)));
+  const double butterflies = does.butterflies * has.hasCore *
+                             ramp(of.core / of.bytes, 0.05, 0.25) *
+                             (1 - has.pipeline) * (1 - has.master);
+  // Workers with butterflies may have jobs of their own, or parts of one FFT.
+  const double master =
+      has.master * (1 - std::max({forces, commonFactor, does.butterflies / 2}));
+  const double stencil = does.stencil * has.hasCore * (1 - has.pipeline) *
+                         (1 - master) * (1 - has.funnel) * (1 - has.fromInput);
+  // The shape of the traffic decides only where its arithmetic does not.
+  const double plain = 1 - std::max({stencil, products, butterflies, law});
+
+  // Long results of long work are an output, and not terms of a sum.
+  const double output = absorbed * logRamp(of.collected, 512, 2048);
+  // A job is read by one worker, and is no shorter than its result.
+  const double takesJobs =
+      logRamp(of.control, 8, 32) * has.collects * has.fromInput *
+      (1 - ramp(of.inputReaders, 1.1, 1.3)) *
+      ramp(of.input / std::max(of.collected, 1.0), 0.8, 1.2) *
+      (1 - ramp(of.control / of.bytes, 0.1, 0.2)) *
+      (1 - has.mutual * has.hasCore) * plain;
+  const double inward =
+      plain * (1 - has.pipeline) * (1 - master) * (1 - takesJobs);
+  const double gathers = inward * has.collects * (1 - has.handsOut) *
+                         ramp(of.collected / of.bytes, 0.1, 0.3) *
+                         (1 - exchange) * (1 - has.halo);
+  const double merges = inward * has.hasCore * has.funnel * (1 - output);
+  const double accumulates = inward * ramp(of.control / of.bytes, 0.3, 0.6) *
+                             logRamp(of.control, 40, 200);
+
+  const double reduces =
+      std::max({gathers * (1 - output), merges, accumulates});
+  const double keepsApart =
+      1 - has.mutual * has.hasCore * logRamp(of.core / of.steps, 0.02, 0.1);
+  const double justInput =
+      has.fromInput * keepsApart * plain * (1 - reduces) * (1 - takesJobs);
+  return {
+      {"stages", has.pipeline},
+      {"a master hands out and collects", master},
+      {"a master broadcasts",
+       master * ramp(std::max(of.readers, of.inputReaders), 1.2, 1.5) *
+           does.floating},
+      {"workers take prepared jobs in turn", takesJobs},
+      {"one thread gathers sums", gathers * (1 - output)},
+      {"one thread gathers output", gathers * output},
+      {"a funnel", merges},
+      {"running totals", accumulates},
+      {"quiet", has.quiet * plain * (1 - reduces) *
+                    (1 - justInput * logRamp(of.input, 128, 512))},
+      {"input, and little else", justInput},
+      {"much work on the input", justInput * absorbed * (1 - does.forces)},
+      {"much work on input that many read",
+       justInput * absorbed * (1 - does.forces) *
+           ramp(of.inputReaders, 1.1, 1.5)},
+      {"forces among the input", has.fromInput * does.forces * (1 - forces)},
+      {"input, and an exchange", has.fromInput * (1 - keepsApart) * plain},
+      {"one feeds the others",
+       has.peers * (1 - has.mutual) * (1 - has.funnel) * plain},
+      {"halos", has.halo * plain},
+      {"even halos", has.halo * plain * ramp(shape.symmetry, 0.85, 0.97) *
+                         (1 - ramp(shape.density, 0.4, 0.6))},
+      {"halos of numbers", has.halo * does.floating * plain},
+      {"a transposition", transposes * plain},
+      {"a transposition of numbers", transposes * plain * does.anyMotif()},
+      {"all numbers change hands", exchange * hypercube * has.bulk *
+                                       does.floating * (1 - has.broadcast) *
+                                       plain},
+      {"a broadcast", exchange * has.broadcast * plain},
+      {"an irregular exchange", has.peers * (1 - has.halo) * plain},
+      {"an exchange of integers",
+       has.peers * (1 - does.floating) * (1 - has.halo)},
+      {"a stencil across threads", stencil},
+      {"products of what is shared", products},
+      {"butterflies", butterflies},
+      {"a law of force between threads", law},
+  };
+}
 
 } // namespace
 
-std::vector<Feature> featuresOf(const Traffic &traffic, std::size_t threads) {
-  const auto perThread = [&](double bytes, double low, double high) {
-    return logRamp(bytes / threads, low, high);
-  };
+std::vector<Feature> featuresOf(const Measures &program) {
+  return featuresOf(program, Arithmetic(program));
+}
 
-  // What passes while the threads run says most, even if the setup is larger.
-  constexpr unsigned NotLive = Control | Setup;
-  const Matrix live = traffic.matrix(threads, NotLive);
-  unsigned hub = 0;
-  for (unsigned thread = 1; thread < threads; ++thread)
-    if (live.load(thread) > live.load(hub))
-      hub = thread;
-  const double handsOut = perThread(live.produced(hub), 16, 64);
-  const double collects = perThread(live.consumed(hub), 12, 64);
-  const double takesTurns = perThread(bytesOf(traffic, Control, Setup), 8, 32);
-  const double pipeline =
-      findPipeline(traffic, std::vector<Value>(threads)).has_value();
-  const double master = findMasterWorker(traffic, threads).has_value();
-  const double forces =
-      perThread(live.total(), 16, 64) *
-      ramp(share(bytesOf(traffic, Nonlinear, NotLive | First), live.total()),
-           0.03, 0.2);
+std::vector<Feature> featuresOf(const Measures &part, const Measures &program) {
+  const Arithmetic does(program);
+  const Movement has(program, does);
+  // What a loop only copies is told by what the program does with it: halos
+  // belong to their stencil, and transpositions to their butterflies.
+  Arithmetic own(part);
+  const double copies = 1 - own.anyMotif();
+  const Movement moves(part, own);
+  const double swaps = copies * moves.hasCore * (1 - moves.funnel) *
+                       (1 - moves.broadcast) * (1 - moves.master);
+  own.stencil = std::max(own.stencil, swaps * does.stencil);
+  own.butterflies = std::max(own.butterflies, swaps * does.butterflies);
 
-  // Of that, the core is what the threads do as equals.
-  constexpr unsigned NotCore = NotLive | Serial;
-  const Matrix core = traffic.matrix(threads, NotCore);
-  const double coreBytes = core.total();
-  const Shape shape(core);
-  const double hasCore = (1 - pipeline) * (1 - master) *
-                         perThread(coreBytes, 12, 48) *
-                         logRamp(share(coreBytes, live.total()), 0.002, 0.02);
-  const double broadcast =
-      ramp(share(bytesOf(traffic, 0, NotCore | First), coreBytes), 0.1, 0.35);
-  const double direct = hasCore * (1 - broadcast);
-  const double mutual = ramp(shape.symmetry, 0.4, 0.9);
-  const double funnel = shape.oneWay * ramp(shape.drift, 0.1, 0.4);
-  const double dense = ramp(shape.density, 0.6, 0.9);
-  // Butterflies move a good part of all data, where halos move only its rim.
-  const double butterfly =
-      ramp(shape.dimensions, 0.3, 0.5) *
-      logRamp(share(coreBytes, traffic.iterations), 0.5, 1.2);
-  const double spread = std::max(dense, butterfly) * (1 - shape.oneWay) *
-                        (1 - ramp(shape.drift, 0.3, 0.6));
-
-  const double rest = (1 - pipeline) * (1 - hasCore);
-  const double quiet =
-      rest * (1 - collects) * (1 - takesTurns) * (1 - handsOut);
-  const double commonFactor =
-      ramp(share(bytesOf(traffic, Setup | Products, First), traffic.bytes), 0.1,
-           0.3) *
-      perThread(traffic.bytes, 256, 1024);
-  const double serves = rest * master * collects * (1 - forces);
-  const double dealsOut =
-      perThread(bytesOf(traffic, Setup | First, 0), 64, 256) * takesTurns;
-  const double twoWay = std::max(handsOut, dealsOut);
-  return {
-      {"pipeline", pipeline * (1 - forces)},
-      {"hands out and collects", serves * twoWay},
-      {"gathers or accumulates",
-       std::max(hasCore * funnel * (1 - broadcast),
-                rest * (1 - handsOut) * std::max(collects, takesTurns) *
-                    (1 - serves * twoWay))},
-      {"forces", forces},
-      {"linear broadcast",
-       std::max(hasCore * broadcast * (1 - forces), quiet * commonFactor)},
-      {"exchange", direct * spread * (1 - forces)},
-      {"neighbours", direct * mutual * (1 - spread)},
-      {"quiet", quiet * (1 - commonFactor)},
-  };
+  std::vector<Feature> features = featuresOf(part, own);
+  features.insert(
+      features.end(),
+      {{"serves a stencil",
+        copies * std::max(does.stencil * has.hasCore,
+                          has.halo * does.floating * (1 - does.forces))},
+       {"serves products", copies * does.products},
+       {"serves butterflies", copies * does.butterflies},
+       {"serves a law", copies * does.nonlinear * has.peers * (1 - has.halo)},
+       {"is in a pipeline", has.pipeline},
+       {"is a master's or a worker's", double(program.hasMaster)},
+       {"is among peers", has.peers * has.mutual},
+       {"is among independent threads", std::max(has.fromInput, has.quiet)}});
+  return features;
 }
 
 } // namespace bough::sharing

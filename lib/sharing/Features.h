@@ -1,9 +1,10 @@
-// What the classifier sees of a program or a loop.
+// What the classifier sees: each feature is a reason for or against some
+// patterns, worked out from the measures.
 
 #ifndef BOUGH_SHARING_FEATURES_H
 #define BOUGH_SHARING_FEATURES_H
 
-#include "sharing/Traffic.h"
+#include "sharing/Measures.h"
 
 namespace bough::sharing {
 
@@ -12,10 +13,9 @@ struct Feature {
   double value; ///< From 0 to 1.
 };
 
-/// Always the same features in the same order. They are shares and means, which
-/// do not grow with the number of threads, and only the main thread's number
-/// matters to them. `traffic` must not be empty.
-std::vector<Feature> featuresOf(const Traffic &traffic, std::size_t threads);
+/// Each gives always the same features in the same order.
+std::vector<Feature> featuresOf(const Measures &program);
+std::vector<Feature> featuresOf(const Measures &part, const Measures &program);
 
 } // namespace bough::sharing
 

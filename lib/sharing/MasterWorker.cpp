@@ -5,24 +5,39 @@
 namespace bough::sharing {
 namespace {
 
-/// Whether most workers swap data with another, even a little. Then the hub
-/// only sets up a stencil or a ring, and collects its result.
-bool workersCooperate(const MasterWorker &found, const Matrix &data) {
-  const auto cooperating =
-      std::ranges::count_if(found.workers, [&](const Worker &worker) {
-        return std::ranges::any_of(found.workers, [&](const Worker &other) {
-          return data[other.thread][worker.thread] >
-                 data.load(worker.thread) / 1000;
-        });
-      });
-  return 2 * std::size_t(cooperating) > found.workers.size();
+/// Workers give back about the same for what they get. A thread that feeds the
+/// master, or takes its output, is no worker.
+void keepAlike(std::vector<Worker> &workers) {
+  constexpr double Unlike = 50;
+  if (workers.empty())
+    return;
+  const auto yieldOf = [](const Worker &worker) {
+    return double(worker.bytesBack) / worker.bytesOut;
+  };
+  std::vector<Worker> sorted = workers;
+  std::ranges::sort(sorted, {}, yieldOf);
+  const double usual = yieldOf(sorted[sorted.size() / 2]);
+  std::erase_if(workers, [&](const Worker &worker) {
+    return yieldOf(worker) > usual * Unlike || yieldOf(worker) < usual / Unlike;
+  });
+}
+
+/// Whether most of what the workers put out goes back to the master. In a
+/// pipeline it goes onward, and in a stencil or a ring to other workers.
+bool workersReply(const MasterWorker &found, const Matrix &data) {
+  Value replies = 0, output = 0;
+  for (const Worker &worker : found.workers) {
+    replies += data[worker.thread][found.master];
+    output += data.produced(worker.thread);
+  }
+  return 2 * replies > output;
 }
 
 } // namespace
 
 std::optional<MasterWorker> findMasterWorker(const Traffic &traffic,
                                              std::size_t threads) {
-  constexpr double LeastThroughMaster = 0.9;
+  constexpr double LeastThroughMaster = 0.8;
   // Workers do share the head of their queue.
   const Matrix data = traffic.matrix(threads, Control);
   const Matrix all = traffic.matrix(threads);
@@ -32,23 +47,26 @@ std::optional<MasterWorker> findMasterWorker(const Traffic &traffic,
       found.master = thread;
   const unsigned master = found.master;
 
-  Value most = 0, throughMaster = 0;
-  for (unsigned thread = 0; thread < threads; ++thread) {
-    if (!data[master][thread] || !data[thread][master])
-      continue;
-    const Worker worker{thread, all[master][thread], all[thread][master]};
+  // What the main thread has set up for another master's workers is just input.
+  const Matrix live = master ? traffic.matrix(threads, Control | Setup) : data;
+
+  for (unsigned thread = 0; thread < threads; ++thread)
     // The main thread may just have started the master and heard of its end.
-    if (thread == 0 && data.load(0) < data.total() / Value(50 * threads))
-      continue;
-    found.workers.push_back(worker);
+    if (live[master][thread] && live[thread][master] &&
+        (thread != 0 || data.load(0) >= data.total() / Value(50 * threads)))
+      found.workers.push_back(
+          {thread, all[master][thread], all[thread][master]});
+  keepAlike(found.workers);
+
+  Value most = 0;
+  for (const Worker &worker : found.workers) {
     found.bytesOut += worker.bytesOut;
     found.bytesBack += worker.bytesBack;
     most = std::max(most, worker.bytesOut + worker.bytesBack);
-    throughMaster += data[master][thread] + data[thread][master];
   }
   if (found.workers.size() < 2 ||
-      throughMaster < LeastThroughMaster * data.total() ||
-      workersCooperate(found, traffic.matrix(threads, Control | Setup)))
+      live.load(master) < LeastThroughMaster * live.total() ||
+      !workersReply(found, live))
     return std::nullopt;
 
   // The middle one of three neighbours is a hub too, but an even-handed one.

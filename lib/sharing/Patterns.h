@@ -1,14 +1,13 @@
 #ifndef BOUGH_SHARING_PATTERNS_H
 #define BOUGH_SHARING_PATTERNS_H
 
-#include "sharing/Classifier.h"
-#include "sharing/Structure.h"
+#include "bough/Parallelism.h"
+#include "sharing/Scopes.h"
 
 namespace bough::sharing {
 
-/// The inclusive traffic of each loop that has any, over all its contexts.
-std::map<FrameId, Traffic> trafficByLoop(const Profile &profile,
-                                         const Sharing &sharing);
+/// Whether a function or a loop has enough traffic or work to be judged.
+bool isWorthJudging(const Scope &part, const Scopes &scopes);
 
 /// Finds nothing if `sharing` has a limitation().
 Findings findPatterns(const Profile &profile, const Sharing &sharing);

@@ -11,7 +11,7 @@ using Graph = std::vector<std::vector<char>>;
 /// that gives about as much as it takes, as in a stencil, has none.
 Matrix netFlow(const Matrix &matrix) {
   constexpr double LeastExcess = 0.2;
-  const std::vector<unsigned> active = matrix.activeThreads();
+  const std::vector<unsigned> active = matrix.activeThreads(/*trifle=*/0.004);
   Matrix net(matrix.size());
   for (unsigned from : active)
     for (unsigned to : active) {
@@ -77,26 +77,27 @@ Value between(const Matrix &matrix, const Stage &from, const Stage &to) {
 
 /// The stages of `matrix`, or none if it is no pipeline.
 std::vector<Stage> stagesOf(const Matrix &matrix) {
-  constexpr double LeastToNext = 0.6, LeastNetToNext = 0.8;
-  const Matrix net = netFlow(matrix);
+  // A later stage may read what an earlier one than the last has written.
+  constexpr double LeastToNext = 0.35, LeastForward = 0.55, MostBypassing = 0.1;
+  const Matrix net = netFlow(matrix.withoutTrickles());
   std::vector<Stage> stages = layers(net);
   // Two stages of several threads are a broadcast, a gather or an exchange.
   if (stages.size() < 3 &&
       (stages.size() < 2 || matrix.activeThreads().size() > 2))
     return {};
-  Value toNext = 0, netToNext = 0;
+  Value toNext = 0, forward = 0, bypassing = 0;
   for (std::size_t at = 0; at + 1 < stages.size(); ++at) {
     toNext += between(matrix, stages[at], stages[at + 1]);
+    for (std::size_t later = at + 1; later < stages.size(); ++later)
+      forward += between(net, stages[at], stages[later]);
     // In a reduction tree, some threads pass the next level by.
-    for (unsigned thread : stages[at].threads) {
-      const Value passed = between(net, {{thread}}, stages[at + 1]);
-      if (!passed && net.produced(thread))
-        return {};
-      netToNext += passed;
-    }
+    for (unsigned thread : stages[at].threads)
+      if (!between(net, {{thread}}, stages[at + 1]))
+        bypassing += net.produced(thread);
   }
   if (toNext < LeastToNext * matrix.total() ||
-      netToNext < LeastNetToNext * net.total())
+      forward < LeastForward * matrix.total() ||
+      bypassing > MostBypassing * forward)
     return {};
   return stages;
 }

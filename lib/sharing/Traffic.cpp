@@ -28,9 +28,23 @@ Value Matrix::total() const {
   return sum;
 }
 
-std::vector<unsigned> Matrix::activeThreads() const {
-  constexpr double Trifle = 0.02;
-  const double least = Trifle * 2 * total() / std::max<std::size_t>(size(), 1);
+Matrix Matrix::withoutTrickles() const {
+  constexpr double Slight = 0.05;
+  std::vector<Value> heaviest(size());
+  for (unsigned from = 0; from < size(); ++from)
+    for (unsigned to = 0; to < size(); ++to)
+      for (const unsigned end : {from, to})
+        heaviest[end] = std::max(heaviest[end], (*this)[from][to]);
+  Matrix result = *this;
+  for (unsigned from = 0; from < size(); ++from)
+    for (unsigned to = 0; to < size(); ++to)
+      if (result[from][to] < Slight * std::min(heaviest[from], heaviest[to]))
+        result[from][to] = 0;
+  return result;
+}
+
+std::vector<unsigned> Matrix::activeThreads(double trifle) const {
+  const double least = trifle * 2 * total() / std::max<std::size_t>(size(), 1);
   std::vector<unsigned> active;
   for (unsigned thread = 0; thread < size(); ++thread)
     if (load(thread) > least)
@@ -60,6 +74,27 @@ Matrix Traffic::matrix(std::size_t threads, unsigned without) const {
     if (!(flow.traits & without))
       result[flow.writer][flow.reader] += amount;
   return result;
+}
+
+Value Traffic::bytesOf(unsigned with, unsigned without) const {
+  Value sum = 0;
+  for (const auto &[flow, amount] : flows)
+    if ((flow.traits & with) == with && !(flow.traits & without))
+      sum += amount;
+  return sum;
+}
+
+ByMotif &ByMotif::operator+=(const ByMotif &other) {
+  std::ranges::transform(Amounts, other.Amounts, Amounts.begin(), std::plus());
+  return *this;
+}
+
+double ByMotif::total() const {
+  return std::reduce(Amounts.begin(), Amounts.end());
+}
+
+Motif ByMotif::greatest() const {
+  return Motif(std::ranges::max_element(Amounts) - Amounts.begin());
 }
 
 std::string Sharing::limitation() const {
@@ -118,12 +153,6 @@ void sumSubtrees(const Profile &profile, Sharing &sharing) {
     (parent == Root ? sharing.program : sharing.contexts[parent].inclusive)
         .add(traffic.inclusive);
   }
-  if (const MetricId metric = profile.findMetric(metrics::Iterations.name)) {
-    const Column<ContextId, Value> iterations = profile.inclusive(metric);
-    for (auto &[context, traffic] : sharing.contexts)
-      traffic.inclusive.iterations = iterations[context];
-    sharing.program.iterations = profile.total(metric);
-  }
 }
 
 } // namespace
@@ -173,6 +202,10 @@ Sharing analyze(const Profile &profile) {
     pair.threads.insert({it.flow.writer, it.flow.reader});
     pair.accesses += accesses;
   }
+  for (const auto &[context, it, amount] :
+       side::read<side::Work>(profile.attachments()))
+    if (it.motif < MotifCount)
+      sharing.work[context][Motif(it.motif)] += amount;
   sumSubtrees(profile, sharing);
   sharing.producers = heaviestFirst(producers);
   sharing.consumers = heaviestFirst(consumers);

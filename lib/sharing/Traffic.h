@@ -5,6 +5,8 @@
 
 #include "sidedata/Sharing.h"
 
+#include <array>
+
 namespace bough::sharing {
 
 /// Bytes, as `[writer][reader]`.
@@ -20,8 +22,10 @@ public:
   }
   Value total() const;
 
+  /// Leaves out each flow that is slight beside the heaviest at both its ends.
+  Matrix withoutTrickles() const;
   /// The threads with more than a trifle of the mean load.
-  std::vector<unsigned> activeThreads() const;
+  std::vector<unsigned> activeThreads(double trifle = 0.02) const;
   /// How far the greatest load lies above the mean of the active threads: 0 if
   /// they are even, 1 if it is twice that.
   double imbalance() const;
@@ -31,12 +35,26 @@ public:
 struct Traffic {
   std::map<Flow, Value> flows;
   Value bytes = 0;
-  /// Of all loops in the same part of the program; add() leaves it alone.
-  Value iterations = 0;
 
   void add(const Traffic &other);
   /// Of the flows that have none of the `Traits` in `without`.
   Matrix matrix(std::size_t threads, unsigned without = 0) const;
+  /// Of those that also have all the traits in `with`.
+  Value bytesOf(unsigned with, unsigned without) const;
+};
+
+/// An amount for each `Motif`.
+class ByMotif {
+public:
+  double &operator[](Motif motif) { return Amounts[unsigned(motif)]; }
+  double operator[](Motif motif) const { return Amounts[unsigned(motif)]; }
+  ByMotif &operator+=(const ByMotif &other);
+
+  double total() const;
+  Motif greatest() const;
+
+private:
+  std::array<double, MotifCount> Amounts{};
 };
 
 struct ContextTraffic {
@@ -65,7 +83,8 @@ struct Sharing {
   /// Those with any traffic, in pre-order. It is charged to the one that reads.
   std::map<ContextId, ContextTraffic> contexts;
   Traffic program;
-  std::vector<Value> cpuNanos; ///< Of each thread; 0 if it is not known.
+  std::map<ContextId, ByMotif> work; ///< Each context's own `side::Work`.
+  std::vector<Value> cpuNanos;       ///< Of each thread; 0 if it is not known.
 
   // These three have the heaviest first.
   std::vector<LineTraffic> producers, consumers;

@@ -23,7 +23,8 @@ const Kind *findKind(std::string_view name) {
       &Awaiting::Rules,       &FunctionLines::Rules, &UncountedFunction::Rules,
       &UncountedLines::Rules, &RankCount::Rules,     &RankSpread::Rules,
       &FlowBytes::Rules,      &LineBytes::Rules,     &FalseAccesses::Rules,
-      &ThreadCpu::Rules,      &CallingLine::Rules,   &Creator::Rules};
+      &ThreadCpu::Rules,      &Work::Rules,          &CallingLine::Rules,
+      &Creator::Rules};
   const auto *found = std::ranges::find(all, name, &Kind::name);
   return found == std::end(all) ? nullptr : *found;
 }

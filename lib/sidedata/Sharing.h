@@ -25,6 +25,20 @@ enum Traits : unsigned {
   Setup = 32,
 };
 
+/// The sort of work that a loop does. `abi::Count` describes those that have a
+/// namesake there.
+enum class Motif : unsigned {
+  Integer,  ///< It has no floating-point arithmetic.
+  Floating, ///< It has some, but none of the following.
+  Stencil,
+  Products,
+  Butterflies,
+  Distances,
+  Forces,
+  Nonlinear,
+};
+inline constexpr unsigned MotifCount = 8;
+
 /// Threads are numbered in order of creation, from the main thread's 0.
 struct Flow {
   unsigned writer = 0, reader = 0;
@@ -79,6 +93,15 @@ struct FalseAccesses : Encounter {
 /// Weighed by the reader's CPU time. It is on that thread's first context.
 struct ThreadCpu : Encounter {
   static constexpr Kind Rules{.name = "sharing.cpu"};
+};
+
+/// Weighed by the floating-point operations of one `sharing::Motif`, or by the
+/// iterations if that is `Integer`. It leaves out the main thread, which also
+/// sets up and checks, and code that was not optimized.
+struct Work {
+  static constexpr Kind Rules{.name = "sharing.work"};
+  unsigned motif = 0;
+  auto fields() { return std::tie(motif); }
 };
 
 } // namespace side

@@ -8,6 +8,7 @@ namespace {
 
 using bough::sharing::LoopPattern;
 using bough::sharing::MasterWorker;
+using bough::sharing::Phase;
 using bough::sharing::Pipeline;
 using bough::sharing::Stage;
 using bough::sharing::Unknown;
@@ -19,6 +20,7 @@ void writeVerdict(JsonWriter &json, const Verdict &verdict) {
   json.field("confidence", verdict.confidence);
   if (verdict.pattern == Unknown && !verdict.closest.empty())
     json.field("closest", verdict.closest);
+  json.field("evidence", verdict.evidence);
 }
 
 void writePipeline(JsonWriter &json, const Pipeline &pipeline) {
@@ -54,7 +56,15 @@ Patterns patterns(const Profile &profile, const Selection &selection) {
   Patterns view;
   const bough::sharing::Sharing shared =
       selectSharing(profile, selection, view);
-  view.found = findPatterns(view.profile, shared);
+  // A few arguments must not pass for independence in a program that has more.
+  const MetricId metric = profile.findMetric(metrics::Communicated.name);
+  const Value whole = metric ? profile.total(metric) : 0;
+  if (view.limitation.empty() && 20 * view.bytes < whole &&
+      view.bytes < 256 * Value(view.threads))
+    view.found.program.evidence =
+        "The filters leave too little of the traffic to tell.";
+  else
+    view.found = findPatterns(view.profile, shared);
   return view;
 }
 
@@ -69,6 +79,13 @@ void writeJson(std::ostream &out, const Patterns &view, Spelling spelling) {
       json.owner(loop.loop);
       json.field("bytes", loop.bytes);
       writeVerdict(json, loop.verdict);
+    });
+    json.objects("phases", view.found.phases, [&](const Phase &phase) {
+      json.frame(phase.frame);
+      json.owner(phase.frame);
+      json.field("bytes", phase.bytes);
+      json.field("work", phase.work);
+      writeVerdict(json, phase.verdict);
     });
     const auto writeIfFound = [&](const char *key, const auto &found,
                                   auto writeFields) {

@@ -1,6 +1,6 @@
 #include "bough/views/Sharing.h"
 
-#include "sharing/Patterns.h"
+#include "sharing/Scopes.h"
 #include "views/Asking.h"
 #include "views/SharedData.h"
 
@@ -86,8 +86,9 @@ Sharing sharing(const Profile &profile, const Selection &selection) {
   for (const auto &[context, traffic] : shared.contexts)
     view.contexts.push_back({context, summarize(traffic.self, view.threads),
                              summarize(traffic.inclusive, view.threads)});
-  for (const auto &[loop, traffic] : trafficByLoop(view.profile, shared))
-    view.loops.push_back({loop, summarize(traffic, view.threads)});
+  for (const auto &[frame, scope] : found::Scopes(view.profile, shared).frames)
+    if (view.profile.frames()[frame].kind == FrameKind::Loop)
+      view.loops.push_back({frame, summarize(scope.traffic, view.threads)});
   std::ranges::stable_sort(
       view.loops, std::greater(),
       [](const Sharing::Loop &it) { return it.traffic.bytes; });

@@ -37,4 +37,31 @@ export default function (open) {
     assert.ok(await page.state("scope"));
     await page.close();
   });
+
+  it("shows a pipeline whose last stage adds into a global", async () => {
+    build("../sharing/Inputs/total.c", "total", "--bough-mode=sharing", "-O2");
+    bough("record", "-o", "total.bough", "./total");
+    const page = await open(report("total.bough"));
+    await page.tab("Sharing");
+    assert.match((await page.figures("#traffic")).pattern, /^pipeline/);
+    assert.equal(
+      await page.page.locator("#evidence").textContent(),
+      json("patterns", "total.bough").evidence,
+    );
+    assert.deepEqual(await page.page.locator(".stage span").allTextContents(), [..."1234"]);
+    await page.close();
+  });
+
+  it("lists the phases that the command finds", async () => {
+    const source = "../../lib/sharing/training/Inputs/mixed/advect-and-project.c";
+    build(source, "mixed", "--bough-mode=sharing", "-O2", "-lm");
+    bough("record", "-o", "mixed.bough", "./mixed", "advect-and-project", "8", "64", "1");
+    const page = await open(report("mixed.bough"));
+    await page.tab("Sharing");
+    const rows = await page.page.locator("#phases tbody tr").allTextContents();
+    const { phases } = json("patterns", "mixed.bough");
+    assert.equal(phases.length, 2);
+    phases.forEach(({ name, pattern }, i) => assert.match(rows[i], RegExp(`${pattern}.*${name}`)));
+    await page.close();
+  });
 }

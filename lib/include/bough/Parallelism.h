@@ -19,6 +19,8 @@ struct Verdict {
   /// The likeliest, even if it is too unlikely to be named; or else empty.
   std::string_view closest;
   double confidence = 0; ///< In `closest`, from 0 to 1.
+  /// A sentence: what speaks for the pattern, or why none is named.
+  std::string evidence;
 };
 
 struct Stage {
@@ -62,13 +64,27 @@ struct LoopPattern {
   Verdict verdict;
 };
 
+/// A function or a loop that has one pattern throughout.
+struct Phase {
+  FrameId frame;
+  Value bytes = 0; ///< Inclusive, over all its contexts.
+  double work = 0; ///< Its share of the program's arithmetic, if that is known.
+  Verdict verdict;
+};
+
 /// All that is found of one program.
 struct Findings {
   Verdict program;
+  /// Each of these two is there if, and only if, its pattern is the closest.
   std::optional<Pipeline> pipeline;
   std::optional<MasterWorker> masterWorker;
   /// Those with a twentieth of the traffic or more, heaviest first.
   std::vector<LoopPattern> loops;
+  /// Is empty unless they differ in their patterns. The heaviest come first.
+  std::vector<Phase> phases;
+  /// Whether the traffic lacks the shape of a pipeline and that of a master.
+  /// Other patterns may have such a shape too.
+  bool isUnstructured = false;
 };
 
 } // namespace bough::sharing

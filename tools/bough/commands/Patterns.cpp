@@ -20,23 +20,39 @@ class PatternsCommand
     printHeader(patterns, out);
     if (!patterns.limitation.empty())
       return;
-    const auto &[pattern, closest, confidence] = found.program;
+    const auto &[pattern, closest, confidence, evidence] = found.program;
     out << "Pattern: " << styled(pattern, Style::Bold, out);
-    if (closest.empty())
-      out << " (it takes four threads that work together to tell)\n";
-    else if (pattern == Unknown)
-      out << fmt::format(" (the closest is {}, at {})\n", closest,
+    if (pattern != Unknown)
+      out << fmt::format(" (confidence {})", percent(confidence));
+    else if (confidence >= 0.1)
+      out << fmt::format(" (the closest is {}, at {})", closest,
                          percent(confidence));
-    else
-      out << fmt::format(" (confidence {})\n", percent(confidence));
+    out << '\n' << evidence << '\n';
 
+    printPhases(patterns, show, out);
     printLoops(patterns, show, out);
     if (found.pipeline)
       printPipeline(*found.pipeline, out);
     else if (found.masterWorker)
       printMasterWorker(*found.masterWorker, out);
-    else
+    else if (found.isUnstructured)
       out << "\nThe threads form no pipeline and have no master.\n";
+  }
+
+  static void printPhases(const views::Patterns &patterns,
+                          const Presenter &show, std::ostream &out) {
+    const std::vector<Phase> &phases = patterns.found.phases;
+    if (phases.empty())
+      return;
+    out << fmt::format("\nIt has {}, which differ:\n",
+                       counted(phases.size(), "phase"));
+    for (const auto &[frame, bytes, work, verdict] : phases)
+      out << fmt::format(
+          "  {} is {} (confidence {}), with {} of the traffic{}.\n    {}\n",
+          show.loopName(frame), styled(verdict.pattern, Style::Bold, out),
+          percent(verdict.confidence), percent(double(bytes) / patterns.bytes),
+          work > 0 ? " and " + percent(work) + " of the work" : "",
+          verdict.evidence);
   }
 
   void printLoops(const views::Patterns &patterns, const Presenter &show,
@@ -99,8 +115,9 @@ const Register<PatternsCommand> Entry(
      "The parallel pattern of a program and its loops",
      R"(Needs a program built with --bough-mode=sharing. A classifier names one of
 structured-grid, linear-algebra, spectral, n-body, master-worker, pipeline,
-reduction and independent, or says unknown. Two detectors then look for the
-stages of a pipeline and for a master with its workers.
+reduction and independent, or says unknown, and gives its evidence. Then come
+the phases if they differ, the loops, and the stages of a pipeline or the
+workers of a master.
 
   bough patterns
   bough patterns --focus solve)"});

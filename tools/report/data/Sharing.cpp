@@ -9,12 +9,17 @@ namespace {
 
 using namespace sharing;
 
+void writeVerdict(JsonWriter &json, const Verdict &verdict) {
+  json.field("pattern", verdict.pattern);
+  json.field("confidence", verdict.confidence);
+  json.field("evidence", verdict.evidence);
+}
+
 void writeScope(JsonWriter &json, const views::Sharing::Traffic &traffic,
                 const Verdict &verdict) {
   json.field("bytes", traffic.bytes);
   json.field("imbalance", traffic.imbalance);
-  json.field("pattern", verdict.pattern);
-  json.field("confidence", verdict.confidence);
+  writeVerdict(json, verdict);
   json.key("cells").array([&] {
     for (const views::Sharing::Traffic::Cell &cell : traffic.cells)
       json.array([&] {
@@ -25,7 +30,7 @@ void writeScope(JsonWriter &json, const views::Sharing::Traffic &traffic,
   });
 }
 
-void writeLoops(JsonWriter &json, const views::Sharing &shared,
+void writeParts(JsonWriter &json, const views::Sharing &shared,
                 const Findings &findings) {
   FrameTable frames(shared.profile);
   json.field("loopCount", shared.loops.size());
@@ -35,6 +40,11 @@ void writeLoops(JsonWriter &json, const views::Sharing &shared,
     json.field("frame", frames.row(row.loop));
     writeScope(json, row.traffic,
                found == findings.loops.end() ? Verdict() : found->verdict);
+  });
+  json.objects("phases", findings.phases, [&](const Phase &phase) {
+    json.field("frame", frames.row(phase.frame));
+    json.field("bytes", phase.bytes);
+    writeVerdict(json, phase.verdict);
   });
   frames.write(json);
 }
@@ -76,7 +86,7 @@ void addSharing(Parts &parts, const Profile &profile) {
     json.field("limitation", shared.limitation);
     json.key("program").object(
         [&] { writeScope(json, shared.program, findings.program); });
-    writeLoops(json, shared, findings);
+    writeParts(json, shared, findings);
     if (findings.pipeline)
       json.key("pipeline").object([&] {
         writePipeline(json, *findings.pipeline);

@@ -149,11 +149,15 @@ export interface Growth {
   frames: Frame[];
 }
 
-export interface Traffic {
-  bytes: number;
-  imbalance: number;
+export interface Verdict {
   pattern: string;
   confidence: number;
+  evidence: string;
+}
+
+export interface Traffic extends Verdict {
+  bytes: number;
+  imbalance: number;
   cells: [writer: number, reader: number, bytes: number][];
 }
 
@@ -164,6 +168,7 @@ export interface Pipeline {
 }
 
 export interface Sharing {
+  phases: (Verdict & { frame: number; bytes: number })[];
   threads: number;
   exact: boolean;
   limitation: string;

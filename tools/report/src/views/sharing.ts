@@ -1,4 +1,4 @@
-import type { Pipeline, Sharing, Traffic } from "../data";
+import type { Pipeline, Sharing, Traffic, Verdict } from "../data";
 import { figures, h, hint, link, missing, section, svg, type Child } from "../dom";
 import { clipped, counted, place, quantity, share } from "../format";
 import { frameName, ownerOf, prunedHint } from "../frames";
@@ -9,7 +9,7 @@ import { costColumn, countColumn, table } from "../table";
 const [SIDE, MARGIN] = [480, 44];
 
 const bytes = (value: number) => quantity(value, "bytes");
-const patternOf = ({ pattern, confidence }: Traffic) =>
+const patternOf = ({ pattern, confidence }: Verdict) =>
   pattern === "unknown" ? "" : `${pattern}, ${Math.round(100 * confidence)}% sure`;
 
 function heatMap({ cells }: Traffic, threads: number): SVGElement {
@@ -119,13 +119,42 @@ function master({ thread, workers, bytesOut, bytesBack }: NonNullable<Sharing["m
   );
 }
 
+function partName({ frames }: Sharing, row: number): Child {
+  const owner = ownerOf(frames[row], frames);
+  return [frameName(frames[row]), owner && h("span", { class: "place" }, `in ${owner.name}`)];
+}
+
+function phases(data: Sharing): Child {
+  type Phase = Sharing["phases"][number];
+  return section(
+    `${counted(data.phases.length, "phase")}, which differ`,
+    table(
+      data.phases,
+      [
+        costColumn("Read", (phase: Phase) => phase.bytes, {
+          unit: "bytes",
+          total: data.program.bytes,
+        }),
+        {
+          title: "Pattern",
+          value: patternOf,
+          cell: (phase) => h("span", { title: phase.evidence }, patternOf(phase)),
+        },
+        {
+          title: "In",
+          wide: true,
+          value: (phase) => data.frames[phase.frame].name,
+          cell: (phase) => partName(data, phase.frame),
+        },
+      ],
+      { id: "phases" },
+    ),
+  );
+}
+
 function scopeTable(data: Sharing, scopes: Traffic[], chosen: number): Child {
-  const name = (row: number) => {
-    if (row === 0) return "whole program";
-    const loop = data.frames[data.loops[row - 1].frame];
-    const owner = ownerOf(loop, data.frames);
-    return [frameName(loop), owner && h("span", { class: "place" }, `in ${owner.name}`)];
-  };
+  const name = (row: number) =>
+    row === 0 ? "whole program" : partName(data, data.loops[row - 1].frame);
   return table(
     [...scopes.keys()],
     [
@@ -202,6 +231,7 @@ export const sharing: View = {
             ["pattern", patternOf(traffic) || "unknown"],
             ["imbalance", share(traffic.imbalance, 1)],
           ]),
+          !data.limitation && traffic.evidence && h("p", { id: "evidence" }, traffic.evidence),
           data.threads > 0 && heatMap(traffic, data.threads),
         ),
         h(
@@ -209,6 +239,7 @@ export const sharing: View = {
           {},
           data.pipeline && pipeline(data.pipeline),
           data.master && master(data.master),
+          data.phases.length > 0 && phases(data),
           section("Choose a loop", scopeTable(data, scopes, chosen)),
           prunedHint(data.loopCount - data.loops.length, "loop"),
           falseSharing(data.falseSharing),
