@@ -7,6 +7,7 @@ import comparing from "./comparing.mjs";
 import hardInputs from "./hard-inputs.mjs";
 import measuring from "./measuring.mjs";
 import sharing from "./sharing.mjs";
+import trusting from "./trusting.mjs";
 import viewing from "./viewing.mjs";
 
 build("Inputs/orders.cpp", "orders");
@@ -21,5 +22,6 @@ describe("bough report", () => {
   describe("several profiles", () => comparing(open));
   describe("further measurements", () => measuring(open));
   describe("sharing", () => sharing(open));
+  describe("what could mislead", () => trusting(open));
   describe("hard inputs", () => hardInputs(open));
 });

@@ -15,6 +15,7 @@ const KEYS = [
   "line",
   "scope",
   "sort",
+  "more",
   "theme",
 ] as const;
 
@@ -46,4 +47,18 @@ export function go(change: State): void {
 /** Notes a change that its caller shows, without a step in the history. */
 export function note(change: State): void {
   history.replaceState(null, "", href(change));
+}
+
+/** `sort` and `more` each have an entry for every table, as in `loops:Self,waits:For`. */
+export function entryOf(key: "sort" | "more", table: string): string | undefined {
+  const entries = current()[key]?.split(",") ?? [];
+  return entries.find((entry) => entry.startsWith(`${table}:`))?.slice(table.length + 1);
+}
+
+export function noteEntry(key: "sort" | "more", table: string, value: string): void {
+  const others =
+    current()
+      [key]?.split(",")
+      .filter((entry) => !entry.startsWith(`${table}:`)) ?? [];
+  note({ [key]: [...others, `${table}:${value}`].join(",") });
 }

@@ -52,6 +52,11 @@ export function hint(...children: Child[]): HTMLElement {
   return h("p", { class: "hint" }, children);
 }
 
+/** Says that a view shows something else than the switches ask for. */
+export function notice(text: string): HTMLElement {
+  return h("p", { class: "notice" }, text);
+}
+
 /** What a view without data shows: why, and the commands that would give some. */
 export function missing(reason: string, commands: string): HTMLElement {
   return h("div", { class: "missing" }, h("p", {}, reason), h("pre", {}, commands));

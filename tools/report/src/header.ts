@@ -2,10 +2,10 @@
 
 import { go, href, note } from "./address";
 import { fill, h, type Child } from "./dom";
-import { grouped } from "./format";
+import { counted, grouped } from "./format";
 import { showHelp, toggleTheme } from "./keyboard";
 import { hasPart } from "./parts";
-import type { Scene, Switch, View } from "./scene";
+import { hasChosenThread, type Scene, type Switch, type View } from "./scene";
 
 function select(
   id: Switch,
@@ -22,10 +22,14 @@ function select(
   return options.length > 1 && h("label", {}, label, h("select", { id, onchange }, items));
 }
 
-function switches(view: View, { index, slice, metric, thread, system }: Scene): Child {
+function switches(view: View, scene: Scene): Child {
+  const { index, slice, metric, thread, system } = scene;
   const has = (name: Switch) => view.switches.includes(name);
   const threads = index.threads.map(({ id, label }): [string, string] => [String(id), label]);
   return [
+    !has("thread") &&
+      hasChosenThread(scene) &&
+      h("span", { id: "all-threads", class: "alarm" }, "This view is of all threads"),
     has("metric") &&
       select(
         "metric",
@@ -56,9 +60,10 @@ export class Header {
     id: "search",
     type: "search",
     placeholder: "Search  /",
-    "aria-label": "Search, by regular expression",
+    "aria-label": "Search, by name or regular expression",
     spellcheck: "false",
   });
+  private readonly matches = h("span", { id: "matches", class: "faint", role: "status" });
   readonly element = h(
     "header",
     {},
@@ -69,6 +74,7 @@ export class Header {
       this.title,
       this.switches,
       this.search,
+      this.matches,
       h("button", { id: "theme", title: "Light or dark", onclick: toggleTheme }, "◐"),
       h("button", { title: "Keys", onclick: showHelp }, "?"),
     ),
@@ -99,6 +105,8 @@ export class Header {
     fill(this.title, subject.title);
     fill(this.switches, switches(shown, scene));
     this.search.hidden = !shown.switches.includes("search");
+    this.matches.hidden = scene.found === undefined;
+    fill(this.matches, scene.found ? counted(scene.found, "name") : "No match");
     if (document.activeElement !== this.search) this.search.value = scene.state.search ?? "";
     fill(
       this.tabs,

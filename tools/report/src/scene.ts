@@ -4,6 +4,7 @@ import { current, type State } from "./address";
 import type { Frame, Index, Metric, Slice } from "./data";
 import type { Child } from "./dom";
 import { hasPart, part } from "./parts";
+import { searchFor, type Search } from "./search";
 
 export interface Scene {
   index: Index;
@@ -15,7 +16,9 @@ export interface Scene {
   /** Where `metric` stands in the slice's `costs`. */
   column: number;
   /** Absent if nothing is sought. */
-  search?: (text: string) => boolean;
+  search?: Search;
+  /** How many different names it finds. */
+  found?: number;
 }
 
 export type Switch = "metric" | "thread" | "system" | "search";
@@ -29,18 +32,9 @@ export interface View {
   switches: Switch[];
   /** The part without which it can only say how to record one. */
   needs?: string;
+  /** The names that a search looks through, if not those of the slice's frames. */
+  names?(scene: Scene): string[] | undefined | Promise<string[] | undefined>;
   render(scene: Scene): Child | Promise<Child>;
-}
-
-/** C++ names are full of special characters, so a text also finds itself. */
-function searcher(text: string): (name: string) => boolean {
-  const literal = (name: string) => name.toLowerCase().includes(text.toLowerCase());
-  try {
-    const pattern = new RegExp(text, "i");
-    return (name) => pattern.test(name) || literal(name);
-  } catch {
-    return literal;
-  }
 }
 
 export function isSought(scene: Scene, ...frames: (Frame | undefined)[]): boolean {
@@ -55,9 +49,16 @@ export async function resolve(view: View): Promise<Scene> {
   const isThread = view.switches.includes("thread") && hasPart(`slice/${system}/${state.thread}`);
   const thread = isThread && state.thread ? state.thread : "all";
   const slice = await part<Slice>(`slice/${system}/${thread}`);
-  const names = slice.metrics.map((metric) => metric.name);
-  const column = names.indexOf(names.find((name) => name === state.metric) ?? index.metric);
-  const search =
-    state.search && view.switches.includes("search") ? searcher(state.search) : undefined;
-  return { index, state, system, thread, slice, column, metric: slice.metrics[column], search };
+  const metrics = slice.metrics.map((metric) => metric.name);
+  const column = metrics.indexOf(metrics.find((name) => name === state.metric) ?? index.metric);
+  const scene = { index, state, system, thread, slice, column, metric: slice.metrics[column] };
+  if (!state.search || !view.switches.includes("search")) return scene;
+  const names = (await view.names?.(scene)) ?? slice.frames.map(({ name }) => name);
+  const search = searchFor(state.search, names);
+  return { ...scene, search, found: new Set(names.filter(search)).size };
+}
+
+/** Whether the address chooses a thread, which a view may not heed. */
+export function hasChosenThread({ index, state }: Scene): boolean {
+  return index.threads.some(({ id }) => String(id) === state.thread);
 }

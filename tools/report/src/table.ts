@@ -1,6 +1,6 @@
 // A sortable table that makes elements only for the rows in use.
 
-import { current, note } from "./address";
+import { entryOf, noteEntry } from "./address";
 import { fill, h, type Child } from "./dom";
 import { grouped, quantity, share } from "./format";
 
@@ -70,10 +70,10 @@ export function table<Row>(
   if (rows.length === 0)
     return h("p", { class: "hint", id: options.id }, options.empty ?? "Nothing matches.");
   const columns = all.filter((column) => column !== false);
-  const [id, title, direction] = current().sort?.split(":") ?? [];
-  let order = columns.find((column) => column.title === (id === options.id ? title : options.sort));
-  let reversed = id === options.id && direction === "reversed";
-  let limit = options.limit ?? 100;
+  const [title, direction] = entryOf("sort", options.id)?.split(":") ?? [options.sort];
+  let order = columns.find((column) => column.title === title);
+  let reversed = direction === "reversed";
+  let limit = Math.max(options.limit ?? 100, Number(entryOf("more", options.id)) || 0);
 
   const isNumeric = (column: Column<Row>) => typeof column.value(rows[0]) === "number";
   const classOf = (column: Column<Row>) =>
@@ -88,7 +88,7 @@ export function table<Row>(
     const onclick = () => {
       reversed = column === order && !reversed;
       order = column;
-      note({ sort: `${options.id}:${column.title}${reversed ? ":reversed" : ""}` });
+      noteEntry("sort", options.id, `${column.title}${reversed ? ":reversed" : ""}`);
       draw();
     };
     return h("th", { class: classOf(column) }, h("button", { onclick }, column.title));
@@ -97,6 +97,7 @@ export function table<Row>(
   const more = h("button", { class: "more" });
   more.onclick = () => {
     limit = Math.max(4 * limit, 100);
+    noteEntry("more", options.id, String(limit));
     draw();
   };
 

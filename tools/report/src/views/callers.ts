@@ -2,6 +2,7 @@ import { figures, h, hint, link, section, type Child } from "../dom";
 import { baseName, grouped, quantity, share } from "../format";
 import { frameColumn, placeLink, prunedHint } from "../frames";
 import type { Scene, View } from "../scene";
+import { exactly } from "../search";
 import { costColumn, countColumn, table } from "../table";
 import { loopTable } from "./tables";
 
@@ -104,7 +105,8 @@ export const callers: View = {
         "p",
         { class: "facts" },
         placeLink(frame),
-        slice.tree && link({ view: "flame", search: frame.name }, "Find in the flame graph"),
+        slice.tree &&
+          link({ view: "flame", search: exactly(frame.name) }, "Find in the flame graph"),
       ),
       frame.fullName && h("p", { class: "signature", title: frame.fullName }, frame.fullName),
       figures([
@@ -124,7 +126,7 @@ export const callers: View = {
       ),
       siteTable(scene, row),
       hint(
-        "Shares are of this function's inclusive cost. The cost of a recursive call stays with the call that began the recursion.",
+        "Shares are of this function's inclusive cost. A recursive call is also part of the call that began the recursion, so they can add up to more than 100%.",
       ),
       slice.frames.some(({ owner }) => owner === row) &&
         section("Its loops", loopTable(scene, undefined, row)),

@@ -91,6 +91,12 @@ function bySize<Row>(rows: Row[], deltaOf: (row: Row) => Delta): Row[] {
   return rows.sort((a, b) => size(deltaOf(b)) - size(deltaOf(a)));
 }
 
+/** What is new or removed is no change in a metric of which it has nothing. */
+function isWorthListing(inclusive: Delta, self: Delta, presence: Presence): boolean {
+  const [before, after, significant] = inclusive;
+  return significant + self[2] > 0 || (presence !== Presence.Both && before !== after);
+}
+
 function unchanged(scene: Scene, { unit }: DiffMetric): string {
   if (scene.search) return "Nothing matches.";
   return unit === "nanoseconds"
@@ -167,7 +173,7 @@ export function moveList({ moves, moveCount, frames }: Diff): Child {
 export function functionChanges(scene: Scene, { frames }: Diff, metric: DiffMetric): Child {
   const rows = metric.functions.filter(
     ({ frame, self, inclusive, presence }) =>
-      (self[2] || inclusive[2] || presence !== Presence.Both) && isSought(scene, frames[frame]),
+      isWorthListing(inclusive, self, presence) && isSought(scene, frames[frame]),
   );
   type Row = (typeof rows)[number];
   return [
@@ -204,7 +210,7 @@ export function contextChanges(scene: Scene, diff: Diff, data: DiffTree, column:
   const rows = [...data.frame.keys()].filter(
     (row) =>
       data.frame[row] >= 0 &&
-      (inclusive(row)[2] || self(row)[2] || data.presence[row] !== Presence.Both) &&
+      isWorthListing(inclusive(row), self(row), data.presence[row]) &&
       isSought(scene, tree.frame(row)),
   );
   return table(

@@ -1,6 +1,6 @@
 import { go } from "../address";
 import { Presence, type Diff, type DiffTree } from "../data";
-import { choices, figures, h, legend, link, missing, type Child } from "../dom";
+import { choices, figures, h, legend, link, missing, notice, type Child } from "../dom";
 import { flameGraph, type Paint } from "../flamegraph";
 import { place, relative, signed, transition } from "../format";
 import { frameName, isScope, noContexts, prunedHint } from "../frames";
@@ -38,13 +38,18 @@ function differentialFlame(scene: Scene, diff: Diff, data: DiffTree, column: num
     const hatched = presence !== Presence.Both;
     const faded = !isSought(scene, tree.frame(row));
     if (!significant && !hatched) return { colour: theme("other"), faded };
+    const [selfBefore, selfAfter] = contextDelta(data, column, row, "self");
+    const change = Math.abs(after - before);
+    // A caller that only passes a change on is paler than where it arises.
+    const ownShare = Math.min(1, Math.abs(selfAfter - selfBefore) / change);
     const strength = hatched
       ? 1
-      : Math.abs(after - before) / Math.max(Math.abs(before), Math.abs(after));
+      : Math.min(1, (1.5 * change) / Math.max(Math.abs(before), Math.abs(after))) *
+        (0.2 + 0.8 * ownShare);
     const hue = theme(
       (hatched ? presence === Presence.New : after > before) ? "worse-fill" : "better-fill",
     );
-    return { colour: `rgb(${hue} / ${0.25 + 0.75 * Math.min(1, 1.5 * strength)})`, hatched, faded };
+    return { colour: `rgb(${hue} / ${0.25 + 0.75 * strength})`, hatched, faded };
   };
 
   const details = (row: number) => {
@@ -100,6 +105,8 @@ export const diff: View = {
   key: "d",
   switches: ["metric", "system", "search"],
   needs: "diff/*",
+  names: async ({ system }) =>
+    (await optionalPart<Diff>(`diff/${system}`))?.frames.map(({ name }) => name),
   async render(scene) {
     const data = await optionalPart<Diff>(`diff/${scene.system}`);
     if (!data)
@@ -132,6 +139,7 @@ export const diff: View = {
           ...Object.entries(TABLES).map(([by, label]): [string, { by: string }] => [label, { by }]),
         ]),
         totalChange(metric),
+        h("span", { id: "base", class: "faint" }, `The base is ${scene.index.base?.title}`),
         by === "flame" && scene.state.zoom && link({ zoom: "" }, "Zoom out"),
         by !== "function" && prunedHint(data.tree?.omitted ?? 0, "context"),
         by === "flame" &&
@@ -140,9 +148,11 @@ export const diff: View = {
             ["better", "less"],
             ["worse hatched", "new"],
             ["better hatched", "removed"],
-            ["other", "same"],
+            ["other", "same, or within the noise"],
           ]),
       ),
+      metric.name !== scene.metric.name &&
+        notice(`This compares ${metric.name}, as the base has no ${scene.metric.name}.`),
       content(),
     ];
   },

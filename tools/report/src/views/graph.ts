@@ -8,18 +8,23 @@ import { isSought, type Scene, type View } from "../scene";
 const SIZES = ["12", "24", "48", "96"];
 const CHARACTER_WIDTH = 7.3;
 
-/** The critical path, as far as there is room, and then the heaviest others. */
+/**
+ * A third of the room is for the functions with the most self cost. Then come the
+ * critical path, as far as there is room, and those with the most inclusive cost.
+ */
 function chooseNodes(
   { slice: { frames, flat, graph }, column }: Scene,
   count: number,
 ): Set<number> {
-  const { inclusive } = flat.costs[column];
-  const heaviest = [...frames.keys()]
-    .filter(
-      (row) => !isScope(frames[row]) && frames[row].kind !== "placeholder" && inclusive[row] !== 0,
-    )
-    .sort((a, b) => inclusive[b] - inclusive[a]);
-  return new Set([...new Set([...graph.costs[column].criticalPath, ...heaviest])].slice(0, count));
+  const { self, inclusive } = flat.costs[column];
+  const heaviest = (costs: number[]) =>
+    [...frames.keys()]
+      .filter((row) => !isScope(frames[row]) && frames[row].kind !== "placeholder" && costs[row])
+      .sort((a, b) => costs[b] - costs[a]);
+  const { criticalPath } = graph.costs[column];
+  const wanted = [...heaviest(self).slice(0, count / 3), ...criticalPath, ...heaviest(inclusive)];
+  const chosen = new Set([...new Set(wanted)].slice(0, count));
+  return new Set([...criticalPath.filter((row) => chosen.has(row)), ...chosen]);
 }
 
 /** Layout slows with edges: each node keeps its heaviest caller, and few more. */

@@ -79,7 +79,7 @@ export const memory: View = {
         "p",
         { class: "facts" },
         "As a flame graph:",
-        metrics.map(({ name }) => link({ view: "flame", metric: name }, name)),
+        metrics.map(({ name }) => link({ view: "flame", metric: name, thread: "" }, name)),
       ),
       section(
         "Still held at the end",

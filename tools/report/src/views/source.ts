@@ -1,5 +1,5 @@
 import type { Line, Listing, Source } from "../data";
-import { h, hint, link, missing, type Child } from "../dom";
+import { h, hint, link, missing, notice, type Child } from "../dom";
 import { baseName, counted, grouped, quantity, share } from "../format";
 import { countsLabel, frameLink } from "../frames";
 import { optionalPart } from "../parts";
@@ -159,6 +159,9 @@ export const source: View = {
       h(
         "div",
         {},
+        column >= 0 &&
+          names[column] !== scene.metric.name &&
+          notice(`Lines show ${names[column]}, as ${scene.metric.name} is not known by line.`),
         file
           ? listing(scene, data, file, column)
           : hint(`The page does not hold ${scene.state.file}.`),

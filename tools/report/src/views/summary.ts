@@ -88,11 +88,12 @@ function changes(scene: Scene, diff: Diff): Child {
       { class: "totals" },
       diff.metrics.filter(({ name }) => name !== "samples").map(totalChange),
     ),
+    scene.thread !== "all" && hint("The comparison is of all threads."),
     diff.tree && causeTable(scene, diff, metric, 5),
   );
 }
 
-function advice({ findings, frames }: Advice): Child {
+function advice(scene: Scene, { findings, frames }: Advice): Child {
   const shown = findings.slice(0, 4).map((finding) =>
     h(
       "div",
@@ -110,6 +111,8 @@ function advice({ findings, frames }: Advice): Child {
   );
   return section(
     "What to try",
+    (scene.thread !== "all" || scene.metric.name !== "cpu") &&
+      hint("Advice is about the CPU time of all threads."),
     shown,
     findings.length > shown.length && hint("`bough advise` has more."),
   );
@@ -141,7 +144,7 @@ export const summary: View = {
       h(
         "div",
         { class: "columns" },
-        h("div", {}, hotPath(scene), findings && advice(findings)),
+        h("div", {}, hotPath(scene), findings && advice(scene, findings)),
         h(
           "div",
           {},

@@ -89,6 +89,7 @@ export const tables: View = {
   title: "Tables",
   key: "3",
   switches: ["metric", "thread", "system", "search"],
+  names: ({ state, slice }) => (state.by === "module" ? slice.modules.name : undefined),
   render(scene) {
     const { by } = scene.state;
     const [chosen, content] =

@@ -26,7 +26,8 @@ function lane(life: Life, duration: number): HTMLElement {
 }
 
 function timeline({ index }: Scene, { lives, frames, contention }: Threads): Child {
-  const duration = Math.max(1, ...lives.map(({ end }) => end));
+  const duration = Math.max(...lives.map(({ end }) => end));
+  const hasCpu = lives.some(({ cpu }) => cpu > 0);
   const name = (life: Life) => {
     const label = [
       life.summed > 0 ? `${grouped(life.summed)} ended` : String(life.tid),
@@ -44,14 +45,15 @@ function timeline({ index }: Scene, { lives, frames, contention }: Threads): Chi
     lives,
     [
       { title: "Thread", value: (life) => String(life.tid), cell: name },
-      countColumn("CPU", (life) => life.cpu, "nanoseconds"),
-      {
-        title: "Busy",
-        value: (life) => life.utilisation,
-        cell: (life) => share(life.utilisation, 1),
-      },
+      hasCpu && countColumn("CPU", (life) => life.cpu, "nanoseconds"),
+      hasCpu &&
+        duration > 0 && {
+          title: "Busy",
+          value: (life) => life.utilisation,
+          cell: (life) => share(life.utilisation, 1),
+        },
       contention !== undefined && countColumn("Waited", (life) => life.waited, "nanoseconds"),
-      {
+      duration > 0 && {
         title: `From 0 to ${time(duration)}`,
         wide: true,
         value: (life) => life.start,
@@ -116,6 +118,8 @@ export const threads: View = {
             ["better", "waits for something else"],
           ]),
       ),
+      data.lives.every(({ end }) => end === 0) &&
+        hint("This profile does not say when its threads ran."),
       timeline(scene, data),
       data.contention
         ? waits(data.contention)
