@@ -111,11 +111,20 @@ Fit fitCurve(Series sizes, Series values) {
   for (double value : values)
     scale.push_back(std::max(std::abs(value), least));
 
+  // Work that sets in only at the last few sizes bends like a high power,
+  // though it may have run just once. So few points can show no more than a
+  // line.
+  const std::size_t zeros = std::ranges::count(values, 0.0);
+  const bool setsInLate =
+      2 * zeros >= values.size() && values.size() - zeros < 3;
+
   using enum Complexity;
   std::vector<std::pair<Complexity, double>> plainestFirst;
   double best = INFINITY;
   for (Complexity complexity : {Constant, Linear, Quadratic, Cubic, Logarithmic,
                                 Linearithmic, Exponential}) {
+    if (setsInLate && complexity != Constant && complexity != Linear)
+      continue;
     double error = errorOf(complexity, sizes, values, scale);
     plainestFirst.emplace_back(complexity, error);
     best = std::min(best, error);

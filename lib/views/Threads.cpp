@@ -3,6 +3,7 @@
 #include "bough/Traversal.h"
 #include "model/Interval.h"
 #include "sidedata/Locks.h"
+#include "sidedata/Sharing.h"
 #include "views/Asking.h"
 #include "views/CpuTime.h"
 #include "views/Json.h"
@@ -43,14 +44,15 @@ Threads::Row lifeOf(const Profile &profile, ThreadId id) {
 }
 
 void findRoutines(const Profile &profile, Lives &lives) {
-  const auto sizeOf = [&](ContextId root) {
-    return root ? profile.subtreeEnd(root).index - root.index : 0;
+  // Global constructors and destructors are roots too, but mostly small ones.
+  const auto rankOf = [&](ContextId root) {
+    return std::pair(profile.frame(root).name == "main",
+                     profile.subtreeEnd(root).index - root.index);
   };
-  // Constructors are roots too, but small ones.
   for (ContextId root : Children(profile, Root))
     if (ThreadId id = profile.thread(root);
         id && profile.frame(root).kind == FrameKind::Function &&
-        sizeOf(root) > sizeOf(lives[id].routine))
+        (!lives[id].routine || rankOf(root) > rankOf(lives[id].routine)))
       lives[id].routine = root;
 }
 
@@ -89,6 +91,14 @@ void addPastWaits(const Profile &profile, Lives &lives) {
     std::ranges::sort(life.waits, {}, &Threads::Wait::start);
 }
 
+void addNumbers(const Profile &profile, Lives &lives) {
+  for (const auto &[context, cpu, nanos] :
+       side::read<side::ThreadCpu>(profile.attachments()))
+    if (ThreadId id = profile.thread(context);
+        id && profile.threads()[id].summedThreads == 0)
+      lives[id].number = cpu.flow.reader;
+}
+
 } // namespace
 
 Threads threads(const Profile &profile, const Selection &selection) {
@@ -96,8 +106,9 @@ Threads threads(const Profile &profile, const Selection &selection) {
   unsplit.split.reset();
   const View part = select(profile, unsplit, {.threads = true});
   // Both have the same threads and metrics, under the same ids.
-  Threads view{{joinThreadParts(filter(profile, {.thread = selection.thread})),
-                part.metric, part.total}};
+  Threads view{
+      {joinThreadParts(filter(sumTags(profile), {.thread = selection.thread})),
+       part.metric, part.total}};
   Profile &whole = view.profile;
   if (whole.threads().empty())
     throw Error("the profile does not keep threads apart");
@@ -115,6 +126,7 @@ Threads threads(const Profile &profile, const Selection &selection) {
   splitCpuTime(whole, lives);
   addWaited(part.profile, lives);
   addPastWaits(whole, lives);
+  addNumbers(whole, lives);
   for (Threads::Row &life : lives)
     if (!life.ended || life.end >= intervalStart(runOf(whole, life.thread)))
       view.rows.push_back(std::move(life));
@@ -130,6 +142,8 @@ void writeJson(std::ostream &out, const Threads &view, Spelling spelling) {
       json.field("pid", thread.pid);
       json.field("tid", thread.tid);
       json.field("name", thread.name);
+      if (life.number)
+        json.field("number", *life.number);
       if (life.routine)
         json.field("routine", json.names[life.routine]);
       if (life.creator != 0)

@@ -1,4 +1,4 @@
-// Opens reports in headless Chromium, which may neither complain nor ask for anything.
+// Opens reports in a headless browser, which may neither complain nor ask for anything.
 
 import assert from "node:assert/strict";
 import { existsSync } from "node:fs";
@@ -8,15 +8,20 @@ import { pathToFileURL } from "node:url";
 
 const require = createRequire(new URL("../../tools/report/package.json", import.meta.url));
 
-export function launch() {
-  const candidates = process.env.PATH.split(delimiter).map((folder) => join(folder, "chromium"));
-  const executablePath = process.env.CHROMIUM ?? candidates.find(existsSync);
-  assert.ok(executablePath, "put chromium on the PATH, or set CHROMIUM");
-  return require("playwright-core").chromium.launch({
-    executablePath,
-    args: ["--disable-gpu", "--disable-quic"],
-    timeout: 300_000,
-  });
+const BROWSERS = {
+  chromium: { programs: ["chromium"], args: ["--disable-gpu", "--disable-quic"] },
+  // This channel drives an ordinary Firefox, and not Playwright's own build.
+  firefox: { programs: ["firefox-esr", "firefox"], channel: "moz-firefox" },
+};
+
+export function launch(name = "chromium") {
+  const { programs, ...options } = BROWSERS[name];
+  const variable = name.toUpperCase();
+  const folders = process.env.PATH.split(delimiter);
+  const candidates = programs.flatMap((program) => folders.map((folder) => join(folder, program)));
+  const executablePath = process.env[variable] ?? candidates.find(existsSync);
+  assert.ok(executablePath, `put ${name} on the PATH, or set ${variable}`);
+  return require("playwright-core")[name].launch({ ...options, executablePath, timeout: 300_000 });
 }
 
 export class Report {
@@ -86,6 +91,19 @@ export class Report {
 
   select(id, option) {
     return this.navigate(() => this.page.selectOption(`#${id}`, option));
+  }
+
+  back() {
+    return this.navigate(() => this.page.evaluate(() => history.back()));
+  }
+
+  async reload() {
+    await this.page.reload();
+    await this.settle();
+  }
+
+  texts(selector) {
+    return this.page.locator(selector).allTextContents();
   }
 
   text(selector) {

@@ -14,8 +14,14 @@ function run(program, words) {
   return execFileSync(program, words, options);
 }
 
+/** What a command prints. `check` may also fail its inputs, with the status 1. */
 export function bough(...words) {
-  return run("bough", words);
+  try {
+    return run("bough", words);
+  } catch (error) {
+    if (words[0] === "check" && error.status === 1) return error.stdout;
+    throw error;
+  }
 }
 
 export function json(...words) {

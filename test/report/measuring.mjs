@@ -52,11 +52,14 @@ export default function (open) {
   it("puts threads on a timeline, with their waits", async () => {
     await page.tab("Threads");
     sameRows(
-      (await page.rows("timeline")).map((it) => [Number(it.Thread), it.CPU, it.Waited]),
+      (await page.rows("timeline")).map((it) => [parseInt(it.Thread), it.CPU, it.Waited]),
       ask("threads").threads.map((it) => [it.tid, it.cpu, it.waited]),
     );
     sameRows(
-      (await page.rows("waits")).map((it) => [it.Waited, it.Waits]),
+      [...(await page.rows("locks")), ...(await page.rows("waits"))].map((it) => [
+        it.Waited,
+        it.Waits,
+      ]),
       ask("locks").locks.map((it) => [it.waited, it.waits]),
     );
     await page.click("#timeline tr:last-child a");
@@ -64,7 +67,7 @@ export default function (open) {
   });
 
   it("shows what allocates and what leaks", async () => {
-    await page.tab("Memory");
+    await page.visit("#view=memory");
     sameRows(
       (await page.rows("leaks")).map((it) => [it.Held, it.Blocks]),
       ask("leaks").leaks.map((it) => [it.bytes, it.blocks]),

@@ -25,10 +25,19 @@ export default function (open) {
     const { pattern, pipeline } = json("patterns", "stages.bough");
     sameRows(await drawn(), cellsOf(matrix));
     assert.match((await page.figures("#traffic")).pattern, RegExp(`^${pattern}`));
+    const numbered = json("threads", "stages.bough").threads;
+    const nameOf = (number) => {
+      const { tid, name, routine } = numbered.find((it) => it.number === number);
+      return `#${number} ${tid} ${name}: ${routine}`;
+    };
     assert.deepEqual(
-      await page.page.locator(".stage span").allTextContents(),
-      pipeline.stages.map(({ threads }) => threads.join(", ")),
+      await page.texts(".stage .threads"),
+      pipeline.stages.map(({ threads }) => threads.map(nameOf).join(", ")),
     );
+    await page.click(".stage a >> nth=-1");
+    const last = pipeline.stages.at(-1).threads.at(-1);
+    assert.equal(await page.text("#thread option:checked"), nameOf(last));
+    await page.back();
 
     for (const loop of contexts.filter(({ kind }) => kind === "loop")) {
       await page.click(`#scopes a:has-text("${loop.name}")`);
@@ -48,7 +57,10 @@ export default function (open) {
       await page.page.locator("#evidence").textContent(),
       json("patterns", "total.bough").evidence,
     );
-    assert.deepEqual(await page.page.locator(".stage span").allTextContents(), [..."1234"]);
+    assert.deepEqual(
+      (await page.texts(".stage .threads")).map((it) => it[1]),
+      [..."1234"],
+    );
     await page.close();
   });
 

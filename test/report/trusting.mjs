@@ -2,7 +2,8 @@
 
 import assert from "node:assert/strict";
 import { it } from "node:test";
-import { bough, build, report, write } from "./commands.mjs";
+import { bough, build, json, report, write } from "./commands.mjs";
+import { sameRows } from "./expect.mjs";
 
 export default function (open) {
   it("finds a name as it is written, and says how many it finds", async () => {
@@ -44,12 +45,32 @@ export default function (open) {
     await page.close();
   });
 
-  it("says when a view is not of the chosen thread", async () => {
-    const page = await open(report("old.bough"), "#view=tables");
-    await page.select("thread", { index: 2 });
-    assert.equal(await page.page.locator("#all-threads").count(), 0);
-    await page.tab("Source");
-    assert.equal(await page.text("#all-threads"), "This view is of all threads");
+  it("says so where the callers of a recursive function overlap", async () => {
+    const file = write("mutual.folded", "main;even;odd;even;leaf 40\nmain;even 60\n");
+    const page = await open(report(file), "#view=callers&function=even");
+    const [even] = json("callers", "even", file).functions;
+    sameRows(
+      (await page.rows("callers")).map((it) => [it.Function, it.Inclusive]),
+      even.callers.map((it) => [it.name, it.inclusive]),
+    );
+    assert.match(await page.text("#callers ~ .notice"), /more than 100%.*recursive/);
+    await page.visit("#view=callers&function=leaf");
+    assert.deepEqual(await page.texts(".notice"), []);
+    await page.close();
+  });
+
+  it("colours the cause of a change more strongly than its callers", async () => {
+    const stacks = (weight) => `main;middle;cause ${weight}\n`;
+    const [before, after] = [write("less.folded", stacks(100)), write("more.folded", stacks(300))];
+    const page = await open(report("--base", before, after), "#view=diff");
+    // The opacity of each pixel of a column near the right edge, from the top.
+    const opacities = await page.page.locator("canvas").evaluate((canvas) => {
+      const { data } = canvas.getContext("2d").getImageData(canvas.width - 40, 0, 1, canvas.height);
+      return [...data].filter((_, i) => i % 4 === 3);
+    });
+    const [caller, cause] = [2, 3].map((depth) => opacities[21 * depth + 10]);
+    assert.ok(cause > 2 * caller && caller > 0, `${cause} and ${caller}`);
+    assert.match(await page.text(".legend"), /same, or within the noise/);
     await page.close();
   });
 
@@ -57,7 +78,7 @@ export default function (open) {
     const base = write("base.folded", "main;gone 5\n");
     const page = await open(report("--base", base, "old.bough"), "#view=diff&metric=iterations");
     assert.match(await page.text("#base"), /^The base is \S/);
-    assert.match(await page.text("main .notice"), /as the base has no iterations/);
+    assert.match(await page.text("main .notice"), /do not both have iterations/);
     await page.choose("Contexts");
     const rows = await page.rows("changed-contexts");
     assert.ok(rows.length > 0 && rows.every((row) => row.Before || row.After));
@@ -68,7 +89,14 @@ export default function (open) {
     build("Inputs/stuck.c", "stuck");
     bough("record", "--with", "locks", "-o", "stuck.bough", "./stuck");
     const page = await open(report("stuck.bough"), "#view=threads");
-    assert.equal(await page.page.locator("tr:has-text('wait_at_gate') .lane .worse").count(), 1);
+    assert.equal(
+      await page.page.locator("#timeline tr:has-text('wait_at_gate') .lane .worse").count(),
+      1,
+    );
+    const [blocked] = json("locks", "stuck.bough").waiting;
+    const [thread, holder] = await page.texts("#waiting .thread");
+    assert.equal(thread, `${blocked.tid} stuck: wait_at_gate`);
+    assert.equal(holder, `${blocked.holder} stuck: main`);
     await page.close();
   });
 
@@ -78,14 +106,6 @@ export default function (open) {
     const page = await open(report(write("timeless.txt", sample(7) + sample(8))), "#view=threads");
     assert.deepEqual(await page.page.locator("#timeline th").allTextContents(), ["Thread"]);
     assert.match(await page.text("main"), /does not say when its threads ran/);
-    await page.close();
-  });
-
-  it("gives names room on a narrow screen", async () => {
-    const viewport = { width: 400, height: 700 };
-    const page = await open(report("old.bough"), "#view=tables", { viewport });
-    const { width } = await page.page.locator("#functions td.wide").first().boundingBox();
-    assert.ok(width >= 240, `${width} pixels`);
     await page.close();
   });
 }

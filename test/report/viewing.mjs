@@ -7,7 +7,7 @@ import { sameRows } from "./expect.mjs";
 
 const ask = (...words) => json(...words, "old.bough");
 
-export default function (open) {
+export default function (open, browser) {
   let file, page;
   before(async () => (page = await open((file = report("old.bough")))));
   after(() => page.close());
@@ -108,7 +108,7 @@ export default function (open) {
         (await page.rows(side)).map((it) => [it.Function, it.Inclusive, it.Calls]),
         checkout[side].map((it) => [it.name, it.inclusive, it.calls]),
       );
-    await page.navigate(() => page.page.goBack());
+    await page.back();
     assert.equal(await page.text("h1"), "price");
   });
 
@@ -123,6 +123,36 @@ export default function (open) {
         .filter((it) => it.Inclusive)
         .map((it) => [it.Context.replace(/^▾/, ""), it.Inclusive]),
       contexts.filter((it) => it.inclusive).map((it) => [it.name, it.inclusive]),
+    );
+  });
+
+  it("gives each function its own self cost in the bottom-up tree", async () => {
+    await page.visit("#view=tree&order=bottom-up&metric=calls");
+    const outermost = await page.rows("contexts");
+    sameRows(
+      outermost.filter((it) => it.Self).map((it) => [it.Context.replace(/^▸/, ""), it.Self]),
+      ask("top", "--metric", "calls")
+        .functions.filter((it) => it.self)
+        .map((it) => [it.name, it.self]),
+    );
+    await page.page.click("#contexts tbody td");
+    const [heaviest, caller] = await page.rows("contexts");
+    assert.deepEqual([heaviest.Self, caller.Self], [heaviest.Inclusive, 0]);
+  });
+
+  it("has the figures of the tree in the flame graph", async () => {
+    await page.visit("#view=flame&metric=iterations");
+    const { contexts } = ask("tree", "--metric", "iterations");
+    const number = (text) => Number(text.split(" ")[0].replaceAll(",", ""));
+    const shown = [];
+    for (let row = 1; row <= contexts.length; row++) {
+      await page.visit(`#view=flame&metric=iterations&zoom=${row}`);
+      const { "iterations within": iterations, self } = await page.figures("#details");
+      shown.push([await page.text("#details .name"), number(iterations), number(self)]);
+    }
+    sameRows(
+      shown.filter(([name, inclusive]) => inclusive && name !== "all"),
+      contexts.filter((it) => it.inclusive).map((it) => [it.name, it.inclusive, it.self]),
     );
   });
 
@@ -169,11 +199,19 @@ export default function (open) {
       path.map((id) => functions.find((it) => it.id === id).name),
     );
     assert.equal(await page.page.locator(".edge.critical").count(), path.length - 1);
+    const total = ask("top", "--metric", "calls").total;
+    const percent = (value) => `${((100 * value) / total).toFixed(1)}%`;
+    const shares = await page.texts(".node .small");
+    for (const [i, name] of (await page.texts(".node title")).entries()) {
+      const { self, inclusive } = functions.find((it) => it.name === name);
+      assert.equal(shares[i], `${percent(inclusive)} · self ${percent(self)}`, name);
+    }
     await page.click(".node:has-text('depth')");
     assert.equal(await page.text("h1"), "depth");
   });
 
-  it("follows the system's theme until told otherwise", async () => {
+  const skip = browser === "firefox" && "Playwright cannot set Firefox's colour scheme";
+  it("follows the system's theme until told otherwise", { skip }, async () => {
     const dark = await open(file, "", { colorScheme: "dark" });
     const background = () =>
       dark.page.evaluate(() => getComputedStyle(document.body).backgroundColor);
@@ -184,9 +222,18 @@ export default function (open) {
   });
 
   it("survives an address that names nothing", async () => {
-    for (const view of ["summary", "flame", "tree", "callers", "graph", "tables", "none"]) {
+    for (const view of [
+      "summary",
+      "flame",
+      "tree",
+      "callers",
+      "graph",
+      "tables",
+      "threads",
+      "none",
+    ]) {
       await page.visit(
-        `#view=${view}&metric=x&thread=99&system=x&zoom=1e9&function=x&search=(&by=x`,
+        `#view=${view}&metric=x&thread=99&system=x&tag=x&zoom=1e9&open=x.-1.1e9-x&scroll=x&lock=x&function=x&search=(&by=x`,
       );
       assert.notEqual(await page.text("main"), "");
     }

@@ -237,5 +237,14 @@ TEST(Growth, TellsTheComplexitiesApart) {
             "exponential");
 }
 
+TEST(Growth, SeesNoPowerInWorkThatSetsInLate) {
+  const std::vector<double> sizes{100, 200, 300, 400};
+  for (const std::vector<double> &values :
+       {std::vector<double>{0, 0, 0, 1}, {0, 0, 2, 4}})
+    EXPECT_LE(fitCurve(sizes, values).complexity, Complexity::Linear);
+  EXPECT_EQ(fitCurve(sizes, std::vector<double>{0, 3, 8, 15}).complexity,
+            Complexity::Quadratic);
+}
+
 } // namespace
 } // namespace bough::test

@@ -9,6 +9,7 @@
 #include <algorithm>
 #include <fmt/format.h>
 #include <iostream>
+#include <utility>
 
 namespace bough::cli {
 namespace {
@@ -101,17 +102,24 @@ class Report : public Command {
       return selection.apply(whole, SystemFrames::Collapse);
     };
     Profile profile = Sources.load(/*keepThreads=*/true);
-    if (!selection.needsTags())
-      profile = sumTags(profile);
+    std::optional<Profile> tagged;
+    if (!selection.needsTags() && !tagsOf(profile).empty())
+      tagged = std::exchange(profile, sumTags(profile));
     Profile selected = partOf(profile);
     report::Request request{
         .subject = describe(profile, selected, ""),
+        .tagged = tagged,
         .selection = selection,
         .metric = selected.metrics()[selection.metricIn(selected)].name,
         .source = !NoSource};
     if (!Base.empty()) {
       Profile base = load(Base, {.keepTags = selection.needsTags()});
       request.base = describe(base, partOf(base), Base + ": ");
+      // Like `bough diff`, a comparison begins with the metric that is exact.
+      if (const std::string &cost = metrics::Cost.name;
+          selection.metric.empty() && base.findMetric(cost) &&
+          selected.findMetric(cost))
+        request.metric = cost;
     }
     addGrowth(request);
 

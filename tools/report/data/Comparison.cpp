@@ -11,14 +11,7 @@ namespace {
 
 constexpr const char *CauseKinds[] = {"self", "executed", "spread", "new",
                                       "removed"};
-
-void writeDelta(JsonWriter &json, std::string_view name, const Delta &delta) {
-  json.key(name).array([&] {
-    json.value(delta.before);
-    json.value(delta.after);
-    json.value(int(delta.isSignificant()));
-  });
-}
+constexpr const char *Reasons[] = {"code", "iterations", "calls", "inside"};
 
 template <typename Figure>
 Column<ContextId, Value> project(const Column<ContextId, Delta> &deltas,
@@ -134,6 +127,8 @@ private:
                    const Outline &outline) {
     const views::Difference found =
         views::diff(Difference, metric, {.causes = MostFindings});
+    if (found.explanation)
+      writePlaces(json, *found.explanation, Frames);
     json.field("causeCount", found.causeCount);
     json.objects("causes", found.causes, [&](const Cause &cause) {
       json.field("kind", CauseKinds[static_cast<int>(cause.kind)]);
@@ -151,6 +146,32 @@ private:
 };
 
 } // namespace
+
+void writeDelta(JsonWriter &json, std::string_view name, const Delta &delta) {
+  json.key(name).array([&] {
+    json.value(delta.before);
+    json.value(delta.after);
+    json.value(int(delta.isSignificant()));
+  });
+}
+
+void writePlaces(JsonWriter &json, const Explanation &explanation,
+                 FrameTable &frames) {
+  std::vector<Place> places;
+  for (const std::vector<Place> *side :
+       {&explanation.dearer, &explanation.cheaper})
+    std::ranges::copy(firstFindings(*side), std::back_inserter(places));
+  json.field("placeCount",
+             explanation.dearer.size() + explanation.cheaper.size());
+  json.objects("places", places, [&](const Place &place) {
+    frames.writePath(json, "path", place.context);
+    json.field("presence", static_cast<int>(place.presence));
+    json.field("change", place.change);
+    json.field("reason", Reasons[static_cast<int>(place.reason)]);
+    json.field("callee", frames.row(place.callee));
+    writeDelta(json, "count", place.count);
+  });
+}
 
 void writeDiff(JsonWriter &json, const Diff &diff, const Room &room) {
   Comparison(diff, room).write(json);

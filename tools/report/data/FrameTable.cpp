@@ -4,7 +4,7 @@
 
 namespace bough::report {
 
-constexpr std::size_t LongestPath = 64;
+constexpr std::size_t LongestPath = 256;
 /// Templates can make a name longer than a screen.
 constexpr std::size_t LongestName = 600;
 constexpr const char *FrameKinds[] = {"function", "loop", "region", "library",
@@ -24,7 +24,7 @@ int FrameTable::row(FrameId frame) {
 void FrameTable::writePath(JsonWriter &json, std::string_view name,
                            ContextId context) {
   std::vector<int> path;
-  for (; context != Root && path.size() < LongestPath;
+  for (; context && context != Root && path.size() < LongestPath;
        context = Source.parent(context))
     path.push_back(row(Source.frameId(context)));
   json.list(name, std::vector(path.rbegin(), path.rend()));

@@ -2,6 +2,7 @@
 
 #include "Ranking.h"
 #include "bough/views/Annotate.h"
+#include "bough/views/CallSites.h"
 #include "support/SourceFile.h"
 
 #include <sys/stat.h>
@@ -27,7 +28,7 @@ struct Listing {
 
 class Listings {
 public:
-  explicit Listings(const Profile &profile) : Tree(profile) {
+  Listings(const Profile &profile, const Mentions &mentions) : Tree(profile) {
     for (const LocatedValue &row : profile.locatedValues())
       if (profile.locations()[row.location].line != 0)
         Metrics.insert(row.metric);
@@ -37,6 +38,14 @@ public:
       if (frame.line != 0 && !frame.system &&
           !(frame.owner && profile.frames()[frame.owner].system))
         Files[frame.file].lines[frame.line];
+    for (const auto &[edge, sites] :
+         views::callSites(profile, profile.defaultMetric()))
+      for (const views::CallSite &site : sites)
+        if (site.line != 0 && Files.contains(site.file))
+          Files[site.file].lines[site.line];
+    for (const auto &[file, line] : mentions)
+      if (line != 0)
+        Files[file].lines[line];
   }
 
   void addTo(Parts &parts) const {
@@ -67,6 +76,12 @@ public:
       });
       json.objects("files", shown, [&](const auto &entry) {
         writeFile(json, *entry.first, entry.second);
+      });
+    });
+    parts.add("lines", [&](JsonWriter &json) {
+      json.objects("files", shown, [&](const auto &entry) {
+        json.field("path", entry.first->first);
+        writeRanges(json, entry.second);
       });
     });
   }
@@ -103,6 +118,19 @@ private:
            next <= std::min(text.size(), number + After); ++next)
         bytes += (excerpt[next] = text[next - 1].substr(0, LongestLine)).size();
     return excerpt;
+  }
+
+  /// Writes the first and last number of each run of lines.
+  static void writeRanges(JsonWriter &json, const Excerpt &excerpt) {
+    std::vector<std::uint32_t> first, last;
+    for (const auto &[number, text] : excerpt) {
+      if (!excerpt.contains(number - 1))
+        first.push_back(number);
+      if (!excerpt.contains(number + 1))
+        last.push_back(number);
+    }
+    json.list("first", first);
+    json.list("last", last);
   }
 
   bool isNewerThanRun(const std::string &path) const {
@@ -147,8 +175,9 @@ private:
 
 } // namespace
 
-void addListings(Parts &parts, const Profile &profile) {
-  Listings(profile).addTo(parts);
+void addListings(Parts &parts, const Profile &profile,
+                 const Mentions &mentions) {
+  Listings(profile, mentions).addTo(parts);
 }
 
 } // namespace bough::report

@@ -1,23 +1,19 @@
-// The parts of the measurements that are off by default.
+// The parts that list findings: leaks and advice.
 
 #ifndef BOUGH_REPORT_MEASURES_H
 #define BOUGH_REPORT_MEASURES_H
 
-#include "Parts.h"
-#include "bough/Profile.h"
+#include "Listings.h"
 
 namespace bough::report {
 
-/// `threads`: each thread's life, and what was waited for. `profile` has its
-/// threads, and is not yet filtered.
-void addThreads(Parts &parts, const Profile &profile,
-                const views::Selection &selection);
+/// Adds the part `memory/NAME`, if memory was measured: what is still held, by
+/// context. `summed` has been filtered, and has no threads.
+void addMemory(Parts &parts, const std::string &name, const Profile &summed);
 
-/// `memory`: what is still held, by context, if memory was measured.
-void addMemory(Parts &parts, const Profile &summed);
-
-/// `advice`: what to try, if there is anything.
-void addAdvice(Parts &parts, const Profile &summed);
+/// Adds the part `advice`, if there is any. `profile` is not yet filtered.
+void addAdvice(Parts &parts, const Profile &profile,
+               const views::Selection &selection, Mentions &mentions);
 
 } // namespace bough::report
 

@@ -49,8 +49,8 @@ private:
 inline constexpr std::size_t MostFindings = 200;
 
 template <typename Range>
-auto firstFindings(const Range &all) {
-  return std::span(all).first(std::min(all.size(), MostFindings));
+auto firstFindings(const Range &all, std::size_t most = MostFindings) {
+  return std::span(all).first(std::min(all.size(), most));
 }
 
 /// How many rows of each kind one part may hold.

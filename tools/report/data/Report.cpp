@@ -1,12 +1,15 @@
 #include "Report.h"
 
 #include "Comparison.h"
+#include "Gate.h"
 #include "Listings.h"
 #include "Measures.h"
 #include "Sharing.h"
 #include "Slice.h"
-#include "bough/Builder.h"
+#include "Threads.h"
 #include "bough/Merge.h"
+#include "bough/Traversal.h"
+#include "bough/views/Advice.h"
 #include "bough/views/Diff.h"
 
 #include <fmt/format.h>
@@ -16,8 +19,8 @@ namespace {
 
 /// The page as a whole is to stay under 10 MB.
 constexpr std::size_t MostBytes = 9'000'000;
-/// Each thread that the page can switch to costs a slice of its own.
-constexpr std::size_t MostThreads = 32;
+/// Each thread or tag that the page can switch to costs a slice of its own.
+constexpr std::size_t MostThreads = 32, MostTags = 32;
 
 const char *nameOf(SystemFrames system) {
   if (system == SystemFrames::Show)
@@ -25,41 +28,24 @@ const char *nameOf(SystemFrames system) {
   return system == SystemFrames::Hide ? "hide" : "collapse";
 }
 
-std::string labelOf(const Thread &thread) {
-  std::string who = thread.summedThreads > 0
-                        ? fmt::format("{} ended threads", thread.summedThreads)
-                        : std::to_string(thread.tid);
-  return thread.name.empty() ? who : fmt::format("{} {}", who, thread.name);
-}
+/// The heaviest of `tags`, in their order.
+std::vector<std::string> heaviestTags(const Profile &tagged,
+                                      const std::vector<std::string> &tags) {
+  const Column<ContextId, Value> cost =
+      tagged.inclusive(tagged.defaultMetric());
+  std::map<std::string, Value> sums;
+  for (ContextId root : Children(tagged, Root))
+    sums[tagged.frame(root).name] += cost[root];
 
-/// The contexts of one thread with their values, which is all that a slice
-/// shows. The id of a thread does not tell it from those of other runs, so no
-/// filter would do.
-Profile onlyThread(const Profile &profile, ThreadId thread) {
-  Builder builder;
-  builder.metadata() = profile.metadata();
-  if (!profile.hasContexts())
-    builder.setGraphOnly();
-  for (MetricId metric : profile.metrics().ids())
-    builder.describe(builder.metric(profile.metrics()[metric]),
-                     profile.description(metric));
-  // Metrics and frames keep their ids, as they are added in order.
-  for (const Frame &frame : profile.frames())
-    builder.frame(frame);
-
-  Column<ContextId, ContextId> copies(profile.size());
-  copies[Root] = Root;
-  for (ContextId context : profile.contexts())
-    if (profile.thread(context) == thread) {
-      copies[context] = builder.child(copies[profile.parent(context)],
-                                      profile.frameId(context));
-      for (MetricId metric : profile.metrics().ids())
-        builder.add(copies[context], metric, profile.self(metric)[context]);
-    }
-  for (const auto &[caller, callee, metric, value] : profile.crossCalls())
-    if (copies[caller] && copies[callee])
-      builder.addCrossCall(copies[caller], copies[callee], metric, value);
-  return std::move(builder).finish();
+  using TagId = Id<struct TagTag>;
+  Ranking<TagId> ranking(tags.size());
+  for (std::size_t tag = 0; tag < tags.size(); ++tag)
+    ranking.claim(TagId(tag),
+                  shareOf(sums["[tag " + tags[tag] + ']'], cost[Root]));
+  std::vector<std::string> heaviest;
+  for (TagId tag : ranking.heaviest(MostTags))
+    heaviest.push_back(tags[tag.index]);
+  return heaviest;
 }
 
 void writeSubject(JsonWriter &json, const Subject &subject) {
@@ -88,6 +74,11 @@ public:
     else
       Systems = {System};
     chooseThreads();
+    if (request.tagged) {
+      const std::vector<std::string> tags = tagsOf(*request.tagged);
+      TagCount = tags.size();
+      Tags = heaviestTags(*request.tagged, tags);
+    }
     addFixedParts();
   }
 
@@ -102,8 +93,10 @@ public:
   }
 
 private:
+  /// The user's filters. The metric is left to each view.
   views::Selection selectionWith(SystemFrames system) const {
     views::Selection selection = Wanted.selection;
+    selection.metric.clear();
     selection.system = system;
     return selection;
   }
@@ -130,13 +123,17 @@ private:
   void addFixedParts() {
     Fixed.add("index", [&](JsonWriter &json) { writeIndex(json); });
     Profile summed = sumThreads(Shown);
-    addAdvice(Fixed, summed);
+    Mentions mentions;
+    addAdvice(Fixed, Wanted.subject.profile,
+              selectionWith(views::Advice::UsualSystem), mentions);
     if (!Shown.threads().empty())
-      addThreads(Fixed, Wanted.subject.profile, selectionWith(System));
-    addMemory(Fixed, summed);
-    addSharing(Fixed, summed);
+      addThreads(Fixed, Wanted.subject.profile, selectionWith(System), Threads);
+    addSharing(Fixed, summed, mentions);
     if (Wanted.source)
-      addListings(Fixed, summed);
+      addListings(Fixed, summed, mentions);
+    if (Wanted.base)
+      addGate(Fixed, Wanted.base->profile, Wanted.subject.profile,
+              selectionWith(SystemFrames::Collapse));
     if (Wanted.growth)
       Fixed.add("growth", [&](JsonWriter &json) {
         json.field("parameter", Wanted.parameter);
@@ -152,33 +149,62 @@ private:
     json.field("system", nameOf(System));
     writeColumn(json, "systems", Systems, nameOf);
     json.field("threadCount", Shown.threads().size());
-    json.objects("threads", Threads, [&](ThreadId thread) {
-      json.field("id", thread.index);
-      json.field("label", labelOf(Shown.threads()[thread]));
+    writeColumn(json, "threads", Threads, &ThreadId::index);
+    json.field("tagCount", TagCount);
+    json.list("tags", Tags);
+  }
+
+  /// Adds the parts of all the work, of each thread's and of each tag's.
+  void addSlices(Parts &parts, SystemFrames system, const Room &room) const {
+    auto add = [&](const std::string &whose, const Profile &summed,
+                   std::size_t sharers) {
+      const std::string name = fmt::format("{}/{}", nameOf(system), whose);
+      addSlice(parts, name, summed, room.scaled(1.0 / sharers));
+      addMemory(parts, name, summed);
+    };
+    const Profile profile = system == System ? Shown : selectedWith(system);
+    add("all", sumThreads(profile), 1);
+    addWaits(parts, nameOf(system), profile);
+    for (ThreadId thread : Threads)
+      add(std::to_string(thread.index), onlyThread(profile, thread),
+          Threads.size());
+    if (!Wanted.tagged)
+      return;
+
+    std::vector<std::vector<Value>> totals;
+    views::Selection selection = selectionWith(system);
+    for (const std::string &tag : Tags) {
+      selection.tag = tag;
+      const Profile part = sumThreads(selection.apply(*Wanted.tagged, system));
+      add(fmt::format("tag{}", totals.size()), part, Tags.size());
+      totals.emplace_back();
+      for (MetricId metric : part.metrics().ids())
+        totals.back().push_back(part.total(metric));
+    }
+    parts.add(fmt::format("tags/{}", nameOf(system)), [&](JsonWriter &json) {
+      json.objects("tags", totals,
+                   [&](const auto &row) { json.list("totals", row); });
     });
   }
 
-  void addSlices(Parts &parts, SystemFrames system, const Room &room) const {
-    Profile profile = system == System ? Shown : selectedWith(system);
-    addSlice(parts, fmt::format("{}/all", nameOf(system)), sumThreads(profile),
-             room);
-    for (ThreadId thread : Threads)
-      addSlice(parts, fmt::format("{}/{}", nameOf(system), thread.index),
-               onlyThread(profile, thread), room.scaled(1.0 / Threads.size()));
-  }
-
   void addDiff(Parts &parts, SystemFrames system, const Room &room) const {
-    Diff diff = views::compare(Wanted.base->profile, Wanted.subject.profile,
-                               selectionWith(system));
-    parts.add(fmt::format("diff/{}", nameOf(system)),
-              [&](JsonWriter &json) { writeDiff(json, diff, room); });
+    const views::Difference found =
+        views::diff(Wanted.base->profile, Wanted.subject.profile,
+                    selectionWith(system), {.causes = 1});
+    parts.add(fmt::format("diff/{}", nameOf(system)), [&](JsonWriter &json) {
+      json.list("remarks", found.remarks);
+      writeDiff(json, found.diff, room);
+    });
   }
 
   const Request &Wanted;
   SystemFrames System;
   Profile Shown;
   std::vector<SystemFrames> Systems;
+  /// The threads and tags that have slices.
   std::vector<ThreadId> Threads;
+  std::vector<std::string> Tags;
+  std::size_t TagCount = 0;
   /// The parts that do not depend on the switches or on room.
   Parts Fixed;
 };

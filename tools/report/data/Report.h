@@ -17,6 +17,8 @@ struct Subject {
 
 struct Request {
   Subject subject;
+  /// The subject's profile before its tags were summed, if it has any.
+  std::optional<Profile> tagged;
   /// What to compare the subject with.
   std::optional<Subject> base;
   /// The user's filters. Its `system` is only where that switch stands at

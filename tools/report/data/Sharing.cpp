@@ -70,7 +70,7 @@ void writeMaster(JsonWriter &json, const MasterWorker &found) {
 
 } // namespace
 
-void addSharing(Parts &parts, const Profile &profile) {
+void addSharing(Parts &parts, const Profile &profile, Mentions &mentions) {
   if (!profile.findMetric(metrics::Communicated.name))
     return;
   views::Sharing shared;
@@ -100,6 +100,7 @@ void addSharing(Parts &parts, const Profile &profile) {
                    json.list("threads", pair.threads);
                    json.objects("lines", std::array{pair.first, pair.second},
                                 [&](const views::Sharing::Line &source) {
+                                  mentions.emplace(source.file, source.line);
                                   json.field("file", source.file);
                                   json.field("line", source.line);
                                 });

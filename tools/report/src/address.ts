@@ -4,34 +4,41 @@ const KEYS = [
   "view",
   "metric",
   "thread",
+  "tag",
   "system",
   "search",
   "order",
   "zoom",
+  "open",
   "function",
   "by",
   "nodes",
   "file",
   "line",
   "scope",
+  "lock",
   "sort",
   "more",
+  "scroll",
   "theme",
 ] as const;
 
 export type State = Partial<Record<(typeof KEYS)[number], string>>;
+
+/** Forgets the rows that the address names, as they mean nothing in another tree. */
+export const ANOTHER_TREE: State = { zoom: "", open: "" };
 
 export function current(): State {
   const parameters = new URLSearchParams(location.hash.slice(1));
   return Object.fromEntries(KEYS.map((key) => [key, parameters.get(key) ?? undefined]));
 }
 
-/** The address after `change`. Another view keeps only the page's switches. */
+/** The address after `change`, scrolled to the top. Another view keeps only the switches. */
 export function href(change: State): string {
   const state = current();
-  const { metric, thread, system, search, theme } = state;
+  const { metric, thread, tag, system, search, theme } = state;
   const next: State = {
-    ...(change.view ? { metric, thread, system, search, theme } : state),
+    ...(change.view ? { metric, thread, tag, system, search, theme } : { ...state, scroll: "" }),
     ...change,
   };
   const parameters = new URLSearchParams();
@@ -46,7 +53,7 @@ export function go(change: State): void {
 
 /** Notes a change that its caller shows, without a step in the history. */
 export function note(change: State): void {
-  history.replaceState(null, "", href(change));
+  history.replaceState(null, "", href({ scroll: current().scroll, ...change }));
 }
 
 /** `sort` and `more` each have an entry for every table, as in `loops:Self,waits:For`. */

@@ -29,7 +29,16 @@ export interface Index {
   system: string;
   systems: string[];
   threadCount: number;
-  threads: { id: number; label: string }[];
+  /** The ids of the threads that have a slice. */
+  threads: number[];
+  tagCount: number;
+  /** The tags that have a slice. */
+  tags: string[];
+}
+
+/** For each tag of the index, its total in each metric of the slices. */
+export interface Tags {
+  tags: { totals: number[] }[];
 }
 
 export interface Costs {
@@ -113,16 +122,69 @@ export interface DiffTree extends Outline {
   costs: { before: Costs; after: Costs; selfSignificant: number[]; significant: number[] }[];
 }
 
+/** A place in the source that accounts for a part of a change in cost. */
+export interface Place {
+  path: number[];
+  presence: Presence;
+  change: number;
+  reason: "code" | "iterations" | "calls" | "inside";
+  /** What is called more or less often, or has the change inside it. */
+  callee: number;
+  count: Delta;
+}
+
+export interface Explanation {
+  total: Delta;
+  places: Place[];
+  placeCount: number;
+}
+
+export interface Regression {
+  /** Empty for the whole program. */
+  path: number[];
+  metric: string;
+  unit: string;
+  presence: Presence;
+  inclusive: boolean;
+  delta: Delta;
+}
+
+export interface CostJudgement extends Explanation {
+  /** Whether the parts are benchmarks, which are judged in place of the total. */
+  perIteration: boolean;
+  parts: { frame: number; presence: Presence; failed: boolean; delta: Delta }[];
+  partCount: number;
+}
+
+export interface Judgement {
+  metrics: string[];
+  threshold: number;
+  floor: number;
+  remarks: string[];
+  warnings: string[];
+  regressions: Regression[];
+  regressionCount: number;
+  /** Absent if counts were judged. */
+  cost?: CostJudgement;
+  frames: Frame[];
+}
+
+export type Gate = Judgement | { refusal: string };
+
 export interface DiffMetric extends Metric {
   total: Delta;
   functions: FunctionChange[];
   omittedFunctions: number;
   causes?: Cause[];
   causeCount?: number;
+  /** Only cost has these, and they say more than its causes. */
+  places?: Place[];
+  placeCount?: number;
 }
 
 export interface Diff {
   defaultMetric: string;
+  remarks: string[];
   frames: Frame[];
   metrics: DiffMetric[];
   tree?: DiffTree;
@@ -203,12 +265,18 @@ export interface Source {
   omitted: number;
 }
 
+/** Which lines the source has: in each file, those from `first[i]` to `last[i]`. */
+export interface Lines {
+  files: { path: string; first: number[]; last: number[] }[];
+}
+
 export interface Life {
   id: number;
+  pid: number;
   tid: number;
-  name: string;
-  summed: number;
-  routine?: number;
+  label: string;
+  /** Its row and column in the matrices of sharing. */
+  number?: number;
   start: number;
   end: number;
   cpu: number;
@@ -217,19 +285,44 @@ export interface Life {
   waits: { kind: string; start: number; nanos: number }[];
 }
 
-export interface Contention {
-  deadlocks: number;
-  cycles: number;
-  count: number;
-  objects: { kind: string; object: string; waits: number; nanos: number; path: number[] }[];
-  frames: Frame[];
-}
-
 export interface Threads {
   count: number;
   lives: Life[];
+}
+
+/** All waits for one object. */
+export interface Awaited {
+  kind: string;
+  object: string;
+  isLock: boolean;
+  waits: number;
+  nanos: number;
+  threads: { id: number; nanos: number }[];
+  threadCount: number;
+  contexts: { path: number[]; nanos: number }[];
+  contextCount: number;
+}
+
+/** A thread that was waiting when the profile was taken. */
+export interface Blocked {
+  pid: number;
+  tid: number;
+  kind: string;
+  object: string;
+  nanos: number;
+  /** The tid of the thread that it waits for, or 0. */
+  holder: number;
+  path: number[];
+}
+
+export interface Waits {
+  objects: Awaited[];
+  count: number;
+  deadlocks: { threads: Blocked[] }[];
+  waiting: Blocked[];
+  waitingCount: number;
+  cycles: number;
   frames: Frame[];
-  contention?: Contention;
 }
 
 export interface Memory {

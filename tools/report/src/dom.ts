@@ -40,8 +40,12 @@ export function svg<K extends keyof SVGElementTagNameMap>(
   return build(document.createElementNS("http://www.w3.org/2000/svg", tag), attributes, children);
 }
 
+/** Leads to the state after `change`. */
 export function link(change: State, ...children: Child[]): HTMLElement {
-  return h("a", { href: href(change) }, children);
+  const anchor = h("a", { href: href(change) }, children);
+  // A table may have been sorted, or a branch opened, since the link was made.
+  anchor.onclick = () => void (anchor.href = href(change));
+  return anchor;
 }
 
 export function section(title: Child, ...children: Child[]): HTMLElement {
@@ -53,8 +57,17 @@ export function hint(...children: Child[]): HTMLElement {
 }
 
 /** Says that a view shows something else than the switches ask for. */
-export function notice(text: string): HTMLElement {
-  return h("p", { class: "notice" }, text);
+export function notice(...children: Child[]): HTMLElement {
+  return h("p", { class: "notice" }, children);
+}
+
+export function command(text: string): HTMLElement {
+  return h("code", {}, text);
+}
+
+/** The children, with a separator between each two. */
+export function joined(children: Child[], separator: string): Child {
+  return children.map((child, i) => [i > 0 && separator, child]);
 }
 
 /** What a view without data shows: why, and the commands that would give some. */
@@ -68,7 +81,7 @@ export function choices(chosen: string, options: [label: string, change: State][
     "div",
     { class: "choices" },
     options.map(([label, change]) =>
-      h("a", { href: href(change), "aria-current": label === chosen }, label),
+      build(link(change, label), { "aria-current": label === chosen }, []),
     ),
   );
 }

@@ -4,6 +4,7 @@
 import { fill, h, type Child } from "./dom";
 import { spellings } from "./format";
 import type { Tree } from "./outline";
+import { restoreScroll } from "./scrolling";
 
 export interface Paint {
   colour: string;
@@ -84,7 +85,7 @@ class FlameGraph {
       tabindex: 0,
       role: "application",
       "aria-label": "Flame graph",
-      "data-focus": true,
+      "data-scroller": true,
     },
     this.extent,
   );
@@ -100,7 +101,8 @@ class FlameGraph {
     this.scroller.onscroll = () => this.draw();
     this.scroller.onkeydown = (event) => this.press(event);
     this.canvas.onmousemove = (event) => this.select(this.rowAt(event) ?? this.selected);
-    this.canvas.onmouseleave = () => this.select(model.zoom);
+    // The details hold links, so they stay when the mouse goes down to them.
+    this.canvas.onmouseleave = ({ offsetY }) => offsetY < 0 && this.select(model.zoom);
     this.canvas.onclick = (event) => {
       const row = this.rowAt(event);
       if (row !== undefined) model.onZoom(row);
@@ -116,7 +118,8 @@ class FlameGraph {
     this.canvas.style.width = `${clientWidth}px`;
     this.canvas.width = clientWidth * devicePixelRatio;
     this.canvas.height = Math.min(clientHeight, this.levels.length * ROW_HEIGHT) * devicePixelRatio;
-    if (isFirst) this.scroller.scrollTop = (this.depth(this.model.zoom) - 8) * ROW_HEIGHT;
+    if (isFirst && !restoreScroll(this.scroller))
+      this.scroller.scrollTop = (this.depth(this.model.zoom) - 8) * ROW_HEIGHT;
     this.draw();
   }
 

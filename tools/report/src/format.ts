@@ -9,6 +9,10 @@ export function grouped(value: number): string {
   return grouping.format(value);
 }
 
+export function decimal(value: number): string {
+  return decimals.format(value);
+}
+
 export function counted(count: number, noun: string): string {
   return `${grouped(count)} ${noun}${count === 1 ? "" : "s"}`;
 }
@@ -24,8 +28,12 @@ export function quantity(value: number, unit: string): string {
   if (value !== 0 && unit === "nanoseconds") return scaled(value, 1000, ["ns", "µs", "ms", "s"]);
   if (value !== 0 && unit === "bytes")
     return scaled(value, 1024, ["B", "KiB", "MiB", "GiB", "TiB"]);
-  if (unit === "billionths") return decimals.format(value / 1e9);
+  if (unit === "billionths") return decimal(value / 1e9);
   return grouped(value);
+}
+
+export function time(nanos: number): string {
+  return quantity(nanos, "nanoseconds");
 }
 
 export function share(value: number, total: number): string {
@@ -50,6 +58,16 @@ export function relative([before, after]: Delta, presence = Presence.Both): stri
   return `${percent > 0 ? "+" : ""}${percent.toFixed(Math.abs(percent) < 9.95 ? 1 : 0)}%`;
 }
 
+/** With as many decimals as it takes to see a change of a percent. */
+export function finely(delta: Delta, presence = Presence.Both): string {
+  const [before, after] = delta;
+  const percent = (100 * (after - before)) / before;
+  if (presence !== Presence.Both || !percent || Math.abs(percent) >= 99.95)
+    return relative(delta, presence);
+  if (Math.abs(percent) < 0.005) return "0.00%";
+  return `${percent > 0 ? "+" : ""}${percent.toFixed(Math.abs(percent) < 9.995 ? 2 : 1)}%`;
+}
+
 export function transition(before: number, after: number, unit: string): string {
   return before === after
     ? quantity(after, unit)
@@ -58,6 +76,16 @@ export function transition(before: number, after: number, unit: string): string 
 
 export function baseName(path: string): string {
   return path.slice(path.lastIndexOf("/") + 1);
+}
+
+/** As few of a path's last components as tell it from the others. */
+export function shortPath(path: string, others: string[]): string {
+  const components = path.split("/");
+  for (let count = 1; count < components.length; count++) {
+    const end = components.slice(-count).join("/");
+    if (!others.some((other) => other !== path && `/${other}`.endsWith(`/${end}`))) return end;
+  }
+  return path;
 }
 
 export function place({ file, line }: { file?: string; line?: number }): string {

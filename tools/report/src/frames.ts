@@ -1,9 +1,9 @@
-// How frames, paths and their counts are shown, in every view alike.
+// How frames and their counts are shown, in every view alike.
 
 import type { Counts, Frame } from "./data";
-import { h, hint, link, missing, type Child } from "./dom";
-import { counted, grouped, mean, place } from "./format";
-import { hasPart } from "./parts";
+import { h, hint, missing, type Child } from "./dom";
+import { counted, grouped, mean } from "./format";
+import type { Links } from "./links";
 import type { Column } from "./table";
 
 export function isScope(frame: Frame): boolean {
@@ -22,17 +22,10 @@ export function frameName(frame: Frame): HTMLElement {
   );
 }
 
-/** Leads to the callers and callees of a function, or of the one a loop is in. */
-export function frameLink(frame: Frame, frames: Frame[]): HTMLElement {
-  return link(
-    { view: "callers", function: (ownerOf(frame, frames) ?? frame).name },
-    frameName(frame),
-  );
-}
-
-/** A frame with where it is: in which file or, for a loop, which function. */
+/** A frame with where it is. */
 export function frameColumn<Row>(
   title: string,
+  links: Links,
   frames: Frame[],
   frameOf: (row: Row) => Frame,
 ): Column<Row> {
@@ -42,50 +35,14 @@ export function frameColumn<Row>(
     value: (row) => frameOf(row).name,
     cell: (row) => {
       const frame = frameOf(row);
-      const owner = ownerOf(frame, frames);
-      return [
-        frameLink(frame, frames),
-        h("span", { class: "place" }, owner ? `in ${owner.name}` : place(frame)),
-      ];
+      return [frameLink(links, frame, frames), " ", links.whereabouts(frame, frames)];
     },
   };
 }
 
-/** The innermost frame first, as that is the answer, and then its callers. */
-export function pathLabel(path: Frame[]): Child {
-  const [innermost, ...callers] = path.slice(-24).reverse();
-  const title = path
-    .slice(-24)
-    .map((frame) => frame.name)
-    .join("\n");
-  return [
-    frameName(innermost),
-    h(
-      "span",
-      { class: "place", title },
-      callers.map(({ name }) => `‹ ${name} `),
-    ),
-  ];
-}
-
-export function pathColumn<Row extends { path: number[] }>(
-  title: string,
-  frames: Frame[],
-): Column<Row> {
-  const pathOf = (row: Row) => row.path.map((frame) => frames[frame]);
-  return {
-    title,
-    wide: true,
-    value: (row) => pathOf(row).at(-1)?.name ?? "",
-    cell: (row) => row.path.length > 0 && pathLabel(pathOf(row)),
-  };
-}
-
-/** Leads to a line of source, if the page holds any. */
-export function placeLink(where: { file?: string; line?: number }): Child {
-  return where.file && hasPart("source")
-    ? link({ view: "source", file: where.file, line: String(where.line ?? "") }, place(where))
-    : place(where) && h("span", {}, place(where));
+/** In a list that names its function too, a loop leads to its own line. */
+function frameLink(links: Links, frame: Frame, frames: Frame[]): HTMLElement {
+  return (isScope(frame) && links.lineOf(frame, frames)) || links.frame(frame, frames);
 }
 
 /** "3 calls", or for a loop "3 × 20.0 iterations". */

@@ -1,61 +1,87 @@
 // The tabs and switches above every view.
 
-import { go, href, note } from "./address";
+import { ANOTHER_TREE, go, href, note, type State } from "./address";
 import { fill, h, type Child } from "./dom";
 import { counted, grouped } from "./format";
 import { showHelp, toggleTheme } from "./keyboard";
 import { hasPart } from "./parts";
-import { hasChosenThread, type Scene, type Switch, type View } from "./scene";
+import { askedFor, type Scene, type Switch, type View } from "./scene";
 
+const SYSTEM_FRAMES: Record<string, string> = {
+  collapse: "collapsed",
+  show: "shown",
+  hide: "hidden",
+};
+
+/** Choosing an option sets the key `id` of the address, and those of `besides`. */
 function select(
-  id: Switch,
+  id: keyof State,
   label: string,
   chosen: string,
   options: [value: string, label: string][],
+  besides: State = {},
 ): Child {
-  // Another thread or treatment of system frames is another tree.
   const onchange = (event: Event) =>
-    go({ [id]: (event.target as HTMLSelectElement).value, ...(id !== "metric" && { zoom: "" }) });
+    go({ ...besides, [id]: (event.target as HTMLSelectElement).value });
   const items = options.map(([value, text]) =>
     h("option", { value, selected: value === chosen }, text),
   );
   return options.length > 1 && h("label", {}, label, h("select", { id, onchange }, items));
 }
 
+const asOptions = (names: string[]) => names.map((name): [string, string] => [name, name]);
+
 function switches(view: View, scene: Scene): Child {
-  const { index, slice, metric, thread, system } = scene;
+  const { index, lives, slice, metric, thread, tag, system } = scene;
   const has = (name: Switch) => view.switches.includes(name);
-  const threads = index.threads.map(({ id, label }): [string, string] => [String(id), label]);
+  const threads = lives
+    .filter(({ id }) => index.threads.includes(id))
+    .map(({ id, label }): [string, string] => [String(id), label]);
   return [
-    !has("thread") &&
-      hasChosenThread(scene) &&
-      h("span", { id: "all-threads", class: "alarm" }, "This view is of all threads"),
     has("metric") &&
+      select("metric", "Metric", metric.name, asOptions(slice.metrics.map(({ name }) => name))),
+    has("thread") && [
       select(
-        "metric",
-        "Metric",
-        metric.name,
-        slice.metrics.map(({ name }) => [name, name]),
+        "thread",
+        "Thread",
+        thread,
+        [["all", `all ${grouped(index.threadCount)}`], ...threads],
+        {
+          ...ANOTHER_TREE,
+          tag: "",
+        },
       ),
-    has("thread") &&
-      select("thread", "Thread", thread, [
-        ["all", `all ${grouped(index.threadCount)}`],
-        ...threads,
-      ]),
+      select("tag", "Tag", tag, [["", "all work"], ...asOptions(index.tags)], {
+        ...ANOTHER_TREE,
+        thread: "",
+      }),
+    ],
     has("system") &&
-      select(
-        "system",
-        "System frames",
-        system,
-        index.systems.map((name) => [name, name]),
-      ),
+      select("system", "System frames", system, asOptions(index.systems), ANOTHER_TREE),
   ];
+}
+
+/** Says which of the user's choices have no effect on this view. */
+function ignored(view: View, scene: Scene): string {
+  const { index, state, metric } = scene;
+  const asked = askedFor(index, state);
+  return [
+    asked.thread !== scene.thread && "This view is of all threads.",
+    asked.tag !== scene.tag && "This view is of all tags.",
+    asked.system !== scene.system && `Here system frames are ${SYSTEM_FRAMES[scene.system]}.`,
+    metric.name !== index.metric &&
+      !view.switches.includes("metric") &&
+      `The choice of ${metric.name} does not apply here.`,
+  ]
+    .filter(Boolean)
+    .join(" ");
 }
 
 export class Header {
   private readonly title = h("span", { class: "title" });
   private readonly tabs = h("nav");
   private readonly switches = h("span", { class: "switches" });
+  private readonly ignored = h("span", { id: "ignored", class: "alarm" });
   private readonly search = h("input", {
     id: "search",
     type: "search",
@@ -72,6 +98,7 @@ export class Header {
       { class: "bar" },
       h("strong", {}, "Bough"),
       this.title,
+      this.ignored,
       this.switches,
       this.search,
       this.matches,
@@ -86,7 +113,7 @@ export class Header {
     redraw: () => void,
   ) {
     this.search.oninput = () => {
-      note({ search: this.search.value });
+      note({ search: this.search.value, open: "", scroll: "" });
       redraw();
     };
     this.search.onkeydown = ({ key }) => {
@@ -103,11 +130,15 @@ export class Header {
     const warnings = subject.warnings.length + (base?.warnings.length ?? 0);
     document.title = `${shown.title} · ${subject.title} · Bough`;
     fill(this.title, subject.title);
+    this.title.title = subject.title;
     fill(this.switches, switches(shown, scene));
+    fill(this.ignored, ignored(shown, scene));
     this.search.hidden = !shown.switches.includes("search");
     this.matches.hidden = scene.found === undefined;
     fill(this.matches, scene.found ? counted(scene.found, "name") : "No match");
-    if (document.activeElement !== this.search) this.search.value = scene.state.search ?? "";
+    // Setting the same text again would move the caret.
+    const { search = "" } = scene.state;
+    if (this.search.value !== search) this.search.value = search;
     fill(
       this.tabs,
       this.views.map((view) =>

@@ -1,9 +1,10 @@
-import { current, go } from "./address";
+import { ANOTHER_TREE, current, go } from "./address";
 import { h } from "./dom";
 import type { View } from "./scene";
 
 export function toggleTheme(): void {
-  go({ theme: document.documentElement.dataset.theme === "dark" ? "light" : "dark" });
+  const theme = document.documentElement.dataset.theme === "dark" ? "light" : "dark";
+  go({ theme, scroll: current().scroll });
 }
 
 /** Moves one of the page's switches on to its next position. */
@@ -19,11 +20,15 @@ export function showHelp(): void {
 }
 
 const ACTIONS: [key: string, meaning: string, action: () => void][] = [
-  ["/", "Search, by regular expression", () => document.getElementById("search")?.focus()],
+  ["/", "Search, by name or regular expression", () => document.getElementById("search")?.focus()],
   ["m", "Next metric", () => cycle("metric")],
   ["t", "Next thread", () => cycle("thread")],
   ["s", "Collapse, show or hide system frames", () => cycle("system")],
-  ["b", "Top-down or bottom-up", () => go({ order: current().order ? "" : "bottom-up", zoom: "" })],
+  [
+    "b",
+    "Top-down or bottom-up",
+    () => go({ order: current().order ? "" : "bottom-up", ...ANOTHER_TREE }),
+  ],
   ["n", "Light or dark", toggleTheme],
   ["?", "This list", showHelp],
 ];
@@ -55,6 +60,7 @@ export function installKeys(views: View[]): HTMLElement {
     list([
       ...ACTIONS.map(([key, meaning]) => [key, meaning]),
       ["← ↑ ↓ →", "Move in a flame graph or the tree"],
+      ["PgUp PgDn", "Scroll"],
       ["Enter", "Zoom in; in the tree, show callers"],
       ["Esc", "Zoom out"],
     ]),

@@ -3,6 +3,7 @@ import { fill, h } from "./dom";
 import { Header } from "./header";
 import { installKeys } from "./keyboard";
 import { resolve } from "./scene";
+import { restoreScroll, scrollerOf, trackScroll } from "./scrolling";
 import { callers } from "./views/callers";
 import { diff } from "./views/diff";
 import { flame } from "./views/flame";
@@ -44,16 +45,20 @@ async function draw(): Promise<void> {
   const content = await view.render(scene);
   if (turn !== latest) return;
 
-  const focused = document.activeElement?.closest("header") && document.activeElement.id;
+  const field = document.activeElement?.closest("header select, header input")?.id;
   document.documentElement.dataset.theme = state.theme ?? (prefersDark.matches ? "dark" : "light");
   header.update(view, scene);
   fill(main, content);
-  main.scrollTop = 0;
-  main.querySelector("[data-reveal]")?.scrollIntoView({ block: "center" });
-  const target = focused
-    ? document.getElementById(focused)
+  const scroller = scrollerOf(main);
+  for (const chosen of document.querySelectorAll("nav [aria-current], aside .chosen"))
+    chosen.scrollIntoView({ block: "nearest", inline: "nearest" });
+  if (!restoreScroll(scroller))
+    main.querySelector("[data-reveal]")?.scrollIntoView({ block: "center", inline: "start" });
+  // The keys scroll whatever has the focus.
+  const target = field
+    ? document.getElementById(field)
     : main.querySelector<HTMLElement>("[data-focus]");
-  (target ?? main).focus({ preventScroll: true });
+  (target ?? scroller).focus({ preventScroll: true });
   main.dataset.drawn = String(turn);
   main.ariaBusy = "false";
   requestAnimationFrame(() => setTimeout(() => performance.mark("drawn")));
@@ -69,6 +74,7 @@ function redraw(): void {
 
 main.tabIndex = -1;
 document.body.append(header.element, main, installKeys(VIEWS));
+trackScroll(main);
 addEventListener("hashchange", redraw);
 prefersDark.addEventListener("change", redraw);
 redraw();

@@ -38,10 +38,10 @@ export class Tree {
     return children.sort((a, b) => weights[b] - weights[a]);
   }
 
-  /** From the outermost frame to `row`. */
-  path(row: number): number[] {
+  /** From the outermost frame to `row`, or only the last `most` steps of that. */
+  path(row: number, most = Infinity): number[] {
     const path = [];
-    for (; row > 0; row = this.parent[row]) path.push(row);
+    for (; row > 0 && path.length < most; row = this.parent[row]) path.push(row);
     return path.reverse();
   }
 

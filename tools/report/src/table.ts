@@ -9,6 +9,8 @@ export interface Column<Row> {
   /** What it sorts by. Numbers stand to the right, and the greatest first. */
   value: (row: Row) => number | string;
   cell?: (row: Row) => Child;
+  /** Is given the rows that are about to be drawn, ahead of their cells. */
+  prepare?: (shown: Row[]) => void;
   /** Whether it takes the room that the others leave. */
   wide?: boolean;
 }
@@ -107,6 +109,7 @@ export function table<Row>(
       headings[i].setAttribute("aria-sort", column === order ? way : "none");
     });
     const shown = sorted(rows, order, reversed).slice(0, limit);
+    for (const column of columns) column.prepare?.(shown);
     fill(
       body,
       shown.map((row) =>
@@ -121,10 +124,16 @@ export function table<Row>(
     more.textContent = `${grouped(rows.length - shown.length)} more`;
   }
   draw();
+  const numbers = columns.filter((column) => classOf(column) === "number").length;
   return h(
     "div",
     { id: options.id },
-    h("table", {}, h("thead", {}, h("tr", {}, headings)), body),
+    h(
+      "table",
+      { class: "rows", style: `--numbers:${numbers}` },
+      h("thead", {}, h("tr", {}, headings)),
+      body,
+    ),
     more,
   );
 }

@@ -25,6 +25,8 @@ struct Threads : View {
     std::vector<Wait> waits; ///< Its last long ones, in order.
     /// The parts of its CPU time, if the profile tells them apart.
     std::optional<Value> userNanos, systemNanos;
+    /// What views::sharing() calls it, if it ran in the sharing mode.
+    std::optional<unsigned> number;
   };
 
   /// In order of their start. An interval lacks those that ended before it.

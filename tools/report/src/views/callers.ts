@@ -1,10 +1,17 @@
-import { figures, h, hint, link, section, type Child } from "../dom";
-import { baseName, grouped, quantity, share } from "../format";
-import { frameColumn, placeLink, prunedHint } from "../frames";
+import { figures, h, hint, link, notice, section, type Child } from "../dom";
+import { grouped, place, quantity, share } from "../format";
+import { frameColumn, prunedHint } from "../frames";
 import type { Scene, View } from "../scene";
 import { exactly } from "../search";
 import { costColumn, countColumn, table } from "../table";
 import { loopTable } from "./tables";
+
+function overlapNotice(): Child {
+  return notice(
+    "These add up to more than 100%, as the function is recursive: ",
+    "an inner call is also a part of the call that began the recursion.",
+  );
+}
 
 function edgeTable(scene: Scene, row: number, side: "caller" | "callee"): Child {
   const { graph, flat, frames } = scene.slice;
@@ -22,7 +29,7 @@ function edgeTable(scene: Scene, row: number, side: "caller" | "callee"): Child 
       [
         costColumn("Inclusive", (edge) => inclusive[edge], whole),
         graph.calls.some(Boolean) && countColumn("Calls", (edge) => graph.calls[edge]),
-        frameColumn("Function", frames, (edge) => frames[graph[side][edge]]),
+        frameColumn("Function", scene.links, frames, (edge) => frames[graph[side][edge]]),
       ],
       {
         id: `${side}s`,
@@ -32,6 +39,7 @@ function edgeTable(scene: Scene, row: number, side: "caller" | "callee"): Child 
       },
     ),
     prunedHint(omitted, side),
+    edges.reduce((sum, edge) => sum + inclusive[edge], 0) > whole.total && overlapNotice(),
   );
 }
 
@@ -44,8 +52,7 @@ function siteTable(scene: Scene, row: number): Child {
     .sort((a, b) => calls[b] - calls[a]);
   if (sites.length === 0) return false;
   const whole = { unit: scene.metric.unit, total: flat.costs[scene.column].inclusive[row] };
-  const place = (site: number) =>
-    line[site] > 0 ? `${baseName(files[file[site]])}:${line[site]}` : "unknown";
+  const where = (site: number) => ({ file: files[file[site]], line: line[site] });
   return section(
     "Calling lines",
     table(
@@ -53,17 +60,12 @@ function siteTable(scene: Scene, row: number): Child {
       [
         costColumn("Inclusive", (site) => inclusive[site], whole),
         countColumn("Calls", (site) => calls[site]),
-        frameColumn("Caller", frames, (site) => frames[graph.caller[edge[site]]]),
+        frameColumn("Caller", scene.links, frames, (site) => frames[graph.caller[edge[site]]]),
         {
           title: "Line",
-          value: place,
+          value: (site) => (line[site] > 0 ? place(where(site)) : "unknown"),
           cell: (site) => [
-            line[site] > 0
-              ? link(
-                  { view: "source", file: files[file[site]], line: String(line[site]) },
-                  place(site),
-                )
-              : place(site),
+            line[site] > 0 ? scene.links.place(where(site)) : "unknown",
             estimated[site] > 0 && h("span", { class: "faint" }, " (the cost is an estimate)"),
           ],
         },
@@ -87,11 +89,13 @@ export const callers: View = {
   render(scene) {
     const { slice, metric, state } = scene;
     const row = state.function
-      ? slice.frames.findIndex(({ name }) => name === state.function)
+      ? slice.frames.findIndex(({ name, owner }) => name === state.function && owner === undefined)
       : heaviestFunction(scene);
     if (row < 0)
       return hint(
-        `${state.function ?? "A function"} is not among the frames that the switches above leave. `,
+        state.function
+          ? `With the switches as they stand, the page has no ${state.function}. `
+          : "No function has any cost. ",
         link({ view: "tables" }, "Choose another."),
       );
     const frame = slice.frames[row];
@@ -104,7 +108,7 @@ export const callers: View = {
       h(
         "p",
         { class: "facts" },
-        placeLink(frame),
+        scene.links.place(frame),
         slice.tree &&
           link({ view: "flame", search: exactly(frame.name) }, "Find in the flame graph"),
       ),
@@ -125,9 +129,7 @@ export const callers: View = {
         edgeTable(scene, row, "callee"),
       ),
       siteTable(scene, row),
-      hint(
-        "Shares are of this function's inclusive cost. A recursive call is also part of the call that began the recursion, so they can add up to more than 100%.",
-      ),
+      hint("Shares are of this function's inclusive cost."),
       slice.frames.some(({ owner }) => owner === row) &&
         section("Its loops", loopTable(scene, undefined, row)),
     ];

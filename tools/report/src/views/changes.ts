@@ -8,10 +8,12 @@ import {
   type DiffMetric,
   type DiffTree,
 } from "../data";
-import { h, hint, link, section, type Child } from "../dom";
+import { h, hint, section, type Child } from "../dom";
 import { grouped, quantity, relative, signed, transition } from "../format";
-import { frameColumn, pathLabel, prunedHint } from "../frames";
+import { frameColumn, prunedHint } from "../frames";
+import type { Links } from "../links";
 import { Tree } from "../outline";
+import { DEEPEST, pathColumn, pathsIn } from "../paths";
 import { isSought, type Scene } from "../scene";
 import { table, type Column } from "../table";
 
@@ -35,7 +37,7 @@ export function contextDelta(
   ];
 }
 
-function tinted([before, after, significant]: Delta, text: string): HTMLElement {
+export function tinted([before, after, significant]: Delta, text: string): HTMLElement {
   return h("span", { class: significant ? (after > before ? "worse" : "better") : "faint" }, text);
 }
 
@@ -61,7 +63,7 @@ function changeColumn<Row>(title: string, deltaOf: (row: Row) => Delta, unit: st
   };
 }
 
-function deltaColumns<Row>(
+export function deltaColumns<Row>(
   deltaOf: (row: Row) => Delta,
   presenceOf: (row: Row) => Presence,
   unit: string,
@@ -114,27 +116,28 @@ function reason({ kind, row, path }: Cause, { tree, frames }: Diff): string {
     : count;
 }
 
-export function causeTable(scene: Scene, diff: Diff, metric: DiffMetric, limit?: number): Child {
+export function causeTable(
+  scene: Scene,
+  links: Links,
+  diff: Diff,
+  metric: DiffMetric,
+  limit?: number,
+): Child {
   const { causes = [], causeCount = 0 } = metric;
-  const pathOf = (cause: Cause) => cause.path.map((frame) => diff.frames[frame]);
+  const paths = pathsIn<Cause>(links, diff.frames);
   const presenceOf = ({ kind }: Cause) =>
     kind === "new" ? Presence.New : kind === "removed" ? Presence.Removed : Presence.Both;
   return [
     table(
-      causes.filter((cause) => isSought(scene, ...pathOf(cause))),
+      causes.filter((cause) => isSought(scene, ...paths.pathOf(cause))),
       [
         ...deltaColumns((cause: Cause) => cause.delta, presenceOf, metric.unit),
         { title: "Why", value: (cause) => reason(cause, diff) },
-        {
-          title: "Context",
-          wide: true,
-          value: (cause) => pathOf(cause).at(-1)?.name ?? "",
-          cell: (cause) =>
-            link(
-              { view: "diff", metric: metric.name, zoom: String(cause.row) },
-              pathLabel(pathOf(cause)),
-            ),
-        },
+        pathColumn("Context", {
+          ...paths,
+          linkOf: ({ row }, name) =>
+            row >= 0 && links.to({ view: "diff", zoom: String(row) }, name),
+        }),
       ],
       { id: "causes", limit, empty: unchanged(scene, metric) },
     ),
@@ -144,14 +147,13 @@ export function causeTable(scene: Scene, diff: Diff, metric: DiffMetric, limit?:
   ];
 }
 
-export function moveList({ moves, moveCount, frames }: Diff): Child {
-  const path = (steps: number[]) => steps.map((frame) => frames[frame]);
-  const column = (title: string, side: "from" | "to"): Column<Diff["moves"][number]> => ({
-    title,
-    wide: true,
-    value: (move) => path(move[side]).at(-1)?.name ?? "",
-    cell: (move) => pathLabel(path(move[side])),
-  });
+export function moveList(links: Links, { moves, moveCount, frames }: Diff): Child {
+  const column = (title: string, side: "from" | "to") =>
+    pathColumn<Diff["moves"][number]>(title, {
+      links,
+      frames,
+      pathOf: (move) => move[side].map((frame) => frames[frame]),
+    });
   return (
     moves.length > 0 &&
     section(
@@ -170,7 +172,12 @@ export function moveList({ moves, moveCount, frames }: Diff): Child {
   );
 }
 
-export function functionChanges(scene: Scene, { frames }: Diff, metric: DiffMetric): Child {
+export function functionChanges(
+  scene: Scene,
+  links: Links,
+  { frames }: Diff,
+  metric: DiffMetric,
+): Child {
   const rows = metric.functions.filter(
     ({ frame, self, inclusive, presence }) =>
       isWorthListing(inclusive, self, presence) && isSought(scene, frames[frame]),
@@ -194,7 +201,7 @@ export function functionChanges(scene: Scene, { frames }: Diff, metric: DiffMetr
           value: ({ calls }) => calls[1] - calls[0],
           cell: ({ calls }) => transition(calls[0], calls[1], "count"),
         },
-        frameColumn("Function", frames, (row) => frames[row.frame]),
+        frameColumn("Function", links, frames, (row) => frames[row.frame]),
       ],
       { id: "changed-functions", empty: unchanged(scene, metric) },
     ),
@@ -202,7 +209,13 @@ export function functionChanges(scene: Scene, { frames }: Diff, metric: DiffMetr
   ];
 }
 
-export function contextChanges(scene: Scene, diff: Diff, data: DiffTree, column: number): Child {
+export function contextChanges(
+  scene: Scene,
+  links: Links,
+  diff: Diff,
+  data: DiffTree,
+  column: number,
+): Child {
   const metric = diff.metrics[column];
   const tree = new Tree(data, diff.frames);
   const inclusive = (row: number) => contextDelta(data, column, row, "inclusive");
@@ -219,14 +232,13 @@ export function contextChanges(scene: Scene, diff: Diff, data: DiffTree, column:
       ...deltaColumns(inclusive, (row) => data.presence[row], metric.unit),
       changeColumn("Self", self, metric.unit),
       {
-        title: "Context",
-        wide: true,
+        ...pathColumn<number>("Context", {
+          links,
+          frames: diff.frames,
+          pathOf: (row) => tree.path(row, DEEPEST).map((step) => tree.frame(step)),
+          linkOf: (row, name) => links.to({ view: "diff", zoom: String(row) }, name),
+        }),
         value: (row) => tree.frame(row).name,
-        cell: (row) =>
-          link(
-            { view: "diff", zoom: String(row) },
-            pathLabel(tree.path(row).map((step) => tree.frame(step))),
-          ),
       },
     ],
     { id: "changed-contexts", empty: unchanged(scene, metric) },

@@ -1,5 +1,6 @@
 // What the flame graph and the tree share: either order of the contexts.
 
+import { ANOTHER_TREE } from "../address";
 import type { CostTree } from "../data";
 import { choices, hint, link, type Child } from "../dom";
 import { share } from "../format";
@@ -12,10 +13,8 @@ export function isBottomUp(scene: Scene): boolean {
 }
 
 export async function orderedTree(scene: Scene): Promise<CostTree | undefined> {
-  const { slice, system, thread } = scene;
-  return slice.tree && isBottomUp(scene)
-    ? part<CostTree>(`bottom-up/${system}/${thread}`)
-    : slice.tree;
+  const { slice, suffix } = scene;
+  return slice.tree && isBottomUp(scene) ? part<CostTree>(`bottom-up/${suffix}`) : slice.tree;
 }
 
 /** Points the way if much of the cost lies where the page does not look. */
@@ -38,14 +37,14 @@ export function collapsedHint({
       : inside > 0 &&
         inside >= metric.total / 4 &&
         `${share(inside, metric.total)} is inside system headers. `;
-  return text && hint(text, link({ system: "show", zoom: "" }, "Show their frames"));
+  return text && hint(text, link({ system: "show", ...ANOTHER_TREE }, "Show their frames"));
 }
 
 export function orderSwitch(scene: Scene, data: CostTree): Child {
   return [
     choices(isBottomUp(scene) ? "Bottom-up" : "Top-down", [
-      ["Top-down", { order: "", zoom: "" }],
-      ["Bottom-up", { order: "bottom-up", zoom: "" }],
+      ["Top-down", { order: "", ...ANOTHER_TREE }],
+      ["Bottom-up", { order: "bottom-up", ...ANOTHER_TREE }],
     ]),
     prunedHint(data.omitted, isBottomUp(scene) ? "subtree" : "context"),
     collapsedHint(scene),

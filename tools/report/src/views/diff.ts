@@ -1,9 +1,10 @@
 import { go } from "../address";
-import { Presence, type Diff, type DiffTree } from "../data";
+import { Presence, type Diff, type DiffTree, type Frame, type Gate } from "../data";
 import { choices, figures, h, legend, link, missing, notice, type Child } from "../dom";
 import { flameGraph, type Paint } from "../flamegraph";
-import { place, relative, signed, transition } from "../format";
-import { frameName, isScope, noContexts, prunedHint } from "../frames";
+import { relative, signed, transition } from "../format";
+import { isScope, noContexts, prunedHint } from "../frames";
+import type { Links } from "../links";
 import { Tree } from "../outline";
 import { optionalPart } from "../parts";
 import { isSought, type Scene, type View } from "../scene";
@@ -16,6 +17,7 @@ import {
   moveList,
   totalChange,
 } from "./changes";
+import { gate, placeTable } from "./gate";
 
 /** Each context takes the room of its costlier side, so nothing is out of sight. */
 function widthsOf(tree: Tree, { before, after }: DiffTree["costs"][number]): Float64Array {
@@ -27,7 +29,13 @@ function widthsOf(tree: Tree, { before, after }: DiffTree["costs"][number]): Flo
   return widths;
 }
 
-function differentialFlame(scene: Scene, diff: Diff, data: DiffTree, column: number): Child {
+function differentialFlame(
+  scene: Scene,
+  links: Links,
+  diff: Diff,
+  data: DiffTree,
+  column: number,
+): Child {
   const { name, unit } = diff.metrics[column];
   const tree = new Tree(data, diff.frames);
   const deltaOf = (row: number) => contextDelta(data, column, row, "inclusive");
@@ -61,9 +69,18 @@ function differentialFlame(scene: Scene, diff: Diff, data: DiffTree, column: num
       before[row] + after[row] > 0 && transition(before[row], after[row], "count");
     const noise = significant || data.frame[row] < 0 ? "" : ", within the noise";
     return [
-      h("p", {}, frameName(frame), h("span", { class: "place" }, place(frame))),
+      h(
+        "p",
+        {},
+        links.frame(frame, diff.frames),
+        " ",
+        h("span", { class: "place" }, links.placeOf(frame, diff.frames)),
+      ),
       figures([
-        [name === "calls" ? "calls within" : name, transition(before, after, unit)],
+        [
+          name === "calls" || name === "iterations" ? `${name} within` : name,
+          transition(before, after, unit),
+        ],
         [
           "change",
           before !== after &&
@@ -93,10 +110,12 @@ function differentialFlame(scene: Scene, diff: Diff, data: DiffTree, column: num
   });
 }
 
-const TABLES: Record<string, string> = {
+const CHOICES: Record<string, string> = {
+  flame: "Flame graph",
   cause: "Causes",
   function: "Functions",
   context: "Contexts",
+  gate: "Gate",
 };
 
 export const diff: View = {
@@ -116,32 +135,38 @@ export const diff: View = {
       );
     const column = diffColumn(scene, data);
     const metric = data.metrics[column];
-    const by =
-      Object.keys(TABLES).find((key) => key === scene.state.by) ??
-      (data.tree || scene.state.by ? "flame" : "function");
+    const links = scene.links.in(metric.name).comparing();
+    const verdict = await optionalPart<Gate>("gate");
+    const offered = Object.keys(CHOICES).filter((key) => key !== "gate" || verdict);
+    const by = offered.find((key) => key === scene.state.by) ?? (data.tree ? "flame" : "function");
     const content = () => {
-      if (by === "function") return functionChanges(scene, data, metric);
+      const { total, places, placeCount = 0 } = metric;
+      const listing = { links, keeps: (...frames: Frame[]) => isSought(scene, ...frames) };
+      if (by === "gate" && verdict) return gate(verdict, listing);
+      if (by === "function") return functionChanges(scene, links, data, metric);
       if (!data.tree) return noContexts();
-      if (by === "cause") return [causeTable(scene, data, metric), moveList(data)];
-      return (by === "context" ? contextChanges : differentialFlame)(
-        scene,
-        data,
-        data.tree,
-        column,
-      );
+      if (by === "cause")
+        return [
+          places
+            ? placeTable({ total, places, placeCount }, data.frames, listing)
+            : causeTable(scene, links, data, metric),
+          moveList(links, data),
+        ];
+      const draw = by === "context" ? contextChanges : differentialFlame;
+      return draw(scene, links, data, data.tree, column);
     };
     return [
       h(
         "div",
         { class: "toolbar" },
-        choices(TABLES[by] ?? "Flame graph", [
-          ["Flame graph", { by: "flame" }],
-          ...Object.entries(TABLES).map(([by, label]): [string, { by: string }] => [label, { by }]),
-        ]),
+        choices(
+          CHOICES[by],
+          offered.map((by) => [CHOICES[by], { by }]),
+        ),
         totalChange(metric),
         h("span", { id: "base", class: "faint" }, `The base is ${scene.index.base?.title}`),
         by === "flame" && scene.state.zoom && link({ zoom: "" }, "Zoom out"),
-        by !== "function" && prunedHint(data.tree?.omitted ?? 0, "context"),
+        by !== "function" && by !== "gate" && prunedHint(data.tree?.omitted ?? 0, "context"),
         by === "flame" &&
           legend([
             ["worse", "more"],
@@ -152,7 +177,10 @@ export const diff: View = {
           ]),
       ),
       metric.name !== scene.metric.name &&
-        notice(`This compares ${metric.name}, as the base has no ${scene.metric.name}.`),
+        notice(
+          `This compares ${metric.name}, as the two sides do not both have ${scene.metric.name}.`,
+        ),
+      by !== "gate" && data.remarks.map((text) => notice(`Note: ${text}`)),
       content(),
     ];
   },

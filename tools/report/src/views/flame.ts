@@ -2,24 +2,36 @@ import { go } from "../address";
 import type { CostTree, Frame } from "../data";
 import { figures, h, legend, link, type Child } from "../dom";
 import { flameGraph } from "../flamegraph";
-import { grouped, mean, place, quantity, share } from "../format";
-import { countsLabel, frameLink, frameName, isScope, noContexts } from "../frames";
+import { grouped, mean, quantity, share } from "../format";
+import { countsLabel, isScope, noContexts } from "../frames";
 import { Tree } from "../outline";
 import { isSought, type Scene, type View } from "../scene";
 import { isBottomUp, orderedTree, orderSwitch } from "./contexts";
 
+const KINDS: [swatch: string, meaning: string][] = [
+  ["function", "function"],
+  ["loop", "loop"],
+  ["system", "system header"],
+  ["library", "library or kernel"],
+  ["other", "placeholder"],
+];
+
+function swatchOf(frame: Frame): string {
+  if (isScope(frame)) return "loop";
+  if (frame.kind === "library" || frame.name === "[kernel]") return "library";
+  return frame.kind === "placeholder" ? "other" : frame.system ? "system" : "function";
+}
+
 /** Functions get shades of one hue, the same for a name wherever it stands. */
 function colourOf(frame: Frame, theme: (name: string) => string): string {
-  if (isScope(frame)) return theme("loop");
-  if (frame.kind !== "function") return theme("other");
-  if (frame.system) return theme("system");
+  if (swatchOf(frame) !== "function") return theme(swatchOf(frame));
   let hash = 0;
   for (let i = 0; i < frame.name.length; i++) hash = (hash * 31 + frame.name.charCodeAt(i)) % 9973;
   return `hsl(${105 + (hash % 60)} ${theme("function-tone")})`;
 }
 
 function details(scene: Scene, data: CostTree, tree: Tree, row: number): Child {
-  const { metric, slice } = scene;
+  const { metric, slice, links } = scene;
   const { self, inclusive } = data.costs[scene.column];
   const frame = tree.frame(row);
   const cost = (value: number) => `${quantity(value, metric.unit)}  ${share(value, metric.total)}`;
@@ -31,21 +43,23 @@ function details(scene: Scene, data: CostTree, tree: Tree, row: number): Child {
       ? [[name, quantity(data.costs[column].inclusive[row], unit)]]
       : [],
   );
+  const isCount = metric.name === "calls" || metric.name === "iterations";
   const runs = counted.kind === "loop" ? iterations : calls;
   return [
     h(
       "p",
       {},
-      data.frame[row] < 0 ? frameName(frame) : frameLink(frame, slice.frames),
+      links.frame(frame, slice.frames),
+      " ",
       h(
         "span",
         { class: "place" },
-        place(frame),
-        counted !== frame && ` on the way to ${counted.name}`,
+        links.place(frame),
+        counted !== frame && [" on the way to ", links.frame(counted, slice.frames)],
       ),
     ),
     figures([
-      [metric.name === "calls" ? "calls within" : metric.name, cost(inclusive[row])],
+      [isCount ? `${metric.name} within` : metric.name, cost(inclusive[row])],
       ["self", !isBottomUp(scene) && cost(self[row])],
       ...times,
       [isScope(counted) ? "reached" : "calls", calls > 0 && grouped(calls)],
@@ -88,12 +102,9 @@ export const flame: View = {
             { id: "found" },
             `Found ${quantity(found, metric.unit)}, ${share(found, metric.total) || "0%"}`,
           ),
-        legend([
-          ["function", "function"],
-          ["loop", "loop"],
-          ["system", "system header"],
-          ["other", "not instrumented"],
-        ]),
+        legend(
+          KINDS.filter(([swatch]) => scene.slice.frames.some((it) => swatchOf(it) === swatch)),
+        ),
       ),
       flameGraph({
         tree,

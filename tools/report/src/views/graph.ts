@@ -174,15 +174,15 @@ export const graph: View = {
           SIZES.map((nodes) => [nodes, { nodes }]),
         ),
         hint(
-          `The heaviest ${counted(nodes.size, "function")}`,
-          omitted > 0 && `, less ${counted(omitted, "light edge")}`,
+          `The ${counted(nodes.size, "function")} with the most self or inclusive cost`,
+          omitted > 0 && `, without ${counted(omitted, "light edge")}`,
         ),
         legend([
           ["critical", "critical path"],
           ["function", "self cost"],
         ]),
       ),
-      h("div", { class: "drawing" }, picture),
+      h("div", { class: "drawing", tabindex: 0, "data-scroller": true }, picture),
     ];
   },
 };

@@ -1,14 +1,14 @@
 import type { Curve, Growth } from "../data";
 import { h, hint, missing, svg } from "../dom";
-import { counted, grouped, quantity } from "../format";
-import { pathLabel } from "../frames";
+import { counted, decimal, grouped, quantity } from "../format";
 import { optionalPart } from "../parts";
+import { pathLabels, pathsIn } from "../paths";
 import { isSought, type View } from "../scene";
 
-const [WIDTH, HEIGHT, LEFT, RIGHT, TOP, BOTTOM] = [380, 150, 96, 24, 10, 22];
+const [WIDTH, HEIGHT, LEFT, RIGHT, TOP, BOTTOM] = [380, 170, 104, 24, 10, 38];
 
 /** The measured points, on linear axes from zero, where growth looks like growth. */
-function chart({ sizes, parameter }: Growth, { values, unit }: Curve): SVGElement {
+function chart({ sizes, parameter }: Growth, { values, metric, unit }: Curve): SVGElement {
   const [largest, highest] = [sizes[sizes.length - 1], Math.max(...values, 1)];
   const x = (size: number) => LEFT + ((WIDTH - LEFT - RIGHT) * size) / largest;
   const y = (value: number) => HEIGHT - BOTTOM - ((HEIGHT - TOP - BOTTOM) * value) / highest;
@@ -19,7 +19,15 @@ function chart({ sizes, parameter }: Growth, { values, unit }: Curve): SVGElemen
     [0, highest].map((value) =>
       svg("text", { x: LEFT - 6, y: y(value) + 4, "text-anchor": "end" }, quantity(value, unit)),
     ),
-    svg("text", { x: WIDTH - 2, y: HEIGHT - 5, "text-anchor": "end" }, `${parameter} = ${largest}`),
+    [0, largest / 2, largest].map((size) =>
+      svg("text", { x: x(size), y: y(0) + 14, "text-anchor": "middle" }, decimal(size)),
+    ),
+    svg("text", { class: "label", x: x(largest / 2), y: HEIGHT - 6 }, parameter),
+    svg(
+      "text",
+      { class: "label", transform: `translate(12,${y(highest / 2)}) rotate(-90)` },
+      metric,
+    ),
     svg("polyline", { points: sizes.map((size, i) => `${x(size)},${y(values[i])}`).join(" ") }),
     sizes.map((size, i) =>
       svg(
@@ -37,6 +45,7 @@ export const growth: View = {
   key: "g",
   switches: ["search"],
   needs: "growth",
+  names: async () => (await optionalPart<Growth>("growth"))?.frames.map(({ name }) => name),
   async render(scene) {
     const data = await optionalPart<Growth>("growth");
     if (!data)
@@ -44,7 +53,9 @@ export const growth: View = {
         "To see what grows faster than the input, record at three sizes or more:",
         "for n in 100 300 1000 3000; do bough record --param n=$n -o $n.bough -- ./app $n; done\nbough report 100.bough 300.bough 1000.bough 3000.bough",
       );
-    const pathOf = (curve: Curve) => curve.path.map((frame) => data.frames[frame]);
+    const paths = pathsIn<Curve>(scene.links, data.frames);
+    const curves = data.curves.filter((curve) => isSought(scene, ...paths.pathOf(curve)));
+    const labels = pathLabels(curves, paths);
     const card = (curve: Curve) =>
       h(
         "figure",
@@ -56,10 +67,10 @@ export const growth: View = {
           h(
             "span",
             { class: "place" },
-            `${curve.metric}, fit ${curve.quality.toFixed(3)}`,
+            `fit ${curve.quality.toFixed(3)}`,
             !curve.begins && ", follows a caller",
           ),
-          h("p", {}, pathLabel(pathOf(curve))),
+          labels.get(curve),
         ),
         chart(data, curve),
       );
@@ -69,11 +80,7 @@ export const growth: View = {
         data.growing > data.curves.length &&
           ` These are the ${data.curves.length} that grow fastest.`,
       ),
-      h(
-        "div",
-        { class: "cards", id: "curves" },
-        data.curves.filter((curve) => isSought(scene, ...pathOf(curve))).map(card),
-      ),
+      h("div", { class: "cards", id: "curves" }, curves.map(card)),
     ];
   },
 };

@@ -1,8 +1,9 @@
 import type { Memory } from "../data";
 import { figures, h, link, missing, section, type Child } from "../dom";
 import { quantity } from "../format";
-import { frameColumn, pathColumn, prunedHint } from "../frames";
+import { frameColumn, prunedHint } from "../frames";
 import { optionalPart } from "../parts";
+import { pathColumn, pathsIn } from "../paths";
 import { isSought, type Scene, type View } from "../scene";
 import { costColumn, countColumn, table } from "../table";
 
@@ -35,9 +36,14 @@ function allocators(scene: Scene): Child {
       ...others.map(({ title, metric, self }) =>
         countColumn(title, (row: number) => self[row], metric.unit),
       ),
-      frameColumn("Function", frames, (row) => frames[row]),
+      frameColumn("Function", scene.links.in(first.metric.name), frames, (row) => frames[row]),
     ],
-    { id: "allocators", sort: first.title, limit: 12 },
+    {
+      id: "allocators",
+      sort: first.title,
+      limit: 12,
+      empty: scene.search ? undefined : "Nothing was allocated.",
+    },
   );
 }
 
@@ -48,7 +54,7 @@ function leakTable(scene: Scene, { leaks, frames }: Memory): Child {
     [
       countColumn("Held", (leak: Leak) => leak.bytes, "bytes"),
       countColumn("Blocks", (leak) => leak.blocks),
-      pathColumn("Allocated in", frames),
+      pathColumn("Allocated in", pathsIn(scene.links.in("leaked"), frames)),
     ],
     {
       id: "leaks",
@@ -63,10 +69,10 @@ export const memory: View = {
   id: "memory",
   title: "Memory",
   key: "9",
-  switches: ["system", "search"],
-  needs: "memory",
+  switches: ["thread", "system", "search"],
+  needs: "memory/*/all",
   async render(scene) {
-    const data = await optionalPart<Memory>("memory");
+    const data = await optionalPart<Memory>(`memory/${scene.suffix}`);
     if (!data)
       return missing(
         "To see what allocates and what leaks:",
@@ -79,7 +85,7 @@ export const memory: View = {
         "p",
         { class: "facts" },
         "As a flame graph:",
-        metrics.map(({ name }) => link({ view: "flame", metric: name, thread: "" }, name)),
+        metrics.map(({ name }) => link({ view: "flame", metric: name }, name)),
       ),
       section(
         "Still held at the end",

@@ -1,9 +1,11 @@
-import type { Pipeline, Sharing, Traffic, Verdict } from "../data";
-import { figures, h, hint, link, missing, section, svg, type Child } from "../dom";
-import { clipped, counted, place, quantity, share } from "../format";
-import { frameName, ownerOf, prunedHint } from "../frames";
+import { href } from "../address";
+import type { Life, Pipeline, Sharing, Traffic, Verdict } from "../data";
+import { figures, h, hint, joined, link, missing, notice, section, svg, type Child } from "../dom";
+import { counted, place, quantity, share, time } from "../format";
+import { frameColumn, frameName, prunedHint } from "../frames";
+import type { Links } from "../links";
 import { optionalPart } from "../parts";
-import type { View } from "../scene";
+import type { Scene, View } from "../scene";
 import { costColumn, countColumn, table } from "../table";
 
 const [SIDE, MARGIN] = [480, 44];
@@ -12,7 +14,28 @@ const bytes = (value: number) => quantity(value, "bytes");
 const patternOf = ({ pattern, confidence }: Verdict) =>
   pattern === "unknown" ? "" : `${pattern}, ${Math.round(100 * confidence)}% sure`;
 
-function heatMap({ cells }: Traffic, threads: number): SVGElement {
+const linksOf = ({ links }: Scene): Links => links.in("communicated");
+
+/** The thread with this number, unless several runs or processes each have one. */
+function threadOf({ lives }: Scene, number: number): Life | undefined {
+  const numbered = lives.filter((life) => life.number === number);
+  return numbered.length === 1 ? numbered[0] : undefined;
+}
+
+/** In a long list, each thread has only the number that its name begins with. */
+function threadList(scene: Scene, numbers: number[]): Child {
+  const links = linksOf(scene);
+  const name = (number: number) => {
+    const life = threadOf(scene, number);
+    if (life && numbers.length <= 2) return links.thread(life);
+    const label = h("span", { class: "thread", title: life?.label }, `#${number}`);
+    const address = life && links.addressOf(life);
+    return address ? link(address, label) : label;
+  };
+  return joined(numbers.map(name), ", ");
+}
+
+function heatMap(scene: Scene, { cells }: Traffic, threads: number): SVGElement {
   const step = SIDE / threads;
   const most = cells.reduce((most, cell) => Math.max(most, cell[2]), 0);
   const labelled = [...Array(threads).keys()].filter(
@@ -25,6 +48,12 @@ function heatMap({ cells }: Traffic, threads: number): SVGElement {
     width: size,
     height: size,
   });
+  const label = (thread: number, x: number, y: number) => {
+    const life = threadOf(scene, thread);
+    const address = life && linksOf(scene).addressOf(life);
+    const text = svg("text", { x, y }, `#${thread}`);
+    return svg("a", { href: address && href(address) }, svg("title", {}, life?.label), text);
+  };
   return svg(
     "svg",
     {
@@ -40,14 +69,14 @@ function heatMap({ cells }: Traffic, threads: number): SVGElement {
       "written by thread",
     ),
     labelled.map((thread) => [
-      svg("text", { x: middle(thread), y: MARGIN - 8 }, String(thread)),
-      svg("text", { x: MARGIN - 14, y: middle(thread) + 4 }, String(thread)),
+      label(thread, middle(thread), MARGIN - 8),
+      label(thread, MARGIN - 15, middle(thread) + 4),
     ]),
     cells.map(([writer, reader, value]) =>
       svg(
         "g",
         { "data-cell": `[${writer},${reader},${value}]` },
-        svg("title", {}, `${writer} → ${reader}: ${bytes(value)}`),
+        svg("title", {}, `#${writer} → #${reader}: ${bytes(value)}`),
         svg("rect", {
           ...square(writer, reader, step),
           "fill-opacity": 0.12 + (0.88 * value) / most,
@@ -60,7 +89,7 @@ function heatMap({ cells }: Traffic, threads: number): SVGElement {
 
 function stage(
   title: string,
-  threads: number[],
+  threads: Child,
   remark: string | false,
   isMarked = false,
 ): HTMLElement {
@@ -68,17 +97,12 @@ function stage(
     "div",
     { class: isMarked ? "stage bottleneck" : "stage" },
     h("b", {}, title),
-    h(
-      "div",
-      {},
-      `thread${threads.length === 1 ? "" : "s"} `,
-      h("span", {}, clipped(threads.join(", "), 40)),
-    ),
+    h("div", { class: "threads" }, threads),
     remark && h("div", { class: "faint" }, remark),
   );
 }
 
-function pipeline({ stages, bottleneck, speedUp }: Pipeline): Child {
+function pipeline(scene: Scene, { stages, bottleneck, speedUp }: Pipeline): Child {
   return section(
     `A pipeline of ${counted(stages.length, "stage")}`,
     h(
@@ -87,8 +111,8 @@ function pipeline({ stages, bottleneck, speedUp }: Pipeline): Child {
       stages.map(({ threads, bytesToNext, nanosPerThread }, i) => [
         stage(
           `Stage ${i}`,
-          threads,
-          nanosPerThread > 0 && `${quantity(nanosPerThread, "nanoseconds")} each`,
+          threadList(scene, threads),
+          nanosPerThread > 0 && `${time(nanosPerThread)} each`,
           i === bottleneck,
         ),
         i + 1 < stages.length && h("div", { class: "flow" }, bytes(bytesToNext), h("div", {}, "⟶")),
@@ -101,30 +125,28 @@ function pipeline({ stages, bottleneck, speedUp }: Pipeline): Child {
   );
 }
 
-function master({ thread, workers, bytesOut, bytesBack }: NonNullable<Sharing["master"]>): Child {
+function master(
+  scene: Scene,
+  { thread, workers, bytesOut, bytesBack }: NonNullable<Sharing["master"]>,
+): Child {
   return section(
     `A master of ${counted(workers.length, "worker")}`,
     h(
       "div",
       { class: "stages" },
-      stage("Master", [thread], false),
+      stage("Master", threadList(scene, [thread]), false),
       h(
         "div",
         { class: "flow" },
         h("div", {}, `${bytes(bytesOut)} ⟶`),
         h("div", {}, `⟵ ${bytes(bytesBack)}`),
       ),
-      stage("Workers", workers, false),
+      stage("Workers", threadList(scene, workers), false),
     ),
   );
 }
 
-function partName({ frames }: Sharing, row: number): Child {
-  const owner = ownerOf(frames[row], frames);
-  return [frameName(frames[row]), owner && h("span", { class: "place" }, `in ${owner.name}`)];
-}
-
-function phases(data: Sharing): Child {
+function phases(scene: Scene, data: Sharing): Child {
   type Phase = Sharing["phases"][number];
   return section(
     `${counted(data.phases.length, "phase")}, which differ`,
@@ -140,21 +162,28 @@ function phases(data: Sharing): Child {
           value: patternOf,
           cell: (phase) => h("span", { title: phase.evidence }, patternOf(phase)),
         },
-        {
-          title: "In",
-          wide: true,
-          value: (phase) => data.frames[phase.frame].name,
-          cell: (phase) => partName(data, phase.frame),
-        },
+        frameColumn("In", linksOf(scene), data.frames, (phase) => data.frames[phase.frame]),
       ],
       { id: "phases" },
     ),
   );
 }
 
-function scopeTable(data: Sharing, scopes: Traffic[], chosen: number): Child {
-  const name = (row: number) =>
-    row === 0 ? "whole program" : partName(data, data.loops[row - 1].frame);
+function scopeTable(scene: Scene, data: Sharing, scopes: Traffic[], chosen: number): Child {
+  const { frames, loops } = data;
+  const cell = (row: number) => {
+    const loop = row > 0 && frames[loops[row - 1].frame];
+    const name = h(
+      "span",
+      { class: row === chosen && "chosen" },
+      loop ? frameName(loop) : "whole program",
+    );
+    return [
+      link({ scope: String(row) }, name),
+      " ",
+      loop && linksOf(scene).whereabouts(loop, frames),
+    ];
+  };
   return table(
     [...scopes.keys()],
     [
@@ -170,28 +199,39 @@ function scopeTable(data: Sharing, scopes: Traffic[], chosen: number): Child {
       {
         title: "In",
         wide: true,
-        value: (row) => (row === 0 ? "" : data.frames[data.loops[row - 1].frame].name),
-        cell: (row) =>
-          link({ scope: String(row) }, h("span", { class: row === chosen && "chosen" }, name(row))),
+        value: (row) => (row === 0 ? "" : frames[loops[row - 1].frame].name),
+        cell,
       },
     ],
     { id: "scopes", limit: Math.max(12, chosen + 1) },
   );
 }
 
-function falseSharing(pairs: Sharing["falseSharing"]): Child {
+function falseSharing(scene: Scene, pairs: Sharing["falseSharing"]): Child {
   type Pair = (typeof pairs)[number];
+  const linesOf = ({ lines: [first, second] }: Pair) =>
+    first.file === second.file && first.line === second.line ? [first] : [first, second];
   return section(
     "False sharing",
     table(
       pairs,
       [
         countColumn("Accesses", (pair: Pair) => pair.accesses),
-        { title: "Threads", value: (pair) => clipped(pair.threads.join(", "), 30) },
+        {
+          title: "Threads",
+          wide: true,
+          value: (pair) => pair.threads.join(", "),
+          cell: (pair) => threadList(scene, pair.threads),
+        },
         {
           title: "At",
           wide: true,
-          value: (pair) => [...new Set(pair.lines.map(place))].join(" and "),
+          value: (pair) => linesOf(pair).map(place).join(" and "),
+          cell: (pair) =>
+            joined(
+              linesOf(pair).map((line) => linksOf(scene).place(line) || "an unknown line"),
+              " and ",
+            ),
         },
       ],
       { id: "false-sharing", limit: 5, empty: "None was found." },
@@ -205,7 +245,7 @@ export const sharing: View = {
   key: "0",
   switches: [],
   needs: "sharing",
-  async render({ state }) {
+  async render(scene) {
     const data = await optionalPart<Sharing>("sharing");
     if (!data)
       return missing(
@@ -215,11 +255,11 @@ export const sharing: View = {
     const scopes = [data.program, ...data.loops];
     const chosen = Math.max(
       0,
-      scopes.findIndex((_, row) => String(row) === state.scope),
+      scopes.findIndex((_, row) => String(row) === scene.state.scope),
     );
     const traffic = scopes[chosen];
     return [
-      data.limitation && h("p", { class: "notice" }, data.limitation),
+      data.limitation && notice(data.limitation),
       h(
         "div",
         { class: "columns" },
@@ -232,17 +272,17 @@ export const sharing: View = {
             ["imbalance", share(traffic.imbalance, 1)],
           ]),
           !data.limitation && traffic.evidence && h("p", { id: "evidence" }, traffic.evidence),
-          data.threads > 0 && heatMap(traffic, data.threads),
+          data.threads > 0 && heatMap(scene, traffic, data.threads),
         ),
         h(
           "div",
           {},
-          data.pipeline && pipeline(data.pipeline),
-          data.master && master(data.master),
-          data.phases.length > 0 && phases(data),
-          section("Choose a loop", scopeTable(data, scopes, chosen)),
+          data.pipeline && pipeline(scene, data.pipeline),
+          data.master && master(scene, data.master),
+          data.phases.length > 0 && phases(scene, data),
+          section("Choose a loop", scopeTable(scene, data, scopes, chosen)),
           prunedHint(data.loopCount - data.loops.length, "loop"),
-          falseSharing(data.falseSharing),
+          falseSharing(scene, data.falseSharing),
         ),
       ),
     ];

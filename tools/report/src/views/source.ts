@@ -1,7 +1,7 @@
 import type { Line, Listing, Source } from "../data";
 import { h, hint, link, missing, notice, type Child } from "../dom";
-import { baseName, counted, grouped, quantity, share } from "../format";
-import { countsLabel, frameLink } from "../frames";
+import { counted, grouped, quantity, share, shortPath } from "../format";
+import { countsLabel } from "../frames";
 import { optionalPart } from "../parts";
 import type { Scene, View } from "../scene";
 import { costCell } from "../table";
@@ -11,7 +11,7 @@ const MOST_NOTES = 3;
 
 /** By line, the functions and loops that begin there, with their whole cost. */
 function notesOf(
-  { slice: { frames, flat }, column, metric }: Scene,
+  { slice: { frames, flat }, column, metric, links }: Scene,
   path: string,
 ): Map<number, Child[]> {
   const { inclusive } = flat.costs[column];
@@ -27,7 +27,7 @@ function notesOf(
         h(
           "span",
           { class: "note" },
-          frame.kind !== "loop" && [frameLink(frame, frames), text && ": "],
+          frame.kind !== "loop" && [links.frame(frame, frames), text && ": "],
           text,
         ),
       );
@@ -38,7 +38,7 @@ function notesOf(
 
 /** Adds to `notes` the calls that each line makes, with their whole cost. */
 function addCalls(
-  { slice: { frames, graph }, column, metric }: Scene,
+  { slice: { frames, graph }, column, metric, links }: Scene,
   path: string,
   notes: Map<number, Child[]>,
 ): void {
@@ -50,7 +50,7 @@ function addCalls(
     const cost =
       inclusive[site] !== 0 &&
       ` · ${estimated[site] ? "roughly " : ""}${quantity(inclusive[site], metric.unit)} in all`;
-    const callee = frameLink(frames[graph.callee[edge[site]]], frames);
+    const callee = links.frame(frames[graph.callee[edge[site]]], frames);
     if (here.length < MOST_NOTES)
       here.push(
         h("span", { class: "note" }, "→ ", callee, ": ", counted(calls[site], "call"), cost),
@@ -90,7 +90,7 @@ function listing(scene: Scene, data: Source, file: Listing, column: number): Chi
         { class: "number", "data-value": line.number },
         h("span", { class: "faint" }, String(line.number)),
       ),
-      h("td", { class: "wide" }, h("code", {}, line.text), notes.get(line.number)),
+      h("td", { class: "text" }, h("code", {}, line.text), notes.get(line.number)),
     );
   const titles = [
     column >= 0 ? `Self ${data.metrics[column].name}` : "",
@@ -110,7 +110,7 @@ function listing(scene: Scene, data: Source, file: Listing, column: number): Chi
           "tr",
           {},
           titles.map((title) => title !== false && h("th", { class: "number" }, title)),
-          h("th", { class: "wide" }, file.path),
+          h("th", { class: "text" }, file.path),
         ),
       ),
       h("tbody", {}, file.lines.map(row)),
@@ -122,7 +122,7 @@ export const source: View = {
   id: "source",
   title: "Source",
   key: "7",
-  switches: ["metric", "system"],
+  switches: ["metric"],
   needs: "source",
   async render(scene) {
     const data = await optionalPart<Source>("source");
@@ -137,10 +137,11 @@ export const source: View = {
     const totalOf = (file: Listing) => file.totals[column] ?? 0;
     const files = [...data.files].sort((a, b) => totalOf(b) - totalOf(a));
     const file = scene.state.file ? files.find(({ path }) => path === scene.state.file) : files[0];
+    const paths = files.map(({ path }) => path);
     const entry = (it: Listing) =>
       link(
         { file: it.path, line: "" },
-        h("span", { class: it === file && "chosen", title: it.path }, baseName(it.path)),
+        h("span", { class: it === file && "chosen", title: it.path }, shortPath(it.path, paths)),
         h(
           "span",
           { class: "place" },
@@ -158,7 +159,7 @@ export const source: View = {
       ),
       h(
         "div",
-        {},
+        { tabindex: 0, "data-scroller": true },
         column >= 0 &&
           names[column] !== scene.metric.name &&
           notice(`Lines show ${names[column]}, as ${scene.metric.name} is not known by line.`),

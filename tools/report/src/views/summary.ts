@@ -1,13 +1,15 @@
-import type { Advice, Diff, Subject } from "../data";
-import { figures, h, hint, link, section, type Child } from "../dom";
-import { counted, grouped, place, quantity, share } from "../format";
-import { countsLabel, frameName, isScope, placeLink } from "../frames";
+import type { Advice, Diff, Gate, Slice, Subject, Tags } from "../data";
+import { command, figures, h, hint, link, notice, section, type Child } from "../dom";
+import { counted, grouped, quantity, share } from "../format";
+import { countsLabel, frameName, isScope } from "../frames";
+import type { Links } from "../links";
 import { Tree } from "../outline";
-import { optionalPart } from "../parts";
-import type { Scene, View } from "../scene";
+import { optionalPart, part } from "../parts";
+import { linksToAll, type Scene, type View } from "../scene";
 import { costColumn, table } from "../table";
 import { causeTable, diffColumn, totalChange } from "./changes";
 import { collapsedHint } from "./contexts";
+import { gate } from "./gate";
 import { functionTable, loopTable } from "./tables";
 
 function warnings({ index: { subject, base, threads, threadCount }, slice }: Scene): Child {
@@ -28,11 +30,7 @@ function warnings({ index: { subject, base, threads, threadCount }, slice }: Sce
         "The figures that remain are those of the whole profile.",
       ),
     threadCount > Math.max(threads.length, 1) &&
-      h(
-        "p",
-        { class: "notice" },
-        `The thread switch has the ${threads.length} heaviest of ${grouped(threadCount)}.`,
-      ),
+      notice(`The thread switch has the ${threads.length} heaviest of ${grouped(threadCount)}.`),
   ];
 }
 
@@ -43,7 +41,7 @@ function facts({ facts }: Subject): Child {
   return h("p", { class: "facts" }, items);
 }
 
-function hotPath({ slice, column, metric }: Scene): Child {
+function hotPath({ slice, column, metric, links }: Scene): Child {
   if (!slice.tree) return false;
   const counts = slice.tree;
   const { hotPath, inclusive, self } = slice.tree.costs[column];
@@ -54,7 +52,8 @@ function hotPath({ slice, column, metric }: Scene): Child {
     const frame = tree.frame(row);
     return [
       link({ view: "flame", zoom: String(row) }, isScope(frame) && "\u2003", frameName(frame)),
-      h("span", { class: "place" }, countsLabel(frame, counts, row) || place(frame)),
+      " ",
+      h("span", { class: "place" }, countsLabel(frame, counts, row) || links.place(frame)),
     ];
   };
   return section(
@@ -77,7 +76,7 @@ function hotPath({ slice, column, metric }: Scene): Child {
   );
 }
 
-function changes(scene: Scene, diff: Diff): Child {
+function changes(scene: Scene, links: Links, diff: Diff): Child {
   // A count shows a change that is too small for the samples.
   const chosen = diff.metrics[diffColumn(scene, diff)];
   const metric = [chosen, ...diff.metrics].find(({ causeCount }) => causeCount) ?? chosen;
@@ -88,33 +87,60 @@ function changes(scene: Scene, diff: Diff): Child {
       { class: "totals" },
       diff.metrics.filter(({ name }) => name !== "samples").map(totalChange),
     ),
-    scene.thread !== "all" && hint("The comparison is of all threads."),
-    diff.tree && causeTable(scene, diff, metric, 5),
+    hint(`The base is ${scene.index.base?.title}.`),
+    (scene.thread || scene.tag) && notice("The comparison is of all threads and tags."),
+    diff.remarks.map((text) => notice(`Note: ${text}`)),
+    // For cost, the gate has listed the places.
+    diff.tree && !metric.places && causeTable(scene, links.in(metric.name), diff, metric, 5),
   );
 }
 
-function advice(scene: Scene, { findings, frames }: Advice): Child {
-  const shown = findings.slice(0, 4).map((finding) =>
-    h(
+function tagTable({ index, metric, column, tag }: Scene, { tags }: Tags, total: number): Child {
+  const name = (row: number) =>
+    link(
+      { view: "flame", tag: index.tags[row], thread: "" },
+      h("span", { class: index.tags[row] === tag && "chosen" }, index.tags[row]),
+    );
+  return section(
+    "Tags",
+    table(
+      [...tags.keys()],
+      [
+        costColumn("In all threads", (row) => tags[row].totals[column], { ...metric, total }),
+        { title: "Tag", wide: true, value: (row) => index.tags[row], cell: name },
+      ],
+      { id: "tags", sort: "In all threads", limit: 6 },
+    ),
+    index.tagCount > tags.length && hint(`These are the heaviest of ${grouped(index.tagCount)}.`),
+  );
+}
+
+async function advice(scene: Scene, { findings, frames }: Advice): Promise<Child> {
+  const shown = findings.slice(0, 4).map(async (finding) => {
+    const frame = frames.at(finding.path.at(-1) ?? frames.length);
+    // Advice sees system frames, which the other figures may not.
+    const links = (await linksToAll(scene, frame?.system ? "show" : undefined)).in("cpu");
+    return h(
       "div",
       { class: "finding" },
       h(
         "p",
         { class: "facts" },
-        finding.path.slice(-1).map((frame) => frameName(frames[frame])),
-        placeLink(finding),
+        frame && links.frame(frame, frames),
+        links.place(finding),
         h("span", { class: "faint" }, `could save about ${share(finding.share, 1)}`),
       ),
       h("p", {}, finding.evidence),
       h("p", { class: "faint" }, finding.remedy),
-    ),
-  );
+    );
+  });
+  const { thread, tag, metric, system, index } = scene;
   return section(
     "What to try",
-    (scene.thread !== "all" || scene.metric.name !== "cpu") &&
-      hint("Advice is about the CPU time of all threads."),
-    shown,
-    findings.length > shown.length && hint("`bough advise` has more."),
+    (thread || tag || metric.name !== "cpu" || system !== index.system) &&
+      notice("Advice is about all the CPU time, whatever the switches above say."),
+    await Promise.all(shown),
+    findings.length > shown.length && hint(command("bough advise"), " has more."),
   );
 }
 
@@ -126,7 +152,11 @@ export const summary: View = {
   async render(scene) {
     const { index, slice } = scene;
     const diff = await optionalPart<Diff>(`diff/${scene.system}`);
+    const verdict = await optionalPart<Gate>("gate");
+    const compared = diff && (await linksToAll(scene)).comparing();
     const findings = await optionalPart<Advice>("advice");
+    const tags = await optionalPart<Tags>(`tags/${scene.system}`);
+    const all = tags && (await part<Slice>(`slice/${scene.system}/all`));
     // The instruction mix would crowd out the rest.
     const others = slice.metrics.filter((it) => it !== scene.metric && !it.name.startsWith("ops-"));
     return [
@@ -140,14 +170,22 @@ export const summary: View = {
       ),
       warnings(scene),
       collapsedHint(scene),
-      diff && changes(scene, diff),
+      compared && [
+        verdict &&
+          section(
+            link({ view: "diff", by: "gate" }, "The gate"),
+            gate(verdict, { links: compared, limit: 5 }),
+          ),
+        changes(scene, compared, diff),
+      ],
       h(
         "div",
         { class: "columns" },
-        h("div", {}, hotPath(scene), findings && advice(scene, findings)),
+        h("div", {}, hotPath(scene), findings && (await advice(scene, findings))),
         h(
           "div",
           {},
+          all && tagTable(scene, tags, all.metrics[scene.column].total),
           section(link({ view: "tables" }, "Heaviest functions"), functionTable(scene, 8)),
           slice.frames.some(({ kind }) => kind === "loop") &&
             section(link({ view: "tables", by: "loop" }, "Heaviest loops"), loopTable(scene, 6)),

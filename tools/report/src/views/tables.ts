@@ -5,6 +5,8 @@ import { frameColumn, ownerOf, prunedHint } from "../frames";
 import { isSought, type Scene, type View } from "../scene";
 import { costColumn, countColumn, table } from "../table";
 
+const isFunction = ({ owner, kind }: Frame) => owner === undefined && kind !== "loop";
+
 function rowsOf(scene: Scene, wanted: (frame: Frame, row: number) => boolean): number[] {
   const { frames, flat } = scene.slice;
   const { inclusive } = flat.costs[scene.column];
@@ -23,12 +25,12 @@ export function functionTable(scene: Scene, limit?: number): Child {
   const { slice, metric, column } = scene;
   const { self, inclusive } = slice.flat.costs[column];
   return table(
-    rowsOf(scene, (frame) => frame.owner === undefined && frame.kind !== "loop"),
+    rowsOf(scene, isFunction),
     [
       costColumn("Self", (row) => self[row], metric),
       !limit && costColumn("Inclusive", (row) => inclusive[row], metric),
       slice.flat.calls.some(Boolean) && countColumn("Calls", (row) => slice.flat.calls[row]),
-      frameColumn("Function", slice.frames, (row) => slice.frames[row]),
+      frameColumn("Function", scene.links, slice.frames, (row) => slice.frames[row]),
     ],
     { id: "functions", sort: "Self", limit },
   );
@@ -49,7 +51,7 @@ export function loopTable(scene: Scene, limit?: number, owner?: number): Child {
       !limit && countColumn("Reached", (row) => calls[row]),
       !limit && countColumn("Iterations", (row) => iterations[row]),
       { title: "Per entry", value: each, cell: (row) => each(row) > 0 && mean(each(row)) },
-      frameColumn("Loop", slice.frames, (row) => slice.frames[row]),
+      frameColumn("Loop", scene.links, slice.frames, (row) => slice.frames[row]),
     ],
     { id: "loops", sort: "Inclusive", limit },
   );
@@ -60,6 +62,7 @@ function moduleTable({ slice, metric, column, search }: Scene): Child {
   const { self, inclusive } = costs[column];
   const cell = (row: number) => [
     baseName(name[row]),
+    " ",
     name[row].includes("/") && h("span", { class: "place" }, name[row]),
   ];
   return table(
@@ -89,7 +92,14 @@ export const tables: View = {
   title: "Tables",
   key: "3",
   switches: ["metric", "thread", "system", "search"],
-  names: ({ state, slice }) => (state.by === "module" ? slice.modules.name : undefined),
+  names({ state, slice: { frames, modules } }) {
+    if (state.by === "module") return modules.name;
+    const listed =
+      state.by === "loop"
+        ? frames.flatMap((it) => (it.kind === "loop" ? [it, ownerOf(it, frames) ?? it] : []))
+        : frames.filter(isFunction);
+    return listed.map(({ name }) => name);
+  },
   render(scene) {
     const { by } = scene.state;
     const [chosen, content] =

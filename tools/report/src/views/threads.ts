@@ -1,19 +1,17 @@
-import type { Contention, Life, Threads } from "../data";
-import { h, hint, legend, link, missing, section, type Child } from "../dom";
-import { counted, grouped, quantity, share } from "../format";
-import { pathColumn, prunedHint } from "../frames";
+import type { Life, Threads, Waits } from "../data";
+import { h, hint, legend, missing, type Child } from "../dom";
+import { counted, grouped, share, time } from "../format";
 import { optionalPart } from "../parts";
 import type { Scene, View } from "../scene";
 import { countColumn, table } from "../table";
-
-const time = (nanos: number) => quantity(nanos, "nanoseconds");
+import { blockedThreads, objectDetails, objectTables } from "./waits";
 
 function lane(life: Life, duration: number): HTMLElement {
   const span = (kind: string, start: number, nanos: number, what: string) =>
     h("i", {
       class: kind,
       style: `left:${(100 * start) / duration}%;width:${(100 * nanos) / duration}%`,
-      title: `${what}: ${time(nanos)}, from ${time(start)}`,
+      title: `${life.label}, ${what}: ${time(nanos)}, from ${time(start)}`,
     });
   return h(
     "div",
@@ -25,26 +23,18 @@ function lane(life: Life, duration: number): HTMLElement {
   );
 }
 
-function timeline({ index }: Scene, { lives, frames, contention }: Threads): Child {
+function timeline({ links, lives }: Scene, hasWaits: boolean): Child {
   const duration = Math.max(...lives.map(({ end }) => end));
   const hasCpu = lives.some(({ cpu }) => cpu > 0);
-  const name = (life: Life) => {
-    const label = [
-      life.summed > 0 ? `${grouped(life.summed)} ended` : String(life.tid),
-      h(
-        "span",
-        { class: "place" },
-        life.routine === undefined ? life.name : frames[life.routine].name.slice(0, 40),
-      ),
-    ];
-    return index.threads.some(({ id }) => id === life.id)
-      ? link({ view: "flame", thread: String(life.id) }, label)
-      : label;
-  };
   return table(
     lives,
     [
-      { title: "Thread", value: (life) => String(life.tid), cell: name },
+      {
+        title: "Thread",
+        wide: true,
+        value: (life) => life.label,
+        cell: (life) => links.thread(life),
+      },
       hasCpu && countColumn("CPU", (life) => life.cpu, "nanoseconds"),
       hasCpu &&
         duration > 0 && {
@@ -52,7 +42,7 @@ function timeline({ index }: Scene, { lives, frames, contention }: Threads): Chi
           value: (life) => life.utilisation,
           cell: (life) => share(life.utilisation, 1),
         },
-      contention !== undefined && countColumn("Waited", (life) => life.waited, "nanoseconds"),
+      hasWaits && countColumn("Waited", (life) => life.waited, "nanoseconds"),
       duration > 0 && {
         title: `From 0 to ${time(duration)}`,
         wide: true,
@@ -64,34 +54,11 @@ function timeline({ index }: Scene, { lives, frames, contention }: Threads): Chi
   );
 }
 
-function waits({ objects, count, frames, deadlocks, cycles }: Contention): Child {
-  type Row = (typeof objects)[number];
-  const warn = (number: number, noun: string) =>
-    number > 0 &&
-    h("p", { class: "warning" }, `${counted(number, noun)}: \`bough locks\` has the details.`);
-  return section(
-    "What was waited for",
-    warn(deadlocks, "deadlock"),
-    warn(cycles, "conflicting lock order"),
-    table(
-      objects,
-      [
-        countColumn("Waited", (row: Row) => row.nanos, "nanoseconds"),
-        countColumn("Waits", (row) => row.waits),
-        { title: "For", value: (row) => `${row.kind} ${row.object}`.trim() },
-        pathColumn("Longest in", frames),
-      ],
-      { id: "waits", sort: "Waited", limit: 20, empty: "No thread had to wait." },
-    ),
-    prunedHint(count - objects.length, "object"),
-  );
-}
-
 export const threads: View = {
   id: "threads",
   title: "Threads",
   key: "8",
-  switches: [],
+  switches: ["system"],
   needs: "threads",
   async render(scene) {
     const data = await optionalPart<Threads>("threads");
@@ -101,6 +68,9 @@ export const threads: View = {
         "This profile does not tell threads apart. To record them, with their waits:",
         commands,
       );
+    const waits = await optionalPart<Waits>(`waits/${scene.system}`);
+    const details = waits && objectDetails(scene, waits);
+    if (details) return details;
     return [
       h(
         "div",
@@ -110,8 +80,8 @@ export const threads: View = {
           data.count > data.lives.length &&
             `, of which these are the first ${grouped(data.lives.length)}`,
         ),
-        data.contention && hint("Each shows its last long waits."),
-        data.contention &&
+        waits && hint("Each shows its last long waits."),
+        waits &&
           legend([
             ["function", "alive"],
             ["worse", "waits for a lock"],
@@ -120,9 +90,9 @@ export const threads: View = {
       ),
       data.lives.every(({ end }) => end === 0) &&
         hint("This profile does not say when its threads ran."),
-      timeline(scene, data),
-      data.contention
-        ? waits(data.contention)
+      timeline(scene, waits !== undefined),
+      waits
+        ? [blockedThreads(scene, waits), objectTables(scene, waits)]
         : missing("To see when and for what threads wait:", commands),
     ];
   },

@@ -1,8 +1,8 @@
-import { note } from "../address";
+import { entryOf, note, noteEntry } from "../address";
 import type { CostTree } from "../data";
 import { fill, h, type Child } from "../dom";
 import { grouped } from "../format";
-import { countsLabel, frameLink, frameName, noContexts } from "../frames";
+import { countsLabel, noContexts } from "../frames";
 import { Tree } from "../outline";
 import { isSought, type Scene, type View } from "../scene";
 import { costCell } from "../table";
@@ -21,7 +21,7 @@ class Expandable {
   private readonly open = new Map([[0, SIBLINGS]]);
   private readonly body = h("tbody");
   private shown: number[] = [];
-  private room = ROWS;
+  private room = Math.max(ROWS, Number(entryOf("more", "contexts")) || 0);
   private selected: number;
 
   constructor(
@@ -31,14 +31,8 @@ class Expandable {
     this.tree = new Tree(data, scene.slice.frames);
     this.weights = data.costs[scene.column].inclusive;
     this.selected = this.tree.find(scene.state.zoom);
-    if (scene.search) {
-      const found = this.tree.outermost((frame) => isSought(scene, frame));
-      for (const row of found.sort((a, b) => this.weights[b] - this.weights[a]).slice(0, 20))
-        this.reveal(row);
-    } else if (this.selected === 0 && !isBottomUp(scene)) {
-      this.reveal(scene.slice.tree?.costs[scene.column].hotPath.slice(0, 12).at(-1) ?? 0);
-    }
-    this.reveal(this.selected);
+    if (scene.state.open) this.restore(scene.state.open);
+    else this.openAtFirst();
     this.draw();
   }
 
@@ -48,12 +42,46 @@ class Expandable {
     );
     const table = h(
       "table",
-      { id: "contexts", role: "treegrid", tabindex: 0, "data-focus": true },
+      {
+        id: "contexts",
+        class: "rows",
+        style: "--numbers:3",
+        role: "treegrid",
+        tabindex: 0,
+        "data-focus": true,
+      },
       h("thead", {}, h("tr", {}, titles, h("th", { class: "wide" }, "Context"))),
       this.body,
     );
     table.onkeydown = (event) => this.press(event);
     return table;
+  }
+
+  /** Opens the way to what is sought, or else to the hot path, and to the selection. */
+  private openAtFirst() {
+    const { scene } = this;
+    if (scene.search) {
+      const found = this.tree.outermost((frame) => isSought(scene, frame));
+      for (const row of found.sort((a, b) => this.weights[b] - this.weights[a]).slice(0, 20))
+        this.reveal(row);
+    } else if (this.selected === 0 && !isBottomUp(scene)) {
+      this.reveal(scene.slice.tree?.costs[scene.column].hotPath.slice(0, 12).at(-1) ?? 0);
+    }
+    this.reveal(this.selected);
+  }
+
+  /** The address lists the open rows, as in `0.1.7-120`, where row 7 shows 120 children. */
+  private restore(text: string) {
+    for (const [row, count] of text.split(".").map((entry) => entry.split("-")))
+      this.open.set(this.tree.find(row), Math.max(SIBLINGS, Number(count) || 0));
+  }
+
+  private remember() {
+    const entries = [...this.open].map(([row, count]) =>
+      count > SIBLINGS ? `${row}-${count}` : row,
+    );
+    note({ zoom: this.selected ? String(this.selected) : "", open: entries.join(".") });
+    if (this.room > ROWS) noteEntry("more", "contexts", String(this.room));
   }
 
   private reveal(row: number) {
@@ -70,7 +98,7 @@ class Expandable {
 
   private select(row: number) {
     this.selected = row;
-    note({ zoom: String(row) });
+    this.remember();
     this.draw();
     this.body.querySelector("[aria-selected]")?.scrollIntoView({ block: "nearest" });
   }
@@ -96,7 +124,7 @@ class Expandable {
   }
 
   private line(row: number): HTMLElement {
-    const { metric, slice } = this.scene;
+    const { metric, slice, links } = this.scene;
     const frame = this.tree.frame(row);
     const isParent = this.tree.end[row] > row + 1;
     const counted = isBottomUp(this.scene) ? this.tree.frame(this.tree.path(row)[0]) : frame;
@@ -122,22 +150,19 @@ class Expandable {
       h("td", { class: "number faint" }, countsLabel(counted, this.data, row)),
       this.indented(this.data.depth[row], [
         h("span", { class: "twisty" }, isParent && (this.open.has(row) ? "▾" : "▸")),
-        this.data.frame[row] < 0 ? frameName(frame) : frameLink(frame, slice.frames),
+        links.frame(frame, slice.frames),
       ]),
     );
   }
 
   private indented(depth: number, content: Child): HTMLElement {
-    return h(
-      "td",
-      { class: "wide", style: `padding-left:${Math.min(depth, INDENTS) * 14}px` },
-      content,
-    );
+    return h("td", { class: "wide", style: `--depth:${Math.min(depth, INDENTS)}` }, content);
   }
 
   private more(depth: number, label: string, widen: () => void): HTMLElement {
     const onclick = () => {
       widen();
+      this.remember();
       this.draw();
     };
     return h(
