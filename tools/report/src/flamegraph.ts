@@ -101,8 +101,7 @@ class FlameGraph {
     this.scroller.onscroll = () => this.draw();
     this.scroller.onkeydown = (event) => this.press(event);
     this.canvas.onmousemove = (event) => this.select(this.rowAt(event) ?? this.selected);
-    // The details hold links, so they stay when the mouse goes down to them.
-    this.canvas.onmouseleave = ({ offsetY }) => offsetY < 0 && this.select(model.zoom);
+    this.canvas.onmouseleave = () => this.select(model.zoom);
     this.canvas.onclick = (event) => {
       const row = this.rowAt(event);
       if (row !== undefined) model.onZoom(row);

@@ -60,7 +60,6 @@ function siteTable(scene: Scene, row: number): Child {
       [
         costColumn("Inclusive", (site) => inclusive[site], whole),
         countColumn("Calls", (site) => calls[site]),
-        frameColumn("Caller", scene.links, frames, (site) => frames[graph.caller[edge[site]]]),
         {
           title: "Line",
           value: (site) => (line[site] > 0 ? place(where(site)) : "unknown"),
@@ -69,6 +68,7 @@ function siteTable(scene: Scene, row: number): Child {
             estimated[site] > 0 && h("span", { class: "faint" }, " (the cost is an estimate)"),
           ],
         },
+        frameColumn("Caller", scene.links, frames, (site) => frames[graph.caller[edge[site]]]),
       ],
       { id: "sites", sort: "Inclusive", limit: 20 },
     ),
