@@ -28,9 +28,10 @@ struct CallTable {
   uint32_t textCount;
 };
 
-/// A callee that never gets a block is in a library, unless it is one that
-/// Bough compiled and left out, or another name of an instrumented one. An
-/// object file lists those in an ELF note, as `Descriptor::symbol` has them.
+/// The reader takes a callee that never got a block for a function of a
+/// library. That would be wrong for a function that Bough compiled but was told
+/// to leave out, and for an alias of an instrumented one. So each object file
+/// lists those in an ELF note, hashed as in `Descriptor::symbol`.
 constexpr char NoteSection[] = ".note.bough";
 constexpr char NoteName[] = "Bough";
 constexpr uint32_t OwnSymbolsNote = 1;

@@ -36,14 +36,15 @@ struct CostTable {
   TextOffset flags; ///< The options that shaped the code, parted by spaces.
 };
 
-/// Adds an earlier value to the value `sum`. Addends are in the order of `sum`.
+/// Adds `value` to the value `sum`, or subtracts it if `negated`. Addends are
+/// sorted by `sum` and name only earlier values, so one pass computes them all.
 struct Addend {
   uint32_t sum;
   uint32_t value : 31;
   uint32_t negated : 1;
 };
 
-/// A line in one node.
+/// Where cost is charged: one source line in one node.
 struct CostPlace {
   uint32_t node;
   uint32_t line;
@@ -53,6 +54,7 @@ struct CostPlace {
   uint32_t callee;
 };
 
+/// Each unit of a value adds `weight` to the cost of a place.
 struct Charge {
   uint32_t place;
   uint32_t value;

@@ -1,13 +1,34 @@
 // What instrumented code and the runtime agree on.
 //
-// Each machine function has a constant descriptor, and for each calling context
-// a block of counters and slots. The thread-local context ID points at the slot
-// of the pending call:
+// Each instrumented machine function has a constant *descriptor*, and the
+// runtime gives it a *block* of memory for each calling context in which it
+// runs. A block holds the function's *counters*, and a *slot* for each place
+// where it makes a call. A slot caches the block of the function that was last
+// called from there.
+//
+// The thread-local *context ID*, `current`, points at the slot of the call that
+// is under way. So a function usually finds its block by two loads, and asks
+// the runtime only if the slot is empty or holds another's block:
 //
 //   entry:        slot = current;  block = *slot;
 //                 if (block->key != KEY) block = miss(slot, &descriptor);
 //   before call:  current = &block->slots[k]
 //   return:       current = slot
+//
+// The descriptor says what the counters and slots mean in the source. Suppose
+// that `main` has a loop, into which `step` was inlined, and that `step` calls
+// `log`. The descriptor of `main` then has three *frames*, which form a tree of
+// *nodes* below the caller:
+//
+//   node 0  the caller
+//   node 1    main         calls = counter 0
+//   node 2      the loop   calls = counter 0, iterations = counter 1
+//   node 3        step     calls = counter 1;  slot 0 is its call of `log`
+//
+// Each of those four equations is a *term*, and the slot is described by a
+// *site*.
+//
+// The comment on each symbol below begins with its type.
 
 #ifndef BOUGH_ABI_DESCRIPTOR_H
 #define BOUGH_ABI_DESCRIPTOR_H
@@ -21,30 +42,36 @@
 
 /// `Slot *`, thread-local: the context ID. An executable may define it too.
 #define BOUGH_CURRENT "__bough_current"
-/// `Slot`: where that points at first.
+/// `Slot`: what the context ID points at outside all instrumented calls.
 #define BOUGH_ROOT_SLOT "__bough_root_slot"
-/// `Block *(Slot *, const Descriptor *)`, `preserve_most`. The suffix is the
-/// version of the layouts in this file.
+/// `Block *(Slot *, const Descriptor *)`, `preserve_most`: returns the block
+/// for a call through this slot, and caches it there. The suffix is the version
+/// of the layouts in this file.
 #define BOUGH_MISS "__bough_miss_v1"
 /// The same for x86-64, but takes its arguments in r10 and r11, returns the
 /// block in r11, and keeps all other general and SSE registers. The stack need
 /// not be aligned.
 #define BOUGH_FIND "__bough_find_v2"
-/// The same, for a caller that has stepped over its red zone.
+/// The same, for a caller that has moved its stack pointer down by
+/// `BOUGH_RED_ZONE` bytes, so that the call does not overwrite its red zone.
 #define BOUGH_FIND_BELOW "__bough_find_below_v2"
 #define BOUGH_RED_ZONE "128"
-/// What release 0.1 calls that. Its runtime knows no packed descriptors.
+/// The name by which objects from release 0.1 call `BOUGH_FIND_BELOW`. Newer
+/// objects use the newer names, so that they fail to link with that release's
+/// runtime, which cannot read packed descriptors.
 #define BOUGH_RELEASED_FIND "__bough_find_v1"
 /// `void()`: the process is about to `exec` or to end without destructors.
 #define BOUGH_LEAVING "__bough_leaving"
-/// `void()`: that has failed, and the process goes on.
+/// `void()`: the call that `BOUGH_LEAVING` announced has failed, and the
+/// process goes on.
 #define BOUGH_STAYING "__bough_staying"
 /// `void()`: the process may be about to lose access to its recording's path.
 #define BOUGH_CONFINING "__bough_confining"
 /// `void(long number, long, long, long)`: the program is about to make this
 /// system call, which may install a seccomp filter.
 #define BOUGH_BEFORE_SYSTEM_CALL "__bough_before_system_call"
-/// `void(void *rules, seccomp_export_bpf)`: it is about to call `seccomp_load`.
+/// `void(void *rules, seccomp_export_bpf)`: the program is about to install
+/// these rules with libseccomp's `seccomp_load`.
 #define BOUGH_BEFORE_SECCOMP_LOAD "__bough_before_seccomp_load"
 /// `void *`, thread-local: the stack pointer at the innermost call that a
 /// function with an `UnknownCaller` has made in place of a jump.
@@ -97,6 +124,7 @@ struct Node {
   uint32_t frame; ///< An index into `frames`; in a recording, an offset.
 };
 
+/// What a `Term` counts.
 enum class Count : uint16_t {
   Calls,
   Iterations,
@@ -109,9 +137,11 @@ enum class Count : uint16_t {
   Branch,
   Call,
   Atomic,
-  /// Runs of a loop that counts in a register, less those that have ended.
+  /// How often a loop that counts in a register was entered, less how often it
+  /// was left. If this is not 0, the iterations of some run are missing.
   Unfinished,
-  /// Faults that a signal handler was called for, less those it returned from.
+  /// How often a signal handler was called for a fault, less how often it
+  /// returned. If this is not 0, the code that faulted was cut short.
   Faults,
   // In the sharing mode, floating-point operations by the motif of their loop.
   // Those that have none are `Floating`.
@@ -146,9 +176,11 @@ enum class Mode : uint16_t {
 #include "abi/Modes.def"
 };
 
-/// Followed by its nodes, sites and terms, in `Mode::Cost` by a `CostTable`,
-/// and then by a `CallTable`. The size of that stands in the `frame` of node 0,
-/// and is 0 in code from release 0.1.
+/// Describes one machine function. It is followed by its nodes, sites and
+/// terms, in `Mode::Cost` by a `CostTable`, and then by a `CallTable`.
+///
+/// Node 0 has no frame, so its `frame` field holds the size of the table of
+/// calls instead. That is 0 in code from release 0.1, which has no such table.
 struct Descriptor {
   /// A hash of all that is described, and always odd. As it is no address,
   /// blocks stay valid when modules are unloaded, reloaded or replaced.
@@ -161,7 +193,9 @@ struct Descriptor {
   uint32_t siteCount;
   uint32_t termCount;
   Mode mode;
-  uint16_t isPacked; ///< Then abi/Packing.h says what follows.
+  /// If this is set, the tables that follow have the form in abi/Packing.h, and
+  /// the accessors for them below do not apply.
+  uint16_t isPacked;
 
   std::span<const Node> nodes() const {
     return {reinterpret_cast<const Node *>(this + 1), nodeCount};
@@ -217,15 +251,19 @@ enum BlockFlags : uint32_t {
   MayTailCall = 1,
   /// Stands for every context of one (caller, callee) pair.
   Collapsed = 2,
-  /// The entry is recursive, but may come from uninstrumented code. The
-  /// function jumps only if it would return straight to `BOUGH_TAIL_FRAME`,
-  /// which restores. This overrides `MayTailCall`, which older objects go by.
+  /// The entry is recursive, but the caller may be uninstrumented code, which
+  /// needs `current` to be restored. The function jumps only if its caller's
+  /// stack pointer equals `BOUGH_TAIL_FRAME`. It then returns straight to a
+  /// frame that restores. This flag overrides `MayTailCall`, which is all that
+  /// older objects look at.
   UnknownCaller = 4,
-  /// Is entered from one line, but along several paths of lines.
+  /// The block is entered from one line, but that line is reached along several
+  /// paths of lines. See rt/Paths.h.
   MixesPaths = 1 << 8,
-  /// Is entered from several lines.
+  /// The block is entered from several lines.
   MixesLines = 1 << 9,
-  /// Serves a recursion, whose blocks all lie below the one that began it.
+  /// The block serves the calls inside a recursion. All such blocks lie below
+  /// the one that began the recursion.
   Reentered = 1 << 10,
 };
 

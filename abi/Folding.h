@@ -1,10 +1,16 @@
 // The rule that bounds the contexts of a recursive program. The runtime applies
 // it to machine calls and the reader to all of them; they have to agree.
 //
-// On entering `f`, continue from the nearest `f` above if every function below
-// that one also occurs above it, and otherwise add a child. So no function ever
-// leaves a stack, and inclusive costs stay exact. Loops and regions take no
-// part in the test.
+// On entering `f`, look for the nearest `f` on the path from the root. If every
+// function below that one also occurs above it, continue in its context.
+// Otherwise add a child. For example:
+//
+//   main f       entering f  leads to  main f
+//   main f g     entering f  leads to  main f g f
+//   main f g f   entering g  leads to  main f g
+//
+// Folding never removes a function from a path altogether, so inclusive costs
+// stay exact. Loops and regions take no part in the test.
 
 #ifndef BOUGH_ABI_FOLDING_H
 #define BOUGH_ABI_FOLDING_H

@@ -8,16 +8,17 @@ namespace bough::abi {
 /// The environment variables that one kind of launcher sets.
 struct Launcher {
   const char *rank;
-  /// `rank` counts only along with this one, unless it is null.
+  /// A second variable that has to be set for `rank` to be believed, or null.
   const char *proof;
   /// The number of ranks. Null if the launcher does not tell.
   const char *size;
 };
 
-/// The first that applies is taken. A launcher inside Slurm starts a daemon on
-/// each node with `srun`, and ranks inherit that daemon's variables. Besides
-/// Slurm's own, those include PMI_RANK and PMI_SIZE or PMIX_RANK if the site
-/// has a default for `srun --mpi`. So what Slurm can set comes last.
+/// The first row that applies is taken, so the order matters. A launcher that
+/// runs inside Slurm starts a daemon on each node with `srun`, and the ranks
+/// inherit that daemon's variables, which give the daemon's rank and not
+/// theirs. If the site has a default for `srun --mpi`, those include PMI_RANK
+/// and PMI_SIZE, or PMIX_RANK. So every variable that Slurm can set comes last.
 inline constexpr Launcher Launchers[] = {
     // Open MPI.
     {"OMPI_COMM_WORLD_RANK", "OMPI_COMM_WORLD_SIZE", "OMPI_COMM_WORLD_SIZE"},

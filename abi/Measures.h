@@ -50,13 +50,16 @@ struct MeasureHeader {
   uint64_t subject[2];
 };
 
-/// The calls of one machine function, or the runs of one region. The time
-/// between two of a thread's probes goes to the second.
+/// The calls of one machine function, or the runs of one region, in one
+/// context. A *probe* reads the clock at each entry and exit, and the time
+/// since the thread's previous probe is charged to the record of the later one.
 struct TimingRecord {
   static constexpr RecordKind Kind = RecordKind::Timing;
   MeasureHeader header;
-  uint64_t leadNanos; ///< Before its entries, and so the caller's.
-  uint64_t tailNanos; ///< Before its exits.
+  /// The time that led up to its entries, which was spent in the caller.
+  uint64_t leadNanos;
+  /// The time that led up to its exits, which was spent in the function.
+  uint64_t tailNanos;
   uint64_t calls, totalNanos, leastNanos, mostNanos;
   uint32_t buckets[DurationBuckets]; ///< These saturate.
 };
@@ -84,8 +87,9 @@ struct AllocationRecord {
   MeasureHeader header;
   uint64_t count, bytes;
   uint64_t liveBlocks, liveBytes; ///< Without what other threads have freed.
-  /// `heldBytes()` at the process's peak, if `epoch` is the heap's. Otherwise
-  /// that has not changed since the peak.
+  /// What `heldBytes()` was when the heap was at its peak. It is brought up to
+  /// date lazily: if `epoch` differs from that of the `HeapRecord`, this record
+  /// has not changed since the peak, and `heldBytes()` itself is the answer.
   uint64_t peakBytes, epoch;
   /// What other threads have freed, negated. Only these need atomic updates.
   uint64_t othersBlocks, othersBytes;
@@ -125,7 +129,8 @@ struct WaitRecord {
   uint64_t startNanos;   ///< Of the one that is under way, or 0.
 };
 
-/// An I/O call that was off the CPU for less did not block.
+/// An I/O call that is off the CPU for less than this is not taken to have
+/// blocked.
 constexpr uint64_t ShortestBlockNanos = 20'000;
 
 /// Lock `subject[1]` was asked for while `subject[0]` was held.
@@ -133,7 +138,9 @@ struct LockOrderRecord {
   static constexpr RecordKind Kind = RecordKind::LockOrder;
   MeasureHeader header;
   uint64_t count;
-  uint64_t gate; ///< A third lock that was held every time, or 0.
+  /// A third lock that was held every time, or 0. Two opposite orders cannot
+  /// deadlock if both are taken under the same gate.
+  uint64_t gate;
 };
 
 /// Stands for many `LockOrderRecord`s without a gate, in a context that meets
@@ -147,12 +154,13 @@ struct StripedOrderRecord {
   uint64_t held[StretchBytes / GrainBytes / 64]; ///< A bit for each grain.
 };
 
-/// Says that the address `subject[0]` is in a module, like a variable's.
+/// Says that the address `subject[0]` lies in a module, so that a reader can
+/// look up the variable or function that is there.
 struct VariableRecord {
   static constexpr RecordKind Kind = RecordKind::Variable;
   MeasureHeader header;
-  /// `subject[1]` is the module's offset, shifted by this, and the address in
-  /// it.
+  /// `subject[1]` holds the offset of the `ModuleRecord` above this many bits,
+  /// and the address within the module below them.
   static constexpr unsigned ModuleShift = 32;
 };
 
@@ -168,9 +176,9 @@ struct PastWait {
   uint64_t kind;
 };
 
-/// What one thread holds and waits for right now, and its last long waits. If
-/// `subject[0]` is not 0, so many `LockUse`s follow, and take the place of
-/// `held`.
+/// What one thread holds and waits for right now, and a ring of its last long
+/// waits. If the user has raised the limit on held locks, `subject[0]` is that
+/// limit, and an array of so many `LockUse`s follows and replaces `held`.
 struct LockStateRecord {
   static constexpr RecordKind Kind = RecordKind::LockState;
   static constexpr unsigned MaxHeld = 32, MaxPast = 128;

@@ -41,9 +41,9 @@ constexpr uint64_t zigzag(int64_t number) {
 }
 constexpr int64_t fromZigzag(uint64_t code) { return code >> 1 ^ -(code & 1); }
 
-/// Followed by a zlib stream of names, each ended by a NUL. A frame with a
-/// `ListedName` points here in place of its name, and has the index of that in
-/// place of its scope.
+/// A compressed list of names. It is followed by a zlib stream of the names,
+/// each ended by a NUL. In a frame that has the flag `ListedName`, `name`
+/// points at such a list, and `info.scope` is the index of the name in it.
 struct NameList {
   uint64_t key; ///< A hash of the names, and always odd.
   uint32_t packedBytes, plainBytes;

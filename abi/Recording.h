@@ -47,8 +47,8 @@ enum RecordingFlags : uint32_t {
   TagsLost = 1 << 25, ///< A block could not be divided among tags.
 };
 
-/// A process that is about to be `Confined` reserves this fraction of its
-/// memory limit.
+/// Just before a seccomp filter takes away its means to get more room, a
+/// process reserves its memory limit divided by this.
 constexpr uint64_t ConfinedShare = 32;
 
 struct RecordingHeader {
@@ -226,8 +226,10 @@ struct RecursionRecord {
   uint32_t frame; ///< One of its functions, which is on the way to that call.
 };
 
-/// Takes out of a block what it counted during pauses. Followed by a word for
-/// each counter: while `frozen` the true count, else the excess to subtract.
+/// Lets a reader leave out what a block counted during pauses, when counting in
+/// fact goes on. It is followed by a word for each counter. During a pause
+/// `frozen` is set, and the word is the true count. At other times the word is
+/// the excess that has to be subtracted from the counter. The assignment
 /// `word = counter - word` switches from either meaning to the other.
 struct ShadowRecord {
   static constexpr RecordKind Kind = RecordKind::Shadow;

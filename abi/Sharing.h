@@ -1,7 +1,16 @@
 // What the pass, the runtime and the reader agree on in the sharing mode.
 //
+// The mode finds the data that one thread writes and another reads. For that it
+// keeps a *stamp* for each byte, which names the thread and the source line
+// that last wrote it. Each thread also has a *view* of each page that it uses,
+// which says for each byte whether the thread has seen the current value, and
+// whether it is the only one that has. To find false sharing, a view counts the
+// accesses to each cache line. That count is the line's *heat*, and the runtime
+// takes a sample each time it would wrap.
+//
 // Most accesses tell nothing new: a thread reads what it has read before, or
-// writes what no other has read. Instrumented code finds that out by itself:
+// writes what no other has read. Instrumented code finds that out by itself,
+// and calls the runtime only where this says `slow`:
 //
 //   entry = cache->pages[address / PageBytes % CachedPages];
 //   if (entry.lastByte != (address | PageBytes - 1))  slow;
@@ -10,8 +19,9 @@
 //             set the stamps of the access to `stamp`;
 //   if (entry.view->heat[cache line] + n > 255)       slow;   else add n
 //
-// One access may add the heat of n that lie together. A write that adds none
-// clears `uniform` for its cache line.
+// One check may add the heat of n accesses that lie close together, whose own
+// checks then add none. A write that adds no heat has to clear `uniform` for
+// its cache line instead.
 
 #ifndef BOUGH_ABI_SHARING_H
 #define BOUGH_ABI_SHARING_H
@@ -30,9 +40,11 @@
 #define BOUGH_SHARING_CHECK "__bough_sharing_check"
 /// The same, but keeps the registers of AVX.
 #define BOUGH_SHARING_CHECK_AVX "__bough_sharing_check_avx"
-/// `void(address, size_t bytes)`, `preserve_most`: a life begins or ends there.
+/// `void(address, size_t bytes)`, `preserve_most`: the lifetime of an object
+/// begins or ends there, so earlier writes to those bytes no longer count.
 #define BOUGH_SHARING_FORGET "__bough_sharing_forget"
-/// `void(address)`, `preserve_most`: is about to be passed to `free`.
+/// `void(address)`, `preserve_most`: this block is about to be passed to
+/// `free`.
 #define BOUGH_SHARING_FREE "__bough_sharing_free"
 
 namespace bough::abi::sharing {
@@ -87,10 +99,14 @@ struct CachedPage {
 struct Cache {
   CachedPage pages[CachedPages];
   Stamp stamps[MaxSourceLines];
-  uint64_t spreadsStamp; ///< A stamp times this is four of it.
+  /// Always 0x0001000100010001. Multiplying a stamp by it gives four copies of
+  /// the stamp, and assembly can do so without a register for the constant.
+  uint64_t spreadsStamp;
 };
 
-/// An instruction of x86-64 that does nothing, and has room for operands.
+/// The constant arguments of a call to `BOUGH_SHARING_CHECK`, which finds them
+/// at its return address. They are encoded as a `nopl`, so execution can simply
+/// continue through them.
 struct [[gnu::packed]] Site {
   enum Kind : unsigned { Read, Write, Update };
   static constexpr unsigned KindShift = 6;
@@ -109,8 +125,9 @@ struct SourceLineRecord {
   uint32_t line;
 };
 
-/// What one thread, in one context and at one source line, has had to do with
-/// another thread at another. An unknown source line is 0.
+/// The traffic between two threads: one, in one context and at one source line,
+/// has read what the other wrote at another line, or has shared a cache line
+/// with it falsely. An unknown source line is 0.
 struct Traffic {
   uint32_t slot;
   uint32_t otherThread; ///< The offset of its record; 0 in an unused entry.

@@ -12,7 +12,7 @@ namespace bough::abi {
 
 /// Tags are numbered from 1, as a process first uses them.
 constexpr uint32_t MaxTags = 256;
-/// Stands for all that came later.
+/// The tag that stands for every name after the first `MaxTags`.
 constexpr uint32_t OtherTag = MaxTags + 1;
 /// A longer name is cut.
 constexpr size_t MaxTagBytes = 120;
@@ -26,10 +26,11 @@ struct TagRecord {
 
 // Further `BlockFlags`.
 
-/// The block holds the part of another block's counts that belongs to one tag.
-/// Its key is the offset of that block's key, plus 1.
+/// The block is a *share*: it holds the part of another block's counts that
+/// belongs to one tag. Its key is the offset of that other block's key, plus 1.
 constexpr uint32_t Share = 1 << 14;
-/// What the other block has counted beyond all its shares belongs to this one.
+/// The share is that of the thread's present tag. Whatever the other block has
+/// counted beyond the sum of its shares belongs to this one.
 constexpr uint32_t OpenShare = 1 << 15;
 constexpr uint32_t TagShift = 16;
 constexpr uint32_t TagFlags = Share | OpenShare | ~uint32_t{0} << TagShift;

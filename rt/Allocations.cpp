@@ -12,9 +12,10 @@ namespace {
 
 using abi::AllocationRecord;
 
-/// A thread keeps changes of the heap's size to itself until they reach this
-/// fraction of the peak, or make a new one. Otherwise all threads would write
-/// to one word at each call.
+/// A thread adds its changes to the shared size of the heap only once they
+/// exceed the peak divided by this, or would make a new peak. Otherwise all
+/// threads would write to one word at every call. In return, the peak may be
+/// off by that much for each thread.
 constexpr uint64_t PeakTolerance = 1024;
 
 abi::HeapRecord *heap;
@@ -23,8 +24,10 @@ uint64_t addTo(uint64_t &word, uint64_t amount) {
   return __atomic_add_fetch(&word, amount, __ATOMIC_RELAXED);
 }
 
-/// Comes before each change to what a record holds. Threads that race here may
-/// shift the moment of the peak by a block each.
+/// Has to be called before each change to what a record holds. If the heap has
+/// reached a new peak since the last change, this saves what the record held at
+/// that peak. Threads that race here may shift the moment of the peak by a
+/// block each.
 void notePeak(AllocationRecord &record) {
   if (const uint64_t epoch = loadAcquire(heap->epoch); record.epoch != epoch) {
     record.epoch = epoch;
@@ -85,7 +88,8 @@ void shareChange(int64_t bytes) {
   return thread;
 }
 
-/// Returns the thread if it has counted the block.
+/// Counts a new block. Returns the calling thread, or null if the block was not
+/// counted.
 [[gnu::always_inline]] inline Thread *
 count(void *block, size_t bytes, abi::Allocator allocator, uint64_t caller) {
   if (!block)

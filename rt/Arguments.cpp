@@ -10,7 +10,8 @@ Slot *enterArguments(const int64_t *first, const int64_t *last)
     BOUGH_EXPORT(BOUGH_ENTER_ARGUMENTS);
 void leaveArguments(Slot *slot) BOUGH_EXPORT(BOUGH_LEAVE_ARGUMENTS);
 
-/// A signal handler that runs in between restores the context ID itself.
+/// A signal handler may run between the load of the context ID and the store.
+/// That is harmless, because it leaves the ID as it found it.
 Slot *enterArguments(const int64_t *first, const int64_t *last) {
   Slot *const caller = current;
   if (first != last) {

@@ -13,6 +13,9 @@ namespace bough::rt {
 struct Block;
 using Slot = Block *;
 
+/// A `Block *` is a block pointer, and so points at the key in the middle of
+/// the block. The header and the counters lie before it, and the slots after
+/// it.
 struct Block {
   uint64_t key;
 
@@ -28,7 +31,8 @@ struct Block {
     return *at<Block>(record.keyOffset(), &record);
   }
 
-  /// Slots hold aligned pointers, so the first odd word before one is the key.
+  /// The block that a slot belongs to. Slots hold aligned pointers and keys are
+  /// odd, so the first odd word before the slot is the key.
   static Block &owning(Slot *slot) {
     while (!(reinterpret_cast<uintptr_t>(loadAcquire(*slot)) & 1))
       --slot;
@@ -45,8 +49,9 @@ extern Slot rootSlot BOUGH_EXPORT(BOUGH_ROOT_SLOT);
 
 extern thread_local constinit Slot *current BOUGH_EXPORT(BOUGH_CURRENT);
 
-/// The block for a call of `callee` through `slot`, which is made if need be.
-/// `code` is an address in the callee.
+/// Returns the block for a call of `callee` through `slot`, and makes one if
+/// need be. It never fails: without room it returns the scratch block. `code`
+/// is an address in the callee.
 [[clang::preserve_most, gnu::used]] Block *
 lookUp(Slot *slot, const abi::Descriptor &callee,
        const void *code) asm("__bough_look_up");

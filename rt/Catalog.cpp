@@ -22,7 +22,8 @@ Table functions, frames, nameLists, modules;
 /// The second word of a key that needs only one.
 constexpr uint64_t Unused = 0;
 
-/// Frames and modules end in their keys, by which a forked child knows them.
+/// The record of a frame or a module ends in the key under which its table
+/// holds it. A forked child reads the key from there, to find its own copy.
 constexpr size_t KeyBytes = sizeof(uint64_t);
 
 uint64_t &keyOf(abi::Record &record) {
@@ -206,7 +207,8 @@ Place placeOf(const void *code) {
   dl_find_object object;
   if (!findObject(code, object))
     return {};
-  // By name and not by address: another module may load where one was.
+  // Modules are told apart by a hash of their name and not by their address,
+  // since another module may be loaded where an unloaded one was.
   uint64_t name = 0;
   for (const char *letter = object.dlfo_link_map->l_name; *letter; ++letter)
     name = (name ^ static_cast<uint8_t>(*letter)) * 0x100000001b3 + 1;

@@ -16,10 +16,12 @@ struct Place {
   uint64_t address;
 };
 
-/// Needs signals blocked, and takes `sharedState` itself.
+/// Returns the place of an address, and adds a record for its module if that is
+/// new. Needs signals blocked, and takes `sharedState` itself.
 Place placeOf(const void *code);
 
-/// Returns null if there is no room. `code` is an address in the function.
+/// Returns the record of a function, and adds it and its frames if they are
+/// new. Returns null if there is no room. `code` is an address in the function.
 abi::FunctionRecord *describe(const abi::Descriptor &descriptor,
                               const void *code);
 
@@ -29,8 +31,8 @@ abi::FrameRecord *inherit(uint32_t frame, const Mapping &ancestor);
 abi::FunctionRecord *inherit(abi::FunctionRecord &function,
                              const Mapping &ancestor);
 
-/// A forked child starts with an empty catalog, and then notes its copy of each
-/// module.
+/// A forked child first empties the catalog. It then copies its parent's module
+/// records to its own recording, and calls `noteModule` for each copy.
 void restartCatalogAfterFork();
 void noteModule(abi::ModuleRecord &module);
 

@@ -28,10 +28,9 @@ abi::BlockRecord *BlockRoom::take(size_t bytes,
   constexpr size_t SlackBytes = 64;
   constexpr size_t Overhead = sizeof(abi::ChunkRecord) + SlackBytes;
   if (bytes > left) {
-    chunkBytes =
-        hasFlags(abi::LimitReached | abi::FileStuck)
-            ? pageBytes()
-            : std::clamp(2 * chunkBytes, pageBytes(), largestChunkBytes);
+    chunkBytes = isCollapsing() ? pageBytes()
+                                : std::clamp(2 * chunkBytes, pageBytes(),
+                                             largestChunkBytes);
     const size_t room =
         std::max(alignUp(bytes + Overhead, pageBytes()), chunkBytes);
     const NoSignals quiet;

@@ -1,5 +1,6 @@
 // A chunk is room in the recording that one thread fills with blocks. It
-// consists of whole pages, so that a forked child can take it over by itself.
+// consists of whole pages, so that a forked child can map its own copy over one
+// chunk without affecting any other; see rt/Inheritance.h.
 
 #ifndef BOUGH_RT_CHUNKS_H
 #define BOUGH_RT_CHUNKS_H
@@ -8,6 +9,8 @@
 
 namespace bough::rt {
 
+/// Where a chunk lies. This is kept in private memory, where a forked child can
+/// still read it after the parent's pages have been covered.
 struct Chunk {
   abi::ChunkRecord *record;
   uint32_t offset, bytes;

@@ -23,7 +23,8 @@ Slot *inExecutable() {
              : current;
 }
 
-/// Only that variable starts out with the root slot's address.
+/// Searches the executable's thread-local storage for the hidden variable. It
+/// is the only one whose initial value is the address of the root slot.
 void searchThreadLocals(const dl_phdr_info &module, const Elf64_Phdr &image) {
   const auto *initial =
       reinterpret_cast<const char *>(module.dlpi_addr + image.p_vaddr);

@@ -1,8 +1,11 @@
 // The context ID is meant to be one variable for each thread, but a process can
-// end up with two. An executable defines its own, to which the libraries bind.
-// They do not if a version script hides it, and a plugin does not if it is
-// loaded with RTLD_DEEPBIND: those use the runtime's. The runtime then joins
-// the two where it can, and marks the recording.
+// end up with two.
+//
+// An executable may define its own, and normally the runtime and all libraries
+// bind to that. They use the runtime's instead if a version script hides the
+// executable's, and so does a plugin that is loaded with RTLD_DEEPBIND. A
+// function that finds its own variable at the root therefore looks at the other
+// one too. That does not recover every context, so the recording gets a flag.
 
 #ifndef BOUGH_RT_CONTEXTID_H
 #define BOUGH_RT_CONTEXTID_H
@@ -22,7 +25,10 @@ Slot *callerOfRoot();
 /// The offset of a context ID in the recording, or 0 if it has none.
 uint32_t recordedOffset(Slot *slot);
 
-/// That of the current one. Neither may be called with `sharedState` held.
+/// The offset of the slot that the thread's present work is charged to, which
+/// takes its tag into account. Neither this nor `recordedOffset` may be called
+/// with `sharedState` held, because in a forked child they may have to adopt a
+/// block.
 inline uint32_t currentSlot() {
   uint32_t offset = offsetOf(current);
   if (!offset)

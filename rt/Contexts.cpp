@@ -1,8 +1,9 @@
-// Folding pays for exact inclusive costs with a context for each order in which
-// the functions of a cycle first occur. An interpreter has millions of those,
-// so each recursion has a budget. Once that is spent, each function of the
-// cycle has one context, right below the one from which the cycle was entered.
-// Blocks are keyed by context and callee, so the calls on each edge stay apart.
+// Folding keeps inclusive costs exact, at the price of a context for each order
+// in which the functions of a cycle first occur. An interpreter has millions of
+// such orders, so each recursion has a budget of contexts. Once that is spent,
+// each function of the cycle gets a single *merged* context, right below the
+// one from which the cycle was entered. Blocks are keyed by context and callee,
+// so the number of calls from each function to each other one stays exact.
 
 #include "rt/Contexts.h"
 
@@ -23,8 +24,10 @@ struct Cycle {
     return root;
   }
 
-  /// Links only ever lead to an older function. So a cycle seldom changes its
-  /// root, and threads that share a fiber's contexts cannot close a ring.
+  /// Unites two sets, always by linking the newer root to the older. So a cycle
+  /// seldom changes its root. And since a fiber can carry its contexts to
+  /// another thread, two threads may join at once, but their links cannot form
+  /// a ring.
   void join(Cycle &other) {
     Cycle *older = root(), *newer = other.root();
     if (std::pair(newer->frame, newer) < std::pair(older->frame, older))
@@ -64,9 +67,10 @@ T *findOrAdd(Table &table, Arena &arena, First first, Second second,
   return table.insert(first, second, entry) ? entry : nullptr;
 }
 
-/// If calling a function of `cycle` from `from` is a recursion, adds all
-/// functions on the way round to the cycle, and returns the context from which
-/// that was entered.
+/// Checks whether calling a function of `cycle` from `from` is a recursion. If
+/// so, this adds all the functions on the way round to the cycle, and returns
+/// the context from which the cycle was first entered. Otherwise it returns
+/// null.
 Context *closeCycle(Context *from, Cycle &cycle) {
   const Cycle *root = cycle.root();
   Context *anchor = nullptr;
@@ -183,11 +187,15 @@ Context *Call::collapsedContext() const {
   return function ? enter(&collapsedRoot, function) : &collapsedRoot;
 }
 
-/// A function that jumps to another cannot restore the context ID, which an
-/// uninstrumented caller needs; one that never jumps may overflow the stack.
-/// Only recursion overflows it. A direct call of the callee itself proves that
-/// no uninstrumented code is in between, and one of something else that some
-/// is.
+/// Decides whether the callee may make its tail calls as jumps. A function that
+/// jumps cannot restore the context ID, which an uninstrumented caller needs.
+/// But one that never jumps may overflow the stack. Only a recursion can do
+/// that, so outside of one it never jumps.
+///
+/// Inside one, it depends on who called. If the site calls the callee by name,
+/// no uninstrumented code is in between, and jumping is safe. If it calls
+/// something else, or calls through a pointer, the callee has to check at run
+/// time.
 uint32_t Call::flags(Context &context, const abi::Descriptor &callee) const {
   const uint32_t flags = context.collapsed ? uint32_t{abi::Collapsed} : 0;
   const bool mayBeRecursive =

@@ -14,20 +14,24 @@ namespace bough::rt {
 struct Cycle;
 struct Recursion;
 
-/// A source-level context. It never changes, so any thread may read it.
+/// A source-level context: a path of functions, loops and regions from the
+/// root. It never changes once it is made, so any thread may read it.
 struct Context : abi::FoldingPath<Context> {
   uint32_t function = 0; ///< The innermost frame that is a function.
+  /// Was made for lack of room, and stands for all contexts of its function.
   bool collapsed = false;
   /// Stands for all of its function's contexts in a recursion that has spent
   /// its budget. The loops in such a context are marked too.
   bool merged = false;
   Cycle *cycle = nullptr; ///< That of `function`.
-  /// For a function that was known to be recursive, the recursion that it is
-  /// in.
+  /// The recursion that the function is part of, if it was known to be
+  /// recursive when the context was made.
   Recursion *recursion = nullptr;
 };
 
-/// A call that is being made.
+/// A call that is being made through one slot. The slot's block gives the
+/// context from which the calling machine function was entered, and its
+/// descriptor gives the frames that lie between there and the call.
 class Call {
 public:
   /// `slot` is the root's, or is in the recording.
@@ -59,10 +63,6 @@ private:
   std::span<const abi::Node> nodes;
   abi::Site site{0, ~abi::Site::Indirect};
 };
-
-inline bool isCollapsing() {
-  return hasFlags(abi::LimitReached | abi::FileStuck);
-}
 
 } // namespace bough::rt
 

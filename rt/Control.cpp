@@ -18,7 +18,8 @@ void pause() BOUGH_EXPORT("__bough_pause");
 void resume() BOUGH_EXPORT("__bough_resume");
 int snapshot(const char *path) BOUGH_EXPORT("__bough_snapshot");
 
-// The pass removes the calls that it can resolve, and warns of the others.
+// The pass resolves regions and removes these calls. The empty definitions
+// serve any call that is left, such as one through a pointer.
 void beginRegion() BOUGH_EXPORT("__bough_region_begin");
 void endRegion() BOUGH_EXPORT("__bough_region_end");
 void constructRegion() BOUGH_EXPORT("__bough_region_construct");
@@ -32,6 +33,8 @@ namespace {
 
 size_t pauseDepth;
 
+/// Switches the meaning of one block's `abi::ShadowRecord`, and adds that
+/// record first if the block has none.
 void switchShadow(abi::BlockRecord &record, bool frozen) {
   Block &block = Block::in(record);
   if (!block.header().shadow) {
@@ -49,8 +52,11 @@ void switchShadow(abi::BlockRecord &record, bool frozen) {
   storeRelease<uint64_t>(shadow.frozen, frozen);
 }
 
-/// Live frames cannot be told to stop counting, and another thread's counters
-/// must not be written. So counting goes on, and shadows say what to take out.
+/// Begins or ends a pause in every block. Functions that are running cannot be
+/// told to stop counting, and we must not write to another thread's counters.
+/// So counting goes on, and the shadows tell a reader what to take out. What
+/// another thread counts while we go through its blocks may fall on either
+/// side.
 void switchShadows(bool frozen) {
   for (const Chunk *chunk = newestChunk; chunk; chunk = chunk->older)
     forEachBlock(*chunk->record,
@@ -77,7 +83,8 @@ public:
   }
 
 private:
-  /// Other threads go on counting, so what is summed has to be a copy.
+  /// Writes bytes to the file and adds them to the checksum. Other threads go
+  /// on counting meanwhile, so both have to work on the same private copy.
   void add(const char *start, size_t bytes) {
     static char buffer[32 << 10];
     for (size_t part = 0; bytes && !error; start += part, bytes -= part) {

@@ -1,3 +1,5 @@
+// Decodes the numbers in packed descriptors and in unwind tables.
+
 #ifndef BOUGH_RT_CURSOR_H
 #define BOUGH_RT_CURSOR_H
 
@@ -10,7 +12,7 @@ namespace bough::rt {
 struct Cursor {
   const uint8_t *next, *end;
 
-  /// For bytes that say themselves where they end.
+  /// A cursor without an end, for data whose own contents say how long it is.
   static Cursor endless(const uint8_t *first) {
     return {first, reinterpret_cast<const uint8_t *>(UINTPTR_MAX)};
   }

@@ -1,6 +1,7 @@
-// --with counters: each thread counts `perf_event_open` events, and each CPU
-// sample takes those since the last. A signal of their own would interrupt the
-// system call that a context switch happens in.
+// --with counters: each thread counts events with `perf_event_open`, and each
+// sample at the kernel's tick is charged those that have occurred since the
+// last. The events do not send signals of their own, because the signal for a
+// context switch would interrupt the system call in which the switch happens.
 
 #include "rt/Measure.h"
 
@@ -33,8 +34,9 @@ long openEvent(unsigned event) {
   attributes.read_format =
       PERF_FORMAT_TOTAL_TIME_ENABLED | PERF_FORMAT_TOTAL_TIME_RUNNING;
   attributes.exclude_hv = true;
-  // A switch happens only in the kernel: without leave to look there, it would
-  // seem never to happen.
+  // A context switch always happens in the kernel, so excluding the kernel
+  // would make that event count nothing. If we may not include it, it is better
+  // that opening the event fails.
   attributes.exclude_kernel =
       attributes.type != PERF_TYPE_SOFTWARE ||
       attributes.config != PERF_COUNT_SW_CONTEXT_SWITCHES;
@@ -42,7 +44,8 @@ long openEvent(unsigned event) {
       sys(SYS_perf_event_open, &attributes, 0, -1, -1, PERF_FLAG_FD_CLOEXEC);
   if (low < 0)
     return low;
-  // The low numbers are the program's.
+  // Move the descriptor to a high number, as programs expect to get the low
+  // ones.
   rlimit files{};
   sys(SYS_getrlimit, RLIMIT_NOFILE, &files);
   const long high = sys(SYS_fcntl, low, F_DUPFD_CLOEXEC,

@@ -12,7 +12,8 @@
 namespace bough::rt {
 namespace {
 
-/// Under a limit this low, the user's other processes may fill the queue.
+/// If RLIMIT_SIGPENDING is below this, the timer is not started, because the
+/// user's other processes could fill the rest of the queue.
 constexpr uint64_t ShortestQueue = 1024;
 
 long openEvent(uint64_t periodNanos) {

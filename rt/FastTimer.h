@@ -26,8 +26,9 @@ public:
   static bool hasSent(const siginfo_t &info) {
     return info.si_code == POLL_IN || hasSentLast(info);
   }
-  /// The signals of a thread that blocks them pile up, and when no more fit the
-  /// kernel sends a fatal SIGIO. So the timer always stops well before that.
+  /// Whether this is the last signal that `start` asked for. The number is
+  /// limited because the signals pile up if the thread blocks them, and when
+  /// the queue is full the kernel sends a fatal SIGIO instead.
   static bool hasSentLast(const siginfo_t &info) {
     return info.si_code == POLL_HUP;
   }

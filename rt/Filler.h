@@ -10,8 +10,9 @@ namespace bough::rt {
 
 inline uint64_t fillerWord() { return reinterpret_cast<uint64_t>(&noBlock); }
 
-/// Writes a few pages once and maps them again and again, so that covering
-/// takes far less than copying would.
+/// Covers address ranges with filler. It writes a few pages to a memory file
+/// once, and maps those privately again and again, which is far quicker than
+/// writing every page.
 class Filler {
 public:
   /// `totalBytes` is roughly how much is to be covered.
@@ -28,6 +29,7 @@ private:
   size_t fileBytes = 0;
 };
 
+/// Whether a range of filler still holds nothing but its initial words.
 bool isUntouched(const void *filler, size_t bytes);
 
 } // namespace bough::rt

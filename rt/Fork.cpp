@@ -35,13 +35,15 @@ thread_local constinit struct {
   bool childMayRecord;
 } atFork = {};
 
-/// A handler that ran in the child too early would count for the parent.
+/// Blocks signals until the child has its own recording. A signal handler that
+/// ran in the child before that would count in the parent's.
 void beforeFork() {
   constexpr uint64_t GlibcSignals = signalBit(32) | signalBit(33);
   atFork.mask = maskSignals(SIG_BLOCK, ~GlibcSignals);
   atFork.flags = loadAcquire(recording->flags);
-  // If a handler forks, the miss that it has interrupted goes on in the child,
-  // and needs the recording as it was.
+  // A signal handler may fork while it has interrupted the making of a block.
+  // That work then goes on in the child and needs the recording as it was, so
+  // such a child gets none of its own.
   atFork.childMayRecord =
       ownsRecording() &&
       !(self && self->isWorkspaceInUse(__builtin_frame_address(0)));

@@ -1,7 +1,10 @@
-// What the libraries in rt/preload tell the runtime. They are also loaded into
-// programs without one, such as a shell, and then find these null. A program
-// may bring an older runtime, so a hook keeps its signature, and one that was
-// added later is tested by itself.
+// The functions by which the libraries in rt/preload report to the runtime.
+//
+// Those libraries are also loaded into programs that have no runtime, such as a
+// shell, so they refer to the hooks weakly and may find them null. A program
+// may also bring an older runtime. A hook therefore never changes its
+// signature, and one that was added after release 0.1 needs a test for null of
+// its own.
 
 #ifndef BOUGH_RT_HOOKS_H
 #define BOUGH_RT_HOOKS_H
@@ -18,6 +21,7 @@
 
 namespace bough::rt {
 
+/// A heap block's size, and the record of the context that allocated it.
 struct HeldBlock {
   uint64_t bytes;
   abi::AllocationRecord *owner;
@@ -30,7 +34,8 @@ void allocatedBy(void *block, size_t bytes, const void *caller)
     BOUGH_HOOK("__bough_allocated_by");
 /// A block that libc has allocated is now the program's.
 void handOver(void *block) BOUGH_HOOK("__bough_hand_over");
-/// Comes first, as another thread may be given the block at once.
+/// Has to be called before the block is really freed, as another thread may be
+/// given the same address at once. Returns what was known of the block.
 HeldBlock freeing(void *block) BOUGH_HOOK(BOUGH_FREEING);
 /// Takes `freeing` back, after a `realloc` that failed.
 void keep(void *block, HeldBlock held) BOUGH_HOOK("__bough_keep");

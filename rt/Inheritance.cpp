@@ -16,7 +16,8 @@ namespace {
 struct Copy {
   const Chunk *chunk;
   abi::ChunkRecord *record;
-  /// Otherwise the filler is still there, and its counts have to be fetched.
+  /// Whether the copy could be mapped over the filler. If not, running calls
+  /// still count in the filler, and `refresh` has to fetch their counts.
   bool replacesFiller;
 };
 
@@ -113,8 +114,9 @@ Block *twinOf(const Ancestor &ancestor, const Block &original) {
   return twinOf<Block>(ancestor, ancestor.view.offsetOf(&original));
 }
 
-/// The offset of the slot that first led to a block, or 0. Calls that are under
-/// way run in a host, and not in the share that stands in for it.
+/// The offset of the slot that first led to a block, or 0. If the recording
+/// names the slot of a share, this returns that of its host instead, because
+/// the host is where a call that is under way really runs; see rt/Tags.h.
 uint32_t callingSlot(const Ancestor &ancestor, const abi::BlockHeader &header) {
   if (!header.caller)
     return 0;
@@ -129,7 +131,8 @@ Block *callerOf(const Ancestor &ancestor, Block &original) {
   return slot ? &Block::owning(&ancestor.at<Slot>(slot)) : nullptr;
 }
 
-/// Says what the twin of a block stands for, once that of its caller does.
+/// Fills in the function, the caller and the context of a twin. The twin of its
+/// caller must have been described already. Returns false if there is no room.
 bool describeTwin(const Ancestor &ancestor, const abi::BlockHeader &original,
                   abi::BlockHeader &twin) {
   const abi::FunctionRecord *function = inherit(
@@ -139,7 +142,8 @@ bool describeTwin(const Ancestor &ancestor, const abi::BlockHeader &original,
   Context *context = original.flags & abi::Collapsed ? nullptr : call.context();
   if (!function || !(context || (context = call.collapsedContext())))
     return false;
-  // The way here is only the first of many if it led through merged contexts.
+  // If the parent's path to the block led through merged contexts, it is only
+  // the first of many. The child's recording has to say so too.
   for (const auto *above = reinterpret_cast<const Context *>(original.context);
        above; above = above->parent)
     if (above->merged && above->recursion)
@@ -228,7 +232,8 @@ abi::RecordingHeader *leaveParentsRecording() {
   adopting.reset();
   copies = adoptedSlots = {};
 
-  // What the parent has adopted or counted in older ones is the parent's too.
+  // Cover the recordings of older ancestors again too. The parent may have
+  // counted in their filler, or mapped its own copies over it.
   Filler filler(usedBytes);
   for (; ancestor; ancestor = ancestor->older)
     for (const Segment &segment : ancestor->filled.segments())

@@ -12,10 +12,10 @@ namespace {
 
 using abi::WaitKind;
 
-/// A program with a lock in each of its objects has no end of records, so each
-/// kind has a quota. The last quarter of that is kept for contexts that have
-/// few: a loop over striped locks then cannot crowd out the rest of the
-/// program.
+/// Limits the number of records of one kind, since a program with a lock in
+/// each of its objects could make any number of them. The last quarter of the
+/// quota is kept for contexts that have few records. A loop over many locks
+/// then cannot crowd out the rest of the program.
 template <abi::Overflowing Table>
 class Quota {
 public:
@@ -33,7 +33,8 @@ public:
     return rt::measure<T>(thread, slot, first, second);
   }
 
-  /// Contexts that share a counter only get here sooner.
+  /// Whether a context has taken more than a few records. Slots are hashed to
+  /// counters, and those that collide merely reach this point sooner.
   bool hasMany(uint32_t slot) { return takenBy(slot) >= Few; }
 
   void restart() {

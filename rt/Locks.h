@@ -1,4 +1,5 @@
-// What rt/Locks.cpp and rt/Waits.cpp share.
+// The parts of `--with locks` that are needed both for the locks that a thread
+// holds, in rt/Locks.cpp, and for its waits, in rt/Waits.cpp.
 
 #ifndef BOUGH_RT_LOCKS_H
 #define BOUGH_RT_LOCKS_H

@@ -26,9 +26,9 @@ void *addMeasure(Thread &thread, const MeasureKey &key, size_t bytes) {
   };
   if (!ownsRecording())
     return nullptr;
-  // The last room is left to the counts of calls.
+  // When room is scarce, what is left of it is kept for the counts of calls.
   Any *added = nullptr;
-  if (!hasFlags(abi::LimitReached | abi::FileStuck)) {
+  if (!isCollapsing()) {
     const NoSignals quiet;
     if (void *known = thread.measures.find<void>(key.first(), key.second()))
       return known; // A signal handler came first.

@@ -1,4 +1,7 @@
-// What the measurements that are off by default have in common.
+// What the optional measurements, such as `--with memory`, have in common. Each
+// keeps its results in records of abi/Measures.h, which belong to one thread,
+// one context and one subject. Only that thread adds such a record, and it
+// finds the record again through a table of its own, without locking.
 
 #ifndef BOUGH_RT_MEASURE_H
 #define BOUGH_RT_MEASURE_H
@@ -42,7 +45,8 @@ T *measure(Thread &thread, uint32_t slot, uint64_t first = 0,
   const MeasureKey key{T::Kind, slot, {first, second}};
   if (T *known = thread.measures.find<T>(key.first(), key.second())) [[likely]]
     return known;
-  // With a key of its own here, the one above stays in registers.
+  // Build the key again and do not pass `key`, whose address would then be
+  // taken. That lets the usual path above keep it in registers.
   return static_cast<T *>(addMeasure(thread, {T::Kind, slot, {first, second}},
                                      sizeof(T) + extraBytes));
 }

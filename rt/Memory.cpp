@@ -40,8 +40,9 @@ void *takeFromSlab(size_t bytes) {
   if (!from || bytes > from->bytes)
     return nullptr;
   const size_t offset = from->takenBytes.fetch_add(alignUp(bytes, LineBytes));
-  // No other can follow a slab that was set aside, so its last quarter is kept
-  // for collapsed contexts.
+  // An oversized slab was set aside because a seccomp filter forbids mapping
+  // any more. So its last quarter is kept for collapsed contexts, as that of
+  // the memory limit is.
   if (from->bytes > SlabBytes && offset + bytes > from->bytes / 4 * 3)
     setFlags(abi::LimitReached);
   return offset + bytes <= from->bytes ? at<void>(offset, from) : nullptr;

@@ -22,8 +22,8 @@ size_t chargedSoFar();
 /// no lock, so a signal handler may interrupt it.
 void *allocate(size_t bytes);
 
-/// Spares a large piece that is about to be used throughout its page faults:
-/// two for each page that is read before it is written.
+/// Faults in all the pages of a large piece at once. Otherwise each page that
+/// is read before it is written would fault twice.
 void populate(void *memory, size_t bytes);
 
 /// Gives the pages of a large piece back. They stay readable, as zeros.

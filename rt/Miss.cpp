@@ -1,5 +1,14 @@
-// Finds the block for a function that was entered through a slot that holds
-// another.
+// The slow path of entering a function, taken when the slot is empty or holds
+// another function's block. It has three stages, each rarer than the last:
+//
+// - `lookUp` finds a callee that has been called through this slot before, in a
+//   hash table of the thread's. This is all that an indirect call with several
+//   targets needs.
+// - `resolve` works out the context, and finds or adds the block for it. It
+//   blocks signals only for rarer work, such as taking more room or describing
+//   a new function.
+// - If there is no room or no recording, the function gets the scratch block,
+//   and its counts are lost.
 
 #include "rt/Block.h"
 #include "rt/Catalog.h"
@@ -18,6 +27,8 @@ namespace bough::rt {
 
 namespace {
 
+/// Finds or adds the block for a call in one context. Returns null if `context`
+/// is null, or if there is no room and the context has no block yet.
 Block *blockIn(Thread &thread, Workspace &work, Context *context,
                const Call &call, const abi::FunctionRecord &function) {
   if (!context)
@@ -64,7 +75,10 @@ Block *resolve(Thread &thread, Workspace &work, Slot *slot,
   return block;
 }
 
-/// Makes no system call unless something is new besides the context.
+/// Picks the workspace in which to resolve the call. The usual one is claimed
+/// without blocking signals, so a new context alone costs no system call. If it
+/// is claimed already, we are in a signal handler that has interrupted this
+/// very code, or one has jumped out of it, and we use the spare.
 Block *resolveInThread(Thread &thread, Slot *slot,
                        const abi::Descriptor &callee, const void *code) {
   if (thread.claimWorkspace(__builtin_frame_address(0))) {
@@ -84,7 +98,9 @@ slowMiss(Slot *slot, const abi::Descriptor &callee, const void *code) {
   if (isScratch(slot) || (self && !ownsRecording() && !startProcess()))
     return scratchBlock(callee);
   Block *block = nullptr;
-  // A handler can get here only if a seccomp filter keeps us from blocking it.
+  // If signals are supposed to be blocked, this can only be a handler that a
+  // seccomp filter kept us from blocking. The runtime's tables may be half
+  // changed, so the handler's counts are given up.
   if (!NoSignals::areHeld()) {
     if (!self) {
       const NoSignals quiet;

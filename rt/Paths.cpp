@@ -3,7 +3,8 @@
 namespace bough::rt {
 namespace {
 
-/// The budget is this fraction of the memory limit.
+/// The budget is the memory limit divided by this. Threads that race in `spend`
+/// may exceed it by a block each.
 constexpr size_t BudgetDivisor = 128;
 std::atomic<size_t> spentBytes;
 

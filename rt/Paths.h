@@ -1,12 +1,19 @@
 // Keeps the calls in one context apart by the lines that lead to them, so that
 // a reader can tell what each calling line costs.
 //
-// A block normally serves one slot, and so one path of lines from the root. Two
-// rules bound the number of blocks. Inside a recursion, calls from one line
-// share a block, which lies below the block that began the recursion. And once
-// the process has spent a budget on further blocks for contexts that have one,
-// all paths that end in one line share a block. Counts by line stay exact under
-// both rules; the second loses inclusive costs.
+// A block normally serves one slot, and so one path of lines from the root. If
+// `main` calls `parse` on two lines, `parse` has one context but two blocks,
+// and so has everything that it calls.
+//
+// Two rules bound the number of blocks:
+//
+// - Inside a recursion, all calls from one line share a block, which lies below
+//   the block that began the recursion.
+// - The process has a budget for further blocks of contexts that already have
+//   one. Once that is spent, all paths that end in the same line share a block.
+//
+// Counts by line stay exact under both rules. The second loses the inclusive
+// cost of each line.
 
 #ifndef BOUGH_RT_PATHS_H
 #define BOUGH_RT_PATHS_H
@@ -23,14 +30,18 @@ public:
   Path(Workspace &work, Slot *slot, Context &context, uint32_t flags,
        uint64_t key);
 
-  /// Returns null if the call needs a new block, of `bytes`.
+  /// Returns the block that the call is to use, or null if it needs a new one.
+  /// `bytes` is the size that a new one would have, and is charged to the
+  /// budget.
   Block *find(size_t bytes);
 
-  /// The `abi::BlockFlags` for that block.
+  /// The rest is for use after `find` has returned null. These are the
+  /// `abi::BlockFlags` for the new block.
   uint32_t flags() const { return ownFlags; }
-  /// Makes it known. Returns false if there is no room.
+  /// Enters the new block into the tables. Returns false if there is no room.
   bool add(Block &block);
-  /// Returns a block that stands in for it; null if the context has none.
+  /// If there is no room for a new block, returns the context's first one, and
+  /// flags that as mixing lines. Returns null if the context has none.
   Block *fallBack() const;
 
 private:

@@ -28,8 +28,11 @@ void confining() BOUGH_EXPORT(BOUGH_CONFINING);
 namespace {
 
 std::atomic<bool> started;
+/// Whether the recording is this process's, and if so whether it is *sealed*,
+/// that is, has its checksum.
 enum class Ownership { None, Open, Sealed };
-/// On a page that the kernel clears in every child.
+/// Points into a page that the kernel clears in every child, so that a child
+/// finds `None` there however it was started.
 std::atomic<Ownership> *ownership;
 /// Whether the kernel does clear that page. If it does not, only the process ID
 /// reveals a child that ran no fork handlers.
@@ -39,8 +42,9 @@ Text executable;
 utsname machine;
 size_t eventsPerThread;
 
-/// What the recording's name begins with. The ranks of a job have process IDs
-/// in common, and not every shared file system creates files exclusively.
+/// What the recording's name begins with. For an MPI job that includes the host
+/// and the rank, because ranks on different hosts may have the same process ID,
+/// and not every shared file system honours O_EXCL.
 const char *recordingName(const char *rank) {
   static Text name;
   const char *program = baseName(executable.data());
@@ -109,9 +113,10 @@ void start() {
   watchThreads();
 }
 
-/// Writes the checksum. If this thread calls anything after that, it misses and
-/// so breaks the seal. Another thread may go on counting unnoticed, which
-/// readers allow for.
+/// Writes the checksum. It first empties this thread's current slot and its
+/// tables of callees. Any later call on this thread then misses, and so
+/// withdraws the checksum before it counts. Another thread may go on counting
+/// unnoticed, which readers allow for.
 void seal() {
   if (self)
     self->usual.callees = self->spare.callees = {};
@@ -199,7 +204,8 @@ size_t traceEvents() { return eventsPerThread; }
 
 const char *executablePath() { return executable.data(); }
 
-/// Counting goes on afterwards: other threads still run, and `exec` may fail.
+/// Marks the recording as ended, and seals it. Nothing is torn down, because
+/// other threads still run and an `exec` may fail.
 void leaving() {
   dropWaitingSamples();
   const NoSignals quiet;

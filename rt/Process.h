@@ -11,10 +11,12 @@ namespace bough::rt {
 /// constructor. Returns `ownsRecording()`. Needs signals blocked.
 bool startProcess();
 
-/// False if there is no recording, or if it is the parent's: `_Fork` and
-/// `clone` run no `atfork` handler, and their child must add nothing to the
-/// shared file. Breaks the seal, as the caller may be about to change the
-/// recording.
+/// Whether this process may write to the recording. It may not if there is
+/// none, or if the recording is its parent's: `_Fork` and `clone` run no
+/// `atfork` handlers, and their child must add nothing to the shared file.
+///
+/// The caller may be about to change the recording, so this also withdraws the
+/// checksum if one has been written.
 bool ownsRecording();
 
 /// False in a child of `vfork`, which shares this memory but not the clocks and

@@ -1,6 +1,7 @@
-// The only functions of libc that the shared runtime stands in for. Libraries
-// that are not instrumented call them too, and nothing else would tell of that.
-// They take effect where the executable itself is linked with the runtime.
+// The only functions of libc that the shared runtime interposes. The pass
+// cannot insert notices for these, because uninstrumented libraries call them
+// too. The interposition works only if the executable itself is linked with the
+// runtime, and not if the runtime comes in with a plugin.
 
 #include "rt/Process.h"
 #include "rt/Recording.h"
@@ -38,7 +39,8 @@ auto nextCreate() { return next<createThread>("pthread_create"); }
 auto nextCancel() { return next<cancelThread>("pthread_cancel"); }
 auto nextName() { return next<nameThread>("pthread_setname_np"); }
 
-/// A later `dlsym` would clear the program's `dlerror`.
+/// Looks the functions up at load time. A later `dlsym` would discard the
+/// message that the program's next `dlerror` is to return.
 [[gnu::constructor]] void findNextFunctions() {
   nextCreate();
   nextCancel();
@@ -51,7 +53,9 @@ struct Launch {
   void *argument;
 };
 
-/// Threads that find none free are sampled from their first instrumented call.
+/// One entry for each thread that has been created but has not yet begun to
+/// run. If none is free, the thread is sampled only from its first instrumented
+/// call.
 Launch launches[512];
 
 bool isSampling() { return ownsRecording() && !hasFlags(abi::SamplingOff); }
@@ -91,7 +95,8 @@ int createThread(pthread_t *handle, const pthread_attr_t *attributes,
   return nextCreate()(handle, attributes, routine, argument);
 }
 
-/// The first cancellation installs glibc's handler over that of the samples.
+/// On the first cancellation, glibc installs its own handler for the signal
+/// that samples use. So put ours back in front of it.
 int cancelThread(pthread_t handle) {
   const int error = nextCancel()(handle);
   if (const NoSignals quiet; isSampling())
@@ -99,7 +104,7 @@ int cancelThread(pthread_t handle) {
   return error;
 }
 
-/// Keeps the name even if the process is killed.
+/// Records the name at once, so that it is known even if the process is killed.
 int nameThread(pthread_t handle, const char *name) {
   const int error = nextName()(handle, name);
   if (const NoSignals quiet; !error && ownsRecording())

@@ -46,7 +46,9 @@ int grow(size_t bytes) {
     return ENOMEM;
   Segment *last = reservedBytes ? &mapping.segments().back() : nullptr;
   Segment next{.first = usedBytes};
-  // The new segment can be found through the last only if they share a page.
+  // If the file can no longer be opened, `file::map` gets at it through a page
+  // that the new segment shares with the last one. So there has to be such a
+  // page.
   if (last && usedBytes == reservedBytes)
     return ENOSPC;
   next.bytes = bytes - next.offset();
@@ -167,7 +169,7 @@ abi::Record *takePages(size_t bytes) {
   if (!sparePages || sparePages->bytes < bytes) {
     // Each batch may waste most of a page, so there should be few of them.
     const size_t batch =
-        hasFlags(abi::LimitReached | abi::FileStuck)
+        isCollapsing()
             ? bytes
             : bytes *
                   std::max<size_t>(

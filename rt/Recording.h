@@ -17,11 +17,13 @@ extern Mapping mapping;
 /// forked child while the parent goes on.
 extern size_t usedBytes;
 
+/// The address of what lies at an offset in the recording.
 template <typename T>
 T *at(size_t offset) {
   return static_cast<T *>(mapping.at(offset));
 }
 
+/// The address that lies `distance` bytes after `base`, anywhere in memory.
 template <typename T>
 T *at(size_t distance, void *base) {
   return reinterpret_cast<T *>(static_cast<char *>(base) + distance);
@@ -41,6 +43,12 @@ inline void setFlags(uint32_t flags) {
     __atomic_fetch_or(&recording->flags, flags, __ATOMIC_RELEASE);
 }
 
+/// Whether room has become scarce. New contexts then collapse to one for each
+/// caller and callee, and all else takes as little room as it can.
+inline bool isCollapsing() {
+  return hasFlags(abi::LimitReached | abi::FileStuck);
+}
+
 /// Creates a file in `folder`, named for `program`, and maps it. Where `folder`
 /// is null or the file fails, private memory stands in, so that the program
 /// runs the same. Returns 0 or the file's error number. `recording` stays null
@@ -58,6 +66,9 @@ void prepareForLosingPath();
 /// Lets it grow by `bytes` without any system call.
 void reserveAhead(size_t bytes);
 
+/// `reserveRecord` returns zeroed room at the end of the recording, or null if
+/// there is none. Readers do not see what is written there until `commitRecord`
+/// is called, so a process that dies in between leaves no half record.
 void *reserveRecord(size_t bytes);
 void commitRecord(size_t bytes);
 

@@ -16,9 +16,11 @@ int create();
 void remove();
 bool exists();
 
-/// Maps the part of the file from `offset`, which is that of a page, at `where`
-/// or anywhere. `known` has to hold that page, and serves if the file cannot be
-/// opened. Returns the address or a negated error.
+/// Maps `bytes` of the file from `offset` on, which has to be that of a page.
+/// The mapping goes to `where`, or anywhere if that is null. `known`, if given,
+/// is a segment that holds the first page already, and the new mapping is
+/// derived from it if the file cannot be opened. Returns the address or a
+/// negated error.
 long map(size_t offset, size_t bytes, const Segment *known,
          void *where = nullptr);
 

@@ -1,11 +1,13 @@
-// The kernel puts a frame of 3 to 5 KiB on a stack for each signal. Which
-// stack can take it depends on the program:
+// The kernel puts a frame of 3 to 5 KiB on a stack for each signal. Which stack
+// has room for that depends on the program:
 //
-// - Go runs its code on tiny stacks, and gives each thread an alternate one.
-//   So once the program has an alternate stack, samples use it.
-// - Unless that is too small for a frame, as the traditional MINSIGSTKSZ is.
-// - A small one may hold the program's own handler, but not a sample on top of
-//   that. So samples wait until such a handler has returned.
+// - Go runs its code on tiny stacks, and gives each thread an alternate one. So
+//   once the program has an alternate stack, samples use it.
+// - An alternate stack of the traditional MINSIGSTKSZ is too small for a frame.
+//   If we see one first, samples stay on the ordinary stacks. If they have
+//   moved already, that thread is no longer sampled.
+// - A small alternate stack may hold the program's own handler, but not a
+//   sample on top of that. So samples wait until such a handler has returned.
 
 #include "rt/SampleSignal.h"
 
@@ -69,8 +71,10 @@ void shieldHandlers() {
   }
 }
 
-/// Go, as a library, gives a thread its alternate stack only during a call. It
-/// moves the handlers that it finds there, but cannot move a later one.
+/// Whether Go's runtime is in the process, which shows in its handler for
+/// SIGURG. As a library, Go gives a thread its alternate stack only for the
+/// length of a call. It moves the handlers that exist when it starts to that
+/// stack, but a handler that comes later has to ask for it by itself.
 bool hostsGo() {
   Action preemption{};
   return swapAction(SIGURG, nullptr, &preemption) &&

@@ -39,12 +39,14 @@ constexpr uint32_t UsualRate = 1013;
 /// code. Linux calls them CPUCLOCK_PROF and CPUCLOCK_VIRT.
 constexpr clockid_t TickClock = -4, UserClock = -3;
 
-/// A sample that is this late was held up, and says nothing of where the time
-/// before it went.
+/// A sample that comes this much too late was held up, and says nothing about
+/// where the time before it went. That time stays unattributed.
 constexpr uint64_t LateNanos = 50'000'000;
 
-/// With no tick in the kernel for so many ticks' worth of unspent time, that
-/// time was not the kernel's: a hypervisor took it, or the fast timer was off.
+/// If this many ticks' worth of time is unspent and no tick has found the
+/// thread in the kernel, then the excess was not the kernel's. A hypervisor
+/// took it, or the fast timer was off, and it goes to the next sample in user
+/// code.
 constexpr uint64_t MostUnspentTicks = 6;
 
 uint64_t tickNanos;
@@ -73,7 +75,9 @@ void startFastTimer(Thread &thread) {
     setFlags(abi::TicksOnly);
 }
 
-/// Starting the fast timer would cost such threads more than their own work.
+/// Whether the earlier threads that were summed in this record ran for less
+/// than a tick on average. Starting the fast timer would cost such threads more
+/// than their own work.
 bool followsBriefThreads(const Thread &thread) {
   return thread.record->threads > 1 &&
          thread.record->cpuNanos / thread.record->threads < tickNanos;

@@ -31,7 +31,8 @@ struct Sampling {
 /// Needs `sharedState`.
 void prepareSampling(uint32_t askedRate);
 
-/// Are called on the thread itself, with signals blocked.
+/// Start or stop a thread's timers. Both need signals blocked, and
+/// `startSampling` has to be called on the thread itself.
 void startSampling(Thread &thread);
 void stopSampling(Thread &thread);
 

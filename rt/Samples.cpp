@@ -26,7 +26,8 @@ abi::StackEntry *takeEntry(bool hasCallers) {
     setFlags(abi::StacksCut);
     return nullptr;
   }
-  // Counts are worth more than samples, so the last room is left to them.
+  // If the file cannot grow, leave the last room to counts, which are worth
+  // more than samples.
   if (nextEntry == endOfEntries && !hasFlags(abi::FileStuck))
     prepareSamples();
   return nextEntry < endOfEntries ? nextEntry++ : nullptr;

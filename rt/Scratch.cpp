@@ -27,8 +27,8 @@ struct Scratch {
 constexpr uint32_t UsualWords = 1 << 14;
 Scratch<UsualWords> usual;
 
-/// Is mapped only for a function that needs it, as `mlockall` and RLIMIT_AS
-/// count even the pages that are never touched.
+/// The largest scratch block is mapped only if a function needs it, because
+/// `mlockall` and RLIMIT_AS count even the pages that are never touched.
 using Largest = Scratch<abi::MaxBlockWords>;
 std::atomic<Largest *> largest;
 

@@ -1,5 +1,7 @@
-// The block of last resort, which is shared by all functions and read by no
-// one. Its key matches none, so all that it calls comes back to the runtime.
+// The block of last resort, which a function gets if there is no recording or
+// no room in it. All functions and threads share it, and nobody reads its
+// counters. Its slots stay empty, so every call that is made from it comes back
+// to the runtime, and gets the scratch block too.
 
 #ifndef BOUGH_RT_SCRATCH_H
 #define BOUGH_RT_SCRATCH_H

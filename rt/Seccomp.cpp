@@ -4,7 +4,9 @@
 // of its own calls first. One that would not be allowed fails with EPERM, like
 // any other that the runtime has to do without.
 //
-// A filter is taken to hold for all threads, and even if installing it fails.
+// We assume that a filter holds for all threads, and that installing it
+// succeeds. At worst the runtime then does without a call that it could have
+// made.
 
 #include "rt/Memory.h"
 #include "rt/Process.h"
@@ -178,7 +180,9 @@ Abilities abilitiesUnder(const Filter *filter) {
   return abilities;
 }
 
-/// Does ahead what the filter will forbid, and gives up what cannot work.
+/// Prepares for a filter that is about to be installed. While it still can,
+/// this reserves the room that the filter will keep us from getting later, and
+/// stops sampling if the filter would forbid that.
 void confine(Program program) {
   const NoSignals quiet;
   if (!startProcess())
@@ -232,7 +236,7 @@ void beforeSystemCall(long number, long first, long second, long third) {
     confine({filter->filter, filter->len});
 }
 
-/// libseccomp gives a program away only by writing it to a file.
+/// libseccomp reveals the program for its rules only by writing it to a file.
 void beforeSeccompLoad(void *rules, int (*exportTo)(void *, int)) {
   constexpr size_t MostBytes = BPF_MAXINSNS * sizeof(sock_filter);
   const int savedError = errno;

@@ -18,15 +18,17 @@ void spawning() { spawnBegan = clockNanos(CLOCK_REALTIME); }
 
 void spawned(const uint64_t *handle) {
   using Timing = abi::SpawnRecord::Timing;
-  // Later threads are summed, so a record for each context is enough.
+  // Threads beyond this many are summed anyway, so for those one record for
+  // each context is enough.
   constexpr unsigned MostSpawns = 1024;
   static std::atomic<unsigned> spawns;
   const uint64_t began = std::exchange(spawnBegan, 0);
   if (!self)
     return;
   uint64_t thread = 0, nanos = 0;
-  // The new thread may have freed its own handle. This call fails either way,
-  // but with EFAULT if the memory is gone.
+  // The new thread may already have freed the memory that holds its handle. To
+  // test whether that can be read, pass it to a system call that fails either
+  // way: with EFAULT if the memory is gone, and otherwise with EINVAL.
   if (spawns < MostSpawns &&
       sys(SYS_rt_sigprocmask, -1, handle, nullptr, sizeof *handle) == -EINVAL) {
     ++spawns;

@@ -1,6 +1,10 @@
 // The runtime's view of the system. It goes around libc, because a program may
 // replace any libc function with an instrumented one, a sanitizer may intercept
 // it, it may be a cancellation point, and `errno` must not change.
+//
+// Comments throughout the runtime name two preconditions. "Needs signals
+// blocked" means that the caller holds a `NoSignals`, or is the handler of
+// samples. "Needs `sharedState`" means that it also holds a `Locked`.
 
 #ifndef BOUGH_RT_SYSTEM_H
 #define BOUGH_RT_SYSTEM_H
@@ -27,11 +31,12 @@ constexpr size_t alignUp(size_t value, size_t alignment) {
   return (value + alignment - 1) & ~(alignment - 1);
 }
 
-/// Is set once the program has a seccomp filter; see rt/Seccomp.cpp.
+/// Tells whether a system call is allowed. It is null until the program has a
+/// seccomp filter; see rt/Seccomp.cpp.
 inline bool (*vetSystemCall)(long number, const long *arguments);
 
-/// Is set in seccomp's strict mode, where reading the time stamp counter
-/// faults.
+/// Whether the process is in seccomp's strict mode, where reading the time
+/// stamp counter faults.
 inline bool lacksTimeStamps;
 
 /// Whether the program's seccomp filters allow a system call.
@@ -102,7 +107,8 @@ public:
       return;
     std::atomic_signal_fence(std::memory_order_seq_cst);
     held = false;
-    // A filter that has been announced since is not yet in force.
+    // Do not vet this call. A filter that was announced while signals were
+    // blocked is not yet in force, and must not keep us from unblocking them.
     if (masked)
       sysUnvetted(SYS_rt_sigprocmask, SIG_SETMASK, &saved, nullptr,
                   sizeof saved);
@@ -110,8 +116,9 @@ public:
   NoSignals(const NoSignals &) = delete;
   void operator=(const NoSignals &) = delete;
 
-  /// A handler finds this true only if a seccomp filter forbids blocking it. It
-  /// then has to keep out of the runtime.
+  /// Whether this thread is inside a `NoSignals`. A signal handler can find
+  /// this true only if a seccomp filter has forbidden blocking signals. It then
+  /// has to keep out of the runtime.
   static bool areHeld() { return held; }
 
 private:
@@ -129,7 +136,9 @@ private:
   uint64_t saved = 0;
 };
 
-/// Is only ever taken with signals blocked. A forked child resets it.
+/// A lock that is only ever taken with signals blocked, so that no handler can
+/// wait for its own thread. A forked child resets it, since the thread that
+/// held it may not exist there.
 class Mutex {
 public:
   void lock() {

@@ -1,3 +1,5 @@
+// The hash table that the runtime uses for nearly all its lookups.
+
 #ifndef BOUGH_RT_TABLE_H
 #define BOUGH_RT_TABLE_H
 
@@ -14,7 +16,8 @@ namespace bough::rt {
 /// that is there.
 class Table {
 public:
-  /// rt/machine has a copy of `find`, which goes by these and by the layout.
+  /// rt/machine/X86_64.cpp has a copy of `find` in assembly. It uses these
+  /// seeds, and has to change along with `hash` and the layout of `Storage`.
   static constexpr uint64_t FirstSeed = 0x9e3779b97f4a7c15,
                             SecondSeed = 0xd6e8feb86659fd93;
 

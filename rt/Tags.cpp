@@ -32,15 +32,17 @@ struct Hosts {
   Table shares;  ///< (host, tag) to share.
   Table bySlot;  ///< (slot, key) to a host's block.
   Host *first = nullptr, **end = &first; ///< Callers come before callees.
-  /// How often the thread's remembered callees were made void.
+  /// Part of the thread's `calleeSalt`. Incrementing it makes every entry in
+  /// the thread's tables of callees unreachable.
   uint32_t epoch = 0;
   bool isChanging = false;
 };
 
 namespace {
 
-/// A table with open addressing, which needs no lock to read and is whole at
-/// any moment, as a forked child needs it to be.
+/// The tags that have been used so far, in a hash table with open addressing.
+/// Reading it takes no lock. It is consistent at every moment, so a forked
+/// child can keep it whatever the other threads were doing.
 struct KnownTag {
   uint64_t hash;
   uint32_t number;
@@ -143,8 +145,10 @@ uint64_t trueCount(Block &block, uint32_t index) {
   return shadow.frozen ? word : block.counter(index) - word;
 }
 
-/// The host's counters are only read, so a signal handler may count meanwhile.
-/// One can seem to have fallen while another thread begins the first pause.
+/// Adds to the open share what the host has counted since the last change, and
+/// closes the share. The host's counters are only read, so a signal handler may
+/// count meanwhile. A count can seem to have fallen while another thread begins
+/// the first pause, and is then skipped.
 void handOver(Host &host, bool everPaused) {
   Block &block = *host.block, &share = *host.share;
   for (uint32_t index = 0; index < host.counterCount; ++index) {
@@ -191,7 +195,8 @@ Host *hostOf(const Thread &thread, const Block &block) {
   return thread.hosts->byBlock.find<Host>(&block, 0);
 }
 
-/// `slot` may be a share's.
+/// Notes for `hostAt` that calls through `slot` lead to the host `callee`. If
+/// `slot` is a share's, the entry is made for that of its host.
 void addEntrance(Thread &thread, Slot *slot, Block &callee) {
   if (slot != &rootSlot) {
     Block &owner = Block::owning(slot);
@@ -283,7 +288,9 @@ void addHostsAbove(Thread &thread, Slot *slot) {
     return;
   while (addOtherCallers(thread))
     continue;
-  // A slot with several callees may lead to a host again without being seen.
+  // A slot with several callees holds only the last of them, so the search
+  // above may have missed a caller. Forget the known callees, so that each such
+  // call goes through `noteCallee` again.
   ++thread.hosts->epoch;
   takeTag(thread, thread.tag);
 }
@@ -298,8 +305,8 @@ bool startHosts(Thread &thread) {
 
 } // namespace
 
-/// A handler that interrupts a change, or the making of a block, cannot set a
-/// tag of its own.
+/// If a signal handler calls this while its thread is changing its tag or
+/// making a block, the call is ignored.
 void setTag(const char *name) {
   if (!measuredThread())
     return;

@@ -20,10 +20,13 @@ thread_local constinit Thread *self;
 
 namespace {
 
-/// After so many have ended, new threads are summed by start routine.
+/// Once this many threads have ended, new ones are summed by their start
+/// routine, so that a program which starts a thread for each task does not run
+/// out of room.
 constexpr size_t ThreadsKeptApart = 256;
 
-/// glibc allocates on the first use of any later key in each thread.
+/// glibc has room for this many keys in each thread. Setting a later one calls
+/// `malloc`, which may be the program's own and instrumented.
 constexpr pthread_key_t KeysWithoutMalloc = 32;
 
 pthread_key_t endKey;

@@ -1,3 +1,6 @@
+// The runtime's state for each thread, and what happens when one starts or
+// ends.
+
 #ifndef BOUGH_RT_THREAD_H
 #define BOUGH_RT_THREAD_H
 
@@ -25,11 +28,12 @@ struct Workspace {
 /// What one thread owns, so that counting needs no atomics. It is never freed:
 /// late destructors still run on it, and a fiber may still hold its blocks.
 struct Thread {
-  /// A thread works in `usual` without blocking signals, which would take two
-  /// system calls. A handler that finds that claimed blocks them and works in
-  /// `spare`, as does the thread for good if a handler has jumped out of a
-  /// claim. Both may then hold a block for one context, and readers add those
-  /// up.
+  /// A thread normally makes its blocks in `usual`. It does not block signals
+  /// for that, which would take two system calls, but only claims the
+  /// workspace. A signal handler that finds it claimed blocks signals and works
+  /// in `spare`. If a handler jumps out of a claim, `usual` may be half
+  /// changed, and the thread keeps to `spare` for good. Both may then hold a
+  /// block for the same context, and readers add those up.
   Workspace usual, spare;
   const void *claimant = nullptr; ///< The stack frame that works in `usual`.
   bool claimAbandoned = false;
@@ -39,9 +43,11 @@ struct Thread {
   Arena arena;
   abi::ThreadRecord *record = nullptr;
 
-  uint32_t tag = 0;        ///< See rt/Tags.h.
-  uint64_t calleeSalt = 0; ///< Is mixed into the keys of `callees`.
-  Hosts *hosts = nullptr;  ///< Null until the thread sets a tag.
+  uint32_t tag = 0; ///< See rt/Tags.h.
+  /// A value that is mixed into the keys of `callees`, so that each tag has
+  /// entries of its own there.
+  uint64_t calleeSalt = 0;
+  Hosts *hosts = nullptr; ///< Null until the thread sets a tag.
 
   int tid = 0;
   Sampling sampling;
@@ -60,7 +66,9 @@ struct Thread {
   } events[abi::EventCount] = {};
 
   uint64_t firstKey = 0; ///< Of the first function it ran.
-  bool pooled = false;   ///< Passes to a like thread when this one has ended.
+  /// Once this thread has ended, a new one with the same `firstKey` takes the
+  /// state over, and the two are summed.
+  bool pooled = false;
   int destructorRounds = 0;
   Thread *nextIdle = nullptr;
   Thread *older = nullptr; ///< Links all threads.
@@ -77,7 +85,10 @@ struct Thread {
     claimAbandoned = false;
     storeRelease<const void *>(claimant, nullptr);
   }
-  /// Whether the claimant seems to be among the callers of `frame`.
+  /// Whether the claim is held by a caller of `frame`, and so was interrupted
+  /// and not abandoned. Stacks grow downward, so such a caller has a higher
+  /// address. This can only be a guess if the two frames are on different
+  /// stacks.
   bool isWorkspaceInUse(const void *frame) const {
     return frame < claimant && !claimAbandoned;
   }

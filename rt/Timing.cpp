@@ -1,7 +1,9 @@
 // The probes of --bough-mode=timed. They read the time stamp counter, and keep
 // for each thread a clock from which their own cost has been taken.
 //
-// A handler that interrupts a probe may lose or double that one interval.
+// If a signal handler with timed calls interrupts a probe, that one interval
+// may be lost or counted twice. We accept that, as blocking signals would cost
+// many times as much as the probe.
 
 #include "rt/Catalog.h"
 #include "rt/Measure.h"
@@ -111,7 +113,8 @@ void calibrate(Thread &thread) {
   addProperty("probe-picoseconds", cost.data(), length(cost.data()));
 }
 
-/// Adds the context's record. The time that this takes is no one's.
+/// Adds the context's record and, on a thread's first timed call, prepares the
+/// thread. The time that this takes is not charged to any context.
 [[gnu::noinline]] abi::TimingRecord *firstEntry(Thread &thread, uint32_t slot) {
   const NoSignals quiet;
   const bool isFirst = !thread.probedAt;

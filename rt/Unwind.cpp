@@ -46,8 +46,9 @@ public:
   }
 
 private:
-  /// The kernel reads a signal mask from the page, or says that it cannot. All
-  /// signals are blocked already, so blocking those of the mask does nothing.
+  /// Asks the kernel whether the page can be read, by passing it a word there
+  /// as a mask of signals to block. That fails if the page is not there. If it
+  /// succeeds it has no effect, because all signals are blocked already.
   bool isReadable(uint64_t address) {
     const uint64_t page = address & ~(SmallestPageBytes - 1);
     if (!page)
@@ -62,7 +63,8 @@ private:
   uint64_t knownPage = 0;
 };
 
-/// The registers of one frame after another.
+/// Steps from a frame to its caller, and keeps the registers of the present
+/// one.
 class Walker {
 public:
   explicit Walker(const ucontext_t &state) {
@@ -107,9 +109,10 @@ public:
     return registers[InstructionPointer] ? Step::Made : Step::Failed;
   }
 
-  /// Some linkers write no table for their stubs, which only jump through a
-  /// pointer and leave the stack as the call made it. Some kernels have none
-  /// for the return from a signal handler.
+  /// Handles the two kinds of code that are known to lack an unwind table. Some
+  /// linkers write none for their stubs, which only jump through a pointer and
+  /// leave the stack as the call made it. And some kernels have none for the
+  /// return from a signal handler.
   Step toCallerWithoutTable() {
     const uint64_t stack = registers[StackPointer];
     const uint64_t code =

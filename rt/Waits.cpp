@@ -15,7 +15,8 @@ namespace {
 
 using abi::WaitKind;
 
-/// Shorter ones would crowd the long ones out of the timeline.
+/// Only a wait of at least this length is kept for the timeline. Shorter ones
+/// would crowd the long ones out of the ring.
 constexpr uint64_t ShortestPastWaitNanos = 200'000;
 
 /// A reading of `Usage` takes two system calls, so it serves all the I/O calls
@@ -77,8 +78,10 @@ uint64_t blockedNanos(Usage &usage, const Wait &wait, uint64_t now) {
   const Usage before = usage;
   if (readUsage(usage) && usage.blocks == before.blocks)
     return 0;
-  // If the thread has both blocked and been preempted since an older reading,
-  // either may have come before this call. The context's past then decides.
+  // The reading may be older than this call. If the thread has both blocked and
+  // been preempted since then, we cannot tell which of the two happened during
+  // the call. We take it to have blocked only if this context has blocked
+  // before, or if the call took too long for a preemption.
   if (usage.preemptions != before.preemptions &&
       before.nanos != wait.startNanos && !wait.record->count &&
       elapsed < LongestPreemptionNanos)

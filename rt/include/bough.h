@@ -26,7 +26,8 @@ BOUGH_DETAIL_API void bough_resume(void) __asm__("__bough_resume");
 
 /* Labels all that this thread does from now on, until the next call. A null
    pointer or "" ends the label. The name is copied, so it may be a buffer that
-   is used again. A process can have 256 tags. */
+   is used again. Only its first 120 bytes count. A process can have 256
+   tags, and any further names share one. */
 BOUGH_DETAIL_API void bough_tag(const char *name) __asm__("__bough_tag");
 
 /* Copies what has been recorded so far to `path`, which every command reads.

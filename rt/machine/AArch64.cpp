@@ -55,7 +55,8 @@ size_t signalFrameBytes() { return knownFrameBytes; }
          ret)");
 }
 
-/// Only the linker's code works with x16 and x17 outside a function.
+/// A stub is known by its use of x16 and x17, which are reserved for the
+/// linker's code between functions.
 bool isStub(uint64_t code) {
   constexpr struct {
     uint32_t mask, bits;

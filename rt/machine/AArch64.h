@@ -1,3 +1,5 @@
+// What rt/machine/Machine.h asks of each processor, for AArch64.
+
 #ifndef BOUGH_RT_MACHINE_AARCH64_H
 #define BOUGH_RT_MACHINE_AARCH64_H
 
@@ -9,9 +11,10 @@
 /// The processor insists on an aligned stack, so no caller has another.
 #define BOUGH_ALIGNS_STACK
 
-/// Follows the definition of an exported function that is `preserve_most`. To
-/// bind that on its first call would change registers that the caller relies
-/// on, and not every release of LLVM honours `nonlazybind` here.
+/// Has to follow the definition of each exported function that is
+/// `preserve_most`, and makes the dynamic linker bind it on load. Binding it on
+/// its first call would change registers that the caller relies on, and not
+/// every release of LLVM honours `nonlazybind` here.
 #define BOUGH_BIND_ON_LOAD(symbol) __asm__(".variant_pcs " symbol)
 
 namespace bough::rt {
@@ -65,8 +68,9 @@ inline void touch(const char &byte) {
 }
 
 /// A clock that runs at a constant rate, and takes no system call. The counter
-/// may advance only every 40 ns, so the result has room for fractions of that:
-/// the average cost of a probe is one.
+/// may advance only every 40 ns, and the average cost of a probe is a fraction
+/// of that. The result is scaled up, so that such a cost can be held in an
+/// integer.
 inline uint64_t readTimeStamp() {
   constexpr unsigned FractionBits = 6;
   uint64_t count;

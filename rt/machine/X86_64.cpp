@@ -23,10 +23,18 @@ void findBelow() BOUGH_EXPORT(BOUGH_FIND_BELOW);
 void checkSharing() BOUGH_EXPORT(BOUGH_SHARING_CHECK);
 void checkSharingWithAvx() BOUGH_EXPORT(BOUGH_SHARING_CHECK_AVX);
 
-/// A call through a pointer that has several targets comes here whenever the
-/// target changes. So this begins with a copy of `lookUp` for a known callee,
-/// which needs only four registers. `skipped` is how far the caller has moved
-/// its stack pointer unknown to its unwind table.
+/// The body of `BOUGH_FIND`. A call through a pointer that has several targets
+/// comes here whenever the target changes, so the common case has to be quick.
+/// It therefore begins with a copy of what `lookUp` and `Table::find` do for a
+/// known callee, which needs only four registers. Its labels are:
+///
+///   1: probe an entry of the thread's table of callees
+///   2: go on to the next entry, unless this one is empty
+///   3: save the remaining registers, and call `lookUp`
+///   4: return the block
+///
+/// `skipped` is how far the caller has moved its stack pointer without telling
+/// its unwind table.
 __asm__(R"(
 .macro save names:vararg
   .irp name, \names

@@ -1,3 +1,5 @@
+// What rt/machine/Machine.h asks of each processor, for x86-64.
+
 #ifndef BOUGH_RT_MACHINE_X86_64_H
 #define BOUGH_RT_MACHINE_X86_64_H
 
@@ -9,7 +11,8 @@
 /// Marks a function that may be called with a stack that is not aligned.
 #define BOUGH_ALIGNS_STACK [[gnu::force_align_arg_pointer]]
 
-/// Callers bind the functions that are `preserve_most` on load by themselves.
+/// Does nothing here. On x86-64, callers declare the `preserve_most` functions
+/// `nonlazybind`, which is enough to have them bound on load.
 #define BOUGH_BIND_ON_LOAD(symbol) static_assert(sizeof(symbol))
 
 namespace bough::rt {

@@ -1,3 +1,5 @@
+// Lets HandOver.cpp tell the allocator's wrappers whose a new block is.
+
 #ifndef BOUGH_RT_PRELOAD_HANDOVER_H
 #define BOUGH_RT_PRELOAD_HANDOVER_H
 

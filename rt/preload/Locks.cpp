@@ -22,7 +22,9 @@ long noteIfTaken(long result, const Call &call, WaitKind kind) {
   return result;
 }
 
-/// Only a lock that is taken already makes a wait.
+/// Takes a lock. It first tries `attempt`, the variant that does not block, and
+/// measures a wait only if that finds the lock busy. `canHang` is false for a
+/// call with a timeout, which cannot deadlock and so has no lock order.
 [[gnu::always_inline]] inline long lock(const Call &call, WaitKind kind,
                                         Function *attempt, Busy busy,
                                         bool canHang) {

@@ -11,7 +11,7 @@
 #include <sys/auxv.h>
 #include <utility>
 
-/// Is in the C++ library, if there is one.
+/// A function whose address tells us where the C++ library is, if there is one.
 [[gnu::weak]] void inCxxLibrary() BOUGH_INTERPOSES(__cxa_allocate_exception);
 
 namespace bough::rt {
@@ -26,8 +26,10 @@ thread_local constinit const void *beingDeleted = nullptr;
 
 constinit std::array<std::atomic<void *>, 20> nextOperators;
 
-/// A C++ library that is linked into another module can only be told from it by
-/// symbols. So readers are given the caller of a block as large as its pool.
+/// The C++ library allocates a pool for exceptions and never frees it. If it is
+/// linked statically into another module, only symbols can tell that it is the
+/// caller. So for a block of at least this size, the caller's address is
+/// recorded and the reader decides.
 constexpr size_t LeastPoolBytes = 4096;
 
 class Library {

@@ -1,3 +1,6 @@
+// How a preloaded library stands in front of a function, and finds the
+// definition that it has displaced.
+
 #ifndef BOUGH_RT_PRELOAD_NEXT_H
 #define BOUGH_RT_PRELOAD_NEXT_H
 
@@ -42,8 +45,10 @@ struct Call {
   }
 };
 
-/// Modules are listed in the order in which the loader searches them. Those
-/// that only a plugin can see come last, as when a C program loads C++.
+/// Finds the next definition of `symbol` after this library's, and caches it in
+/// `known`. The loader lists modules in the order in which it searches them.
+/// Those that only a plugin can see come last, so we also find `operator new`
+/// when a C program loads a plugin in C++.
 [[gnu::noinline, gnu::cold]] inline void *findNext(std::atomic<void *> &known,
                                                    const char *symbol) {
   void *function = nullptr;

@@ -28,9 +28,9 @@ void endWaitsAbove(unsigned wanted) {
 
 } // namespace
 
-/// Is the personality routine of `waitIn`, which the unwinder calls as it
-/// leaves that frame. A destructor would need the C++ library's routine, and
-/// with it that library in every process.
+/// The personality routine of `waitIn`, which the unwinder calls as it leaves
+/// that frame. A destructor would need the C++ library's routine, and with it
+/// that library in every process.
 [[gnu::used]] _Unwind_Reason_Code
 leaveWait(int, _Unwind_Action actions) __asm__("__bough_leave_wait");
 _Unwind_Reason_Code leaveWait(int, _Unwind_Action actions) {
@@ -56,9 +56,8 @@ _Unwind_Reason_Code leaveWait(int, _Unwind_Action actions) {
   return result;
 }
 
-// A thread that jumps while it waits is in a signal handler, and leaves the
-// wait behind.
-// NOLINTBEGIN(readability-identifier-naming)
+// A thread can call `longjmp` during a wait only from a signal handler. We take
+// the jump to leave the wait, and end it here.
 BOUGH_WRAP(longjmp, endWaitsAbove(0); return call())
 BOUGH_WRAP(_longjmp, endWaitsAbove(0); return call())
 BOUGH_WRAP(siglongjmp, endWaitsAbove(0); return call())

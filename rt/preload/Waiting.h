@@ -1,3 +1,5 @@
+// Measures a call of libc as a wait, for --with locks.
+
 #ifndef BOUGH_RT_PRELOAD_WAITING_H
 #define BOUGH_RT_PRELOAD_WAITING_H
 

@@ -45,7 +45,7 @@ uint64_t setBits(uint64_t &word, uint64_t mask) {
   return before;
 }
 
-/// Returns whether any was set.
+/// Clears the bits of `mask`, and returns whether any of them was set.
 bool clearBits(uint64_t &word, uint64_t mask) {
   if (!(loadAcquire(word) & mask))
     return false;
@@ -116,6 +116,8 @@ public:
   }
 
 private:
+  /// Marks the bytes of the access as seen. Each run of them that the thread
+  /// had not seen before is traffic from whoever wrote it.
   [[gnu::always_inline]] void catchUp() {
     uint64_t news = mask & ~setBits(view.seen[line], mask);
     const Stamp *stamps = page.stamps + line * CacheLineBytes;
@@ -130,9 +132,12 @@ private:
     }
   }
 
-  /// The first user gets the whole line, so that private data comes here once a
-  /// line. A second either is noticed below, or finds these bits and clears
-  /// what it needs. Past 64 threads, one could hide behind another's bit.
+  /// Enters the thread among the users of the cache line. The first user is
+  /// given the whole line at once, so that private data reaches the runtime
+  /// only once for each line. A second thread may arrive meanwhile. Either we
+  /// notice it below and take the grant back, or it finds our bits and clears
+  /// those that it needs. With more than 64 threads, two may share a bit in
+  /// `users`, so nobody gets a whole line.
   void becomeUser() {
     if (__atomic_fetch_or(&page.users[line], thread.bit(), __ATOMIC_SEQ_CST))
       return;
@@ -145,7 +150,9 @@ private:
     }
   }
 
-  /// Taking more than these bytes is harmless, and needs no atomic operation.
+  /// Takes the ownership of these bytes from another thread, so that its next
+  /// write reaches the runtime. Taking the whole line only costs it a slow
+  /// check, and a plain store can do that.
   void disown(View &other) const {
     if (loadAcquire(other.owned[line]) & mask)
       storeRelease<uint64_t>(other.owned[line], 0);
@@ -175,7 +182,8 @@ private:
     }
   }
 
-  /// Instrumented code comes here in place of letting the count wrap.
+  /// Adds the access to the line's heat, and takes a sample if that wraps.
+  /// Instrumented code calls the runtime when the heat is about to wrap.
   void warm(bool writes) {
     view.uniform[line] = 0;
     if (++view.heat[line] != 0)
@@ -315,8 +323,9 @@ void stampLines(View &view, size_t first, size_t end, Stamp stamp) {
   }
 }
 
-/// Deals with the start of a range if that brings no news, as instrumented code
-/// does with a short access. Returns how many bytes that were.
+/// Skips the start of a range as far as it tells nothing new, just as
+/// instrumented code does with a short access. Returns the number of bytes
+/// skipped.
 template <bool Writes>
 size_t dismiss(Participant &thread, View &view, size_t offset, size_t bytes,
                SourceLine &source) {
@@ -340,9 +349,12 @@ size_t dismiss(Participant &thread, View &view, size_t offset, size_t bytes,
   return count * CacheLineBytes;
 }
 
+/// Follows an access of any length, one cache line at a time. `Follow` says
+/// whether it reads, writes or updates.
 template <void (Access::*Follow)()>
 [[gnu::noinline, gnu::flatten]] void follow(uintptr_t address, size_t bytes,
                                             Origin origin) {
+  constexpr bool Writes = Follow != &Access::read;
   Participant *thread = participant();
   for (size_t done; thread && bytes; address += done, bytes -= done) {
     View &view = thread->viewAt(address);
@@ -352,8 +364,7 @@ template <void (Access::*Follow)()>
       done = std::min(bytes, PageBytes - offset);
       continue;
     }
-    done = dismiss < Follow !=
-           &Access::read > (*thread, view, offset, bytes, *origin.line);
+    done = dismiss<Writes>(*thread, view, offset, bytes, *origin.line);
     if (!done) {
       const Span span = Span::first(offset, bytes);
       (Access(*thread, view, address, span, origin).*Follow)();
@@ -395,9 +406,10 @@ void forget(uintptr_t address, size_t bytes) {
     forgetRange(*thread, address, bytes);
 }
 
-/// Blocks are forgotten when instrumented code allocates them, but a library
-/// may be the next to get this one. Only glibc's allocator can be asked its
-/// size.
+/// Forgets a block that is about to be freed. Instrumented code also forgets
+/// each block that it allocates, but a library may be the next to get this one.
+/// That needs the block's size, which we can ask for only if the allocator is
+/// glibc's.
 void forgetBlock(void *block) {
   // Hides from the optimizer that two names are compared.
   void (*volatile inUse)(void *) = free;

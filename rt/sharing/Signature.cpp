@@ -15,7 +15,7 @@ abi::sharing::SignatureRecord *summary;
 namespace {
 
 constexpr size_t DefaultBytes = size_t{184} << 20;
-/// A page has to reach its views with 31 bits' worth of words.
+/// `Page::views` holds distances in 8-byte words, as signed 32-bit numbers.
 constexpr size_t MostBytes = size_t{16} << 30;
 
 // The shares of the memory, in percent. Pages leave room for the views of
@@ -59,9 +59,16 @@ Page *&entryFor(uintptr_t number) {
   }
 }
 
-/// Once the footprint does not fit, one new page in `weight` is admitted. As
-/// that only grows, a page that was refused stays refused, and one that is
-/// admitted is followed from its first access.
+Page *findPage(uintptr_t number) {
+  Page *page = loadAcquire(entryFor(number));
+  // Another page may have taken the entry since it was found empty.
+  return page && page->number == number ? page : nullptr;
+}
+
+/// Adds a page, or returns null if it is to be left out. Once the room for
+/// exact pages is used up, only one new page in `weight` is admitted, chosen by
+/// its hash. The weight only grows, so a page that was refused once stays
+/// refused, and one that is admitted has been followed from its first access.
 Page *admit(uintptr_t number) {
   const size_t count = pageCount;
   const size_t level =
@@ -121,12 +128,6 @@ bool openSignature() {
 void closeSignature() { summary = nullptr; }
 
 void *takeThreadRoom(size_t bytes) { return take(bytes, 100); }
-
-Page *findPage(uintptr_t number) {
-  Page *page = loadAcquire(entryFor(number));
-  // Another page may have taken the entry since it was found empty.
-  return page && page->number == number ? page : nullptr;
-}
 
 View *findOrAddView(uintptr_t number, uint32_t thread) {
   Page *page = findPage(number);

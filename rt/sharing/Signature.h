@@ -1,5 +1,10 @@
-// The signature memory. Its write side holds a stamp for each byte of a page.
-// Its read side holds, for each thread that uses the page, a bit for each byte.
+// The signature memory, which remembers who has written and who has read each
+// byte. For each page it holds a `Page`, with the stamp of the last write to
+// each byte, and a `View` for each thread that uses the page. abi/Sharing.h
+// explains stamps and views.
+//
+// Its size is fixed. When the program's data no longer fits, only a sample of
+// the new pages is followed, and their traffic is scaled up.
 //
 // All of it is carved from one mapping of fixed size. Nothing here takes a lock
 // once that exists, so a signal handler may enter or jump out at any point.
@@ -85,7 +90,6 @@ void closeSignature();
 /// Returns zeroed room for a thread's own tables, or null.
 void *takeThreadRoom(size_t bytes);
 
-Page *findPage(uintptr_t number);
 /// Returns null if the page is left out, or this thread's view of it.
 View *findOrAddView(uintptr_t number, uint32_t thread);
 

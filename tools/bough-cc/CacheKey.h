@@ -6,8 +6,8 @@
 // But ccache does run the wrapper to preprocess the source, and hashes the
 // result. The wrapper puts a hash of those things into it, as a line marker.
 //
-// The marker names a file that does not exist. That keeps ccache from taking
-// its shortcut next time, on which it would not run the wrapper at all.
+// The marker names a file that does not exist. That keeps ccache from using its
+// direct mode next time, in which it would not run the wrapper at all.
 
 #ifndef BOUGH_TOOLS_CC_CACHEKEY_H
 #define BOUGH_TOOLS_CC_CACHEKEY_H

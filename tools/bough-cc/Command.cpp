@@ -33,7 +33,8 @@ std::optional<fs::path> runtimeFor(const std::string &target) {
   return std::nullopt;
 }
 
-/// Whether the option changes the code in a way that the pass cannot tell.
+/// Whether the option changes the generated code without leaving a trace in the
+/// IR from which the pass could tell. See pass/cost/Build.h.
 bool shapesCodeUnseen(std::string_view option) {
   return isOneOf(option.substr(0, option.find('=')),
                  {"-DNDEBUG", "-D_FORTIFY_SOURCE", "-D_GLIBCXX_ASSERTIONS",
@@ -47,7 +48,8 @@ bool shapesCodeUnseen(std::string_view option) {
                   "-ftrapv"});
 }
 
-/// A profile of the cost mode names these as the user spelt them.
+/// Picks those options out of a command line. A profile of the cost mode lists
+/// them as the user spelt them.
 Words optionsThatShapeCode(const Words &spelt) {
   Words found;
   for (size_t index = 0; index < spelt.size(); ++index) {
@@ -71,7 +73,8 @@ bool isForExecutable(const Options &options, const Plan &plan) {
          !hasAny(options.spelt, {"-shared", "--shared"});
 }
 
-/// These go last, so that the user's options do not undo them.
+/// The options that Bough adds for compiling. They go last on the command line,
+/// so that the user's options do not undo them.
 Words compileOptions(const Options &options, const Plan &plan,
                      const Compilation &compilation) {
   Words words{"--start-no-unused-arguments"};
@@ -104,8 +107,9 @@ Words compileOptions(const Options &options, const Plan &plan,
   return words;
 }
 
-/// These go first, so that a trailing `-x` or `-Bstatic` does not apply to
-/// them. Readers know a binary by its build ID, which not every Clang asks for.
+/// The options that Bough adds for linking. They go first on the command line,
+/// so that a trailing `-x` or `-Bstatic` does not apply to them. They ask for a
+/// build ID because readers know a binary by it, and not every Clang adds one.
 Words linkOptions(const Link &link, const fs::path &runtime) {
   if (link.isStatic)
     return {"-Wl,--build-id,-u," BOUGH_MISS, "-Xlinker",

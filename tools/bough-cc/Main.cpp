@@ -44,7 +44,8 @@ std::string toolOfClang(const std::string &name) {
   return path.substr(0, path.find('\n'));
 }
 
-/// Without LLVM's archiver CMake would have taken that of binutils.
+/// The command for `llvm-ar` or `llvm-ranlib`. If Clang has no such tool, this
+/// falls back on `ar` or `ranlib`, as CMake would have done.
 Words archiverCommand(const std::string &name, const Words &arguments) {
   const std::string path = toolOfClang(name);
   Words command{path == name ? name.substr(name.find('-') + 1) : path};
@@ -52,7 +53,8 @@ Words archiverCommand(const std::string &name, const Words &arguments) {
   return command;
 }
 
-/// The scanner reads a compiler's command after "--", and does not run it.
+/// The command for `clang-scan-deps`. That reads a compiler's command after
+/// "--" without running it, so the wrapper's options have to be added here.
 Words scannerCommand(const std::string &name, const Words &arguments) {
   Words command{toolOfClang(name)};
   auto compiler = std::ranges::find(arguments, "--");

@@ -35,7 +35,8 @@ void readOwnOption(const std::string &option, Options &options) {
   }
 }
 
-/// A pipe is empty once it has been read.
+/// Whether `word` names a response file that Clang can read after we have. A
+/// pipe would be empty by then.
 bool canBeReadAgain(const std::string &word) {
   std::error_code error;
   return word.starts_with('@') &&
