@@ -19,27 +19,30 @@ namespace {
 /// Code that is position-independent only by default may still end up in a
 /// shared library, so the module's flags alone do not tell.
 cl::opt<bool> notShared(
-    "bough-not-shared",
+    "bough-not-shared", cl::Hidden,
     cl::desc(
         "Unless it is compiled with -fPIC, the code is for an executable"));
 
-/// An executable reaches a context ID of its own without a register for the
-/// offset, and the runtime then uses that one too.
+/// Whether the module gets a definition of the variable. An executable can
+/// reach its own thread-local variables at a constant offset, whereas one of
+/// the runtime's costs a register. The dynamic linker then binds the runtime to
+/// the executable's copy.
 bool definesItself(const Module &module, StringRef name) {
   return name == BOUGH_CURRENT && notShared && !emulatesThreadLocals() &&
          (module.getPICLevel() == PICLevel::NotPIC ||
           module.getPIELevel() != PIELevel::Default);
 }
 
-/// Is used directly, not through `llvm.threadlocal.address`, so that the
-/// optimizer keeps no thread's address for it across a call.
+/// Returns the thread-local variable, and declares it if need be. Callers use
+/// it directly and not through `llvm.threadlocal.address`, whose result the
+/// optimizer could keep across a call that moves a fiber to another thread.
 GlobalVariable *variableFor(Module &module, StringRef name) {
   if (GlobalVariable *known = module.getNamedGlobal(name))
     return known;
   Type *pointer = PointerType::getUnqual(module.getContext());
   auto *variable = new GlobalVariable(
-      module, pointer, false, GlobalValue::ExternalLinkage, nullptr, name,
-      nullptr, GlobalValue::InitialExecTLSModel);
+      module, pointer, /*isConstant=*/false, GlobalValue::ExternalLinkage,
+      nullptr, name, nullptr, GlobalValue::InitialExecTLSModel);
   if (definesItself(module, name)) {
     variable->setInitializer(
         module.getOrInsertGlobal(BOUGH_ROOT_SLOT, pointer));
@@ -56,8 +59,8 @@ bool needsAssembly(const Module &module) {
   return emulatesThreadLocals() || Target::of(module)->keepsThreadPointer();
 }
 
-/// Returns whether the module defines the variable. The optimizer does not see
-/// that assembly uses it.
+/// Defines the variable if the module should, and returns whether it does. The
+/// optimizer cannot see uses in assembly, so the definition is marked as used.
 bool defineForAssembly(Module &module, StringRef name) {
   if (!definesItself(module, name))
     return false;
@@ -66,9 +69,11 @@ bool defineForAssembly(Module &module, StringRef name) {
   return true;
 }
 
-/// A function that is called directly shares its slots with only a few others:
-/// signal handlers, and callbacks if another file takes an inline function's
-/// address. Half a key, which fits an operand, fails for one pair in 2^31.
+/// Whether the function has to compare all 64 bits of a block's key. The lower
+/// 32 fit into an instruction's operand, but are equal for one pair of
+/// functions in 2^31. That is good enough for a function that is only called
+/// directly, since few others ever pass through its slots: signal handlers, and
+/// callbacks if another file takes an inline function's address.
 bool needsWholeKey(const Function &function) {
   return !function.isDiscardableIfUnused() || function.hasAddressTaken();
 }
@@ -96,8 +101,8 @@ Value *loadThreadLocal(IRBuilder<> &builder, StringRef name) {
   if (needsAssembly(module))
     return Target::of(module)->loadThreadLocal(builder, name,
                                                defineForAssembly(module, name));
-  return unsanitized(
-      builder.CreateLoad(builder.getPtrTy(), variableFor(module, name), true));
+  return unsanitized(builder.CreateLoad(
+      builder.getPtrTy(), variableFor(module, name), /*isVolatile=*/true));
 }
 
 void storeThreadLocal(IRBuilder<> &builder, StringRef name, Value *value) {
@@ -106,7 +111,8 @@ void storeThreadLocal(IRBuilder<> &builder, StringRef name, Value *value) {
     Target::of(module)->storeThreadLocal(
         builder, name, defineForAssembly(module, name), value);
   else
-    unsanitized(builder.CreateStore(value, variableFor(module, name), true));
+    unsanitized(builder.CreateStore(value, variableFor(module, name),
+                                    /*isVolatile=*/true));
 }
 
 Value *getCurrent(IRBuilder<> &builder) {
@@ -142,15 +148,17 @@ Entry enter(Function &function, Constant *descriptor, uint64_t key) {
   Value *slot = slotParameterOf(function);
   if (!slot)
     slot = getCurrent(builder);
-  // Is read once: a handler or a fiber may change the slot at any time.
-  Value *cached =
-      unsanitized(builder.CreateLoad(builder.getPtrTy(), slot, true, "cached"));
+  // Load the slot only once. A signal handler or a migrated fiber may overwrite
+  // it between two loads, and the key that we checked would then be another
+  // block's.
+  Value *cached = unsanitized(builder.CreateLoad(
+      builder.getPtrTy(), slot, /*isVolatile=*/true, "cached"));
   Value *ownKey =
       needsWholeKey(function) ? builder.getInt64(key) : builder.getInt32(key);
   Value *cachedKey =
       unsanitized(builder.CreateLoad(ownKey->getType(), cached, "key"));
   Instruction *missed = SplitBlockAndInsertIfThen(
-      builder.CreateICmpNE(cachedKey, ownKey), first, false,
+      builder.CreateICmpNE(cachedKey, ownKey), first, /*Unreachable=*/false,
       weightsIfUsually(false, function.getContext()));
   builder.SetInsertPoint(missed);
   builder.SetCurrentDebugLocation(location);

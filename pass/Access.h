@@ -8,6 +8,7 @@
 
 namespace bough {
 
+/// Keeps sanitizers from checking one of Bough's own accesses, and returns it.
 template <typename T>
 T *unsanitized(T *access) {
   access->setNoSanitizeMetadata();
@@ -19,16 +20,18 @@ llvm::CallInst *callPreservingMost(llvm::IRBuilder<> &builder,
                                    llvm::StringRef name, llvm::Type *result,
                                    llvm::ArrayRef<llvm::Value *> arguments);
 
-/// These reach a thread-local pointer of the runtime's. Each finds the thread
-/// anew, as a fiber may come back from a call on another, and is volatile, as
-/// signal handlers use the pointer too.
+/// Load or store a thread-local pointer of the runtime's. Each access looks the
+/// thread up again, because a fiber may return from a call on another thread.
+/// The accesses are volatile, because signal handlers use the pointer too.
 llvm::Value *loadThreadLocal(llvm::IRBuilder<> &builder, llvm::StringRef name);
 void storeThreadLocal(llvm::IRBuilder<> &builder, llvm::StringRef name,
                       llvm::Value *value);
 
+/// Load or store the context ID.
 llvm::Value *getCurrent(llvm::IRBuilder<> &builder);
 void setCurrent(llvm::IRBuilder<> &builder, llvm::Value *slot);
 
+/// The address that lies `offset` bytes from a block pointer.
 llvm::Value *inBlock(llvm::IRBuilder<> &builder, llvm::Value *block,
                      int64_t offset);
 
@@ -38,6 +41,8 @@ struct Entry {
   llvm::PHINode *block; ///< Begins the function's body.
 };
 
+/// Inserts the code that finds the function's block, right after its variables.
+/// `key` is that of the descriptor.
 Entry enter(llvm::Function &function, llvm::Constant *descriptor, uint64_t key);
 
 } // namespace bough

@@ -17,7 +17,9 @@ bool isReplaceable(const Function &function) {
                       function.getName().take_front(4));
 }
 
-/// What happens only when memory has run out does not count.
+/// Whether the program could notice if this instruction of an operator did not
+/// run. A block that ends in `unreachable` is taken to handle a lack of memory,
+/// and is ignored.
 bool isObservable(const Instruction &instruction) {
   if (isa<UnreachableInst>(instruction.getParent()->getTerminator()) ||
       instruction.isLifetimeStartOrEnd())

@@ -1,3 +1,5 @@
+// Keeps the calls of a replaced `operator new` or `operator delete` countable.
+
 #ifndef BOUGH_PASS_ALLOCATORS_H
 #define BOUGH_PASS_ALLOCATORS_H
 

@@ -35,8 +35,9 @@ static std::optional<uint64_t> offsetOfArguments(const Module &module) {
   return std::nullopt;
 }
 
-/// The parameter that is the state which `start` is called on. Unoptimized code
-/// passes it through memory, and then its size has to tell.
+/// Finds the parameter that holds the `benchmark::State` on which `start` is
+/// called. Unoptimized code reloads it from a variable, so there we take the
+/// last parameter that refers to an object of the same size.
 static Argument *findState(CallBase &start) {
   if (auto *direct = dyn_cast<Argument>(start.getArgOperand(0)))
     return direct;
@@ -49,7 +50,9 @@ static Argument *findState(CallBase &start) {
   return found;
 }
 
-/// This goes around the function's own entry and return, which are lowered.
+/// Enters the arguments' frame at the very start of the function, and leaves it
+/// at the very end. The function is already lowered, so it looks its block up
+/// inside that frame.
 static void runUnderArguments(Argument &state, uint64_t offset) {
   Function &function = *state.getParent();
   Module &module = *function.getParent();

@@ -1,3 +1,5 @@
+// Keeps the runs of a Google Benchmark apart by their arguments.
+
 #ifndef BOUGH_PASS_BENCHMARKS_H
 #define BOUGH_PASS_BENCHMARKS_H
 

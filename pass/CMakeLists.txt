@@ -5,21 +5,23 @@ function(bough_plugin target name)
   target_link_libraries(${target} PRIVATE bough_abi)
   target_compile_options(${target} PRIVATE
     -O1 -fno-rtti -fno-exceptions -fvisibility-inlines-hidden ${BOUGH_UNINSTRUMENTED})
-  target_link_options(${target} PRIVATE ${BOUGH_UNINSTRUMENTED})
-  set_target_properties(${target} PROPERTIES
+  set(exports ${CMAKE_CURRENT_SOURCE_DIR}/Exports.map)
+  target_link_options(${target} PRIVATE
+    ${BOUGH_UNINSTRUMENTED} LINKER:--version-script=${exports})
+  set_target_properties(${target} PROPERTIES LINK_DEPENDS ${exports}
     OUTPUT_NAME ${name} PREFIX "" LIBRARY_OUTPUT_DIRECTORY ${BOUGH_RESOURCE_DIR})
 endfunction()
 
 set(sources
   Access.cpp Allocators.cpp Benchmarks.cpp Callees.cpp ComputedGotos.cpp
   Constants.cpp Count.cpp Descriptors.cpp DirectCalls.cpp Effects.cpp Faults.cpp
-  Flow.cpp Frames.cpp Host.cpp Lines.cpp Lower.cpp Mark.cpp Marks.cpp Motifs.cpp
-  Notices.cpp Packing.cpp Plugin.cpp Promote.cpp Regions.cpp Restore.cpp Selection.cpp
-  Sharing.cpp SharingAccesses.cpp SharingMerge.cpp
-  SharingSweeps.cpp SharingX86.cpp
-  SourceFiles.cpp SourceLoops.cpp Speculation.cpp Structors.cpp TailCalls.cpp
-  Target.cpp Timing.cpp
-  FunctionList.cpp ListFile.cpp LoopRequests.cpp Spellings.cpp
+  Flow.cpp Frames.cpp FunctionList.cpp Host.cpp Lines.cpp ListFile.cpp
+  LoopRequests.cpp Lower.cpp Mark.cpp Marks.cpp Notices.cpp Packing.cpp
+  Plugin.cpp Promote.cpp Regions.cpp Restore.cpp Selection.cpp SourceFiles.cpp
+  SourceLoops.cpp Spellings.cpp Structors.cpp TailCalls.cpp Target.cpp Timing.cpp
+  sharing/Checks.cpp sharing/MemoryEvents.cpp sharing/MergeChecks.cpp
+  sharing/Motifs.cpp sharing/SourceLines.cpp sharing/Speculation.cpp
+  sharing/Sweeps.cpp sharing/X86Checks.cpp
   plain/Pipeline.cpp plain/PlainBuild.cpp plain/Relay.cpp plain/Trial.cpp
   plain/Weights.cpp
   cost/Build.cpp cost/Cost.cpp cost/FlowGraph.cpp cost/LibraryCalls.cpp

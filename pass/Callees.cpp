@@ -88,8 +88,8 @@ std::optional<ExternalCall> routineFor(StringRef operation,
   return std::nullopt;
 }
 
-/// The code generator copies or fills a constant size with a few stores, each
-/// as wide as a vector register.
+/// Whether the code generator will replace the call by a few stores. It does so
+/// for a small constant size, with stores as wide as a vector register.
 bool isExpanded(const MemIntrinsic &call, const TargetTransformInfo &target,
                 bool optimize) {
   if (is_contained({Intrinsic::memcpy_inline, Intrinsic::memset_inline},
@@ -106,7 +106,8 @@ bool isExpanded(const MemIntrinsic &call, const TargetTransformInfo &target,
           ->mostExpandedBytes(call, storeBytes, optimize));
 }
 
-/// It compares a constant size with a few loads, of which the last may overlap.
+/// Whether the code generator will replace a call of `memcmp` or `bcmp` by a
+/// few loads, of which the last may overlap the one before.
 bool isExpandedComparison(const CallBase &call, bool tellsOrder,
                           const TargetTransformInfo &target) {
   const auto *length = call.arg_size() == 3
@@ -122,6 +123,12 @@ bool isExpandedComparison(const CallBase &call, bool tellsOrder,
 }
 
 } // namespace
+
+StringRef libraryFunctionFor(const MemIntrinsic &call) {
+  return isa<MemSetInst>(call)    ? "memset"
+         : isa<MemMoveInst>(call) ? "memmove"
+                                  : "memcpy";
+}
 
 std::optional<ExternalCall> asExternalCall(Instruction &instruction,
                                            FunctionAnalysisManager &analyses,
@@ -140,9 +147,7 @@ std::optional<ExternalCall> asExternalCall(Instruction &instruction,
   if (const auto *memory = dyn_cast<MemIntrinsic>(call)) {
     if (isExpanded(*memory, target, optimize))
       return std::nullopt;
-    return ExternalCall{isa<MemSetInst>(memory)    ? "memset"
-                        : isa<MemMoveInst>(memory) ? "memmove"
-                                                   : "memcpy"};
+    return ExternalCall{libraryFunctionFor(*memory)};
   }
   StringRef name = GlobalValue::dropLLVMManglingEscape(callee->getName());
   if (name.consume_front("llvm."))

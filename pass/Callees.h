@@ -1,5 +1,9 @@
-// Tells which calls leave the object file, and counts them. Only the reader can
-// know whether such a callee is instrumented, and so counts its calls itself.
+// Finds the calls that leave the object file, and counts them in the caller.
+//
+// A callee in a library cannot count its own calls. The pass cannot know
+// whether another object file will be instrumented, so it counts every such
+// call, and the reader uses the count only if the callee turns out to be in a
+// library.
 
 #ifndef BOUGH_PASS_CALLEES_H
 #define BOUGH_PASS_CALLEES_H
@@ -9,6 +13,7 @@
 
 namespace llvm {
 class Instruction;
+class MemIntrinsic;
 } // namespace llvm
 
 namespace bough {
@@ -19,8 +24,13 @@ struct ExternalCall {
   unsigned times = 1; ///< An operation on a vector makes a call for each lane.
 };
 
-/// Knows what the code generator turns into a call, such as `frem` into `fmod`,
-/// and which calls it expands in place. `optimize` is false at -O0.
+/// The function of libc that the intrinsic calls if it is not expanded.
+llvm::StringRef libraryFunctionFor(const llvm::MemIntrinsic &call);
+
+/// Returns the external call that `instruction` will become, if any. This takes
+/// into account that the code generator turns some operations into calls, such
+/// as `frem` into `fmod`, and expands some calls in place, such as a short
+/// `memcpy`. `optimize` is false at -O0.
 std::optional<ExternalCall> asExternalCall(llvm::Instruction &instruction,
                                            llvm::FunctionAnalysisManager &,
                                            bool optimize);
@@ -33,8 +43,9 @@ struct CallCounts {
   llvm::SmallVector<llvm::Instruction *> newIncrements;
 };
 
-/// Inserts increments where those that are there do not tell how often each of
-/// `calls` runs. May split edges.
+/// Works out how often each of `calls` runs. It uses the function's existing
+/// counters where it can, and inserts increments where they are not enough. All
+/// the calls have to be in one function, whose edges may be split.
 CallCounts countCalls(llvm::ArrayRef<llvm::Instruction *> calls,
                       llvm::FunctionAnalysisManager &analyses);
 

@@ -3,6 +3,7 @@
 #ifndef BOUGH_PASS_COMPAT_H
 #define BOUGH_PASS_COMPAT_H
 
+#include "llvm/Analysis/CaptureTracking.h"
 #include "llvm/Config/llvm-config.h"
 #include "llvm/IR/DebugInfoMetadata.h"
 #include "llvm/IR/Intrinsics.h"
@@ -51,6 +52,16 @@ inline llvm::MDNode *weightsIfUsually(bool usual, llvm::LLVMContext &context) {
   constexpr uint32_t Likely = (1 << 20) - 1;
   return llvm::MDBuilder(context).createBranchWeights(usual ? Likely : 1,
                                                       usual ? 1 : Likely);
+}
+
+/// Whether the pointer may outlive its function, by being stored or returned.
+inline bool mayBeCaptured(const llvm::Value &pointer) {
+#if LLVM_VERSION_MAJOR >= 21
+  return llvm::PointerMayBeCaptured(&pointer, /*ReturnCaptures=*/true);
+#else
+  return llvm::PointerMayBeCaptured(&pointer, /*ReturnCaptures=*/true,
+                                    /*StoreCaptures=*/true);
+#endif
 }
 
 inline llvm::Triple tripleOf(const llvm::Module &module) {

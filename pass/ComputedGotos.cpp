@@ -30,9 +30,10 @@ void markComputedEntries(const SourceLoop &loop, Mark mark) {
   for (BasicBlock *label : successors(dispatch))
     (loop.labels.contains(label) ? inside : outside).insert(label);
 
-  // Only a label knows that it was the target, and asking costs it time. An
-  // interpreter has most labels in its loop. So there each `goto` from outside
-  // counts as an entry, and the few other labels take that back.
+  // Testing the phi at a label costs time whenever the label is reached, and an
+  // interpreter has most of its labels inside its loop. In that case, count
+  // every `goto` from outside as an entry, and let the few labels outside the
+  // loop take that count back.
   if (outside.size() < inside.size()) {
     for (BasicBlock *from : gotos)
       insertMark(from->getTerminator()->getIterator(), mark);

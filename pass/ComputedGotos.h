@@ -1,6 +1,9 @@
+// Counts the entries to a loop that are made by a computed `goto`.
+//
 // Clang sends all computed `goto`s of a function through one block at its end,
-// from which every label whose address is taken seems to be reached. Nothing
-// can be put on the edges out of that block.
+// which seems to reach every label whose address is taken. The edges out of
+// that block cannot be split, so no mark can be put on them. Instead, a phi
+// remembers where control came from, and the mark is conditional on that.
 
 #ifndef BOUGH_PASS_COMPUTEDGOTOS_H
 #define BOUGH_PASS_COMPUTEDGOTOS_H

@@ -1,9 +1,13 @@
+// The second step of instrumentation, which replaces marks by increments of
+// counters. Flow.h chooses where those go, and Promote.h takes them out of
+// loops.
+
 #include "pass/Effects.h"
 #include "pass/Flow.h"
 #include "pass/Lines.h"
-#include "pass/Motifs.h"
 #include "pass/Passes.h"
 #include "pass/Promote.h"
+#include "pass/sharing/Motifs.h"
 
 #include "llvm/Analysis/CGSCCPassManager.h"
 #include "llvm/IR/InstIterator.h"
@@ -17,7 +21,8 @@ using namespace llvm;
 namespace bough {
 namespace {
 
-/// The marks that follow each other under one condition share a counter.
+/// Replaces each conditional mark by an increment that adds its condition.
+/// Adjacent marks with the same condition share one counter.
 void countConditionalMarks(BasicBlock &block) {
   for (auto next = block.begin(); next != block.end();) {
     const auto first = asMark(*next);
@@ -38,6 +43,8 @@ void countConditionalMarks(BasicBlock &block) {
   }
 }
 
+/// Replaces all the function's marks by increments, and returns false if it has
+/// none. `promote` says that the counters of loops will move to registers.
 bool assignCounters(Function &function, FunctionAnalysisManager &analyses,
                     abi::Mode mode, bool promote) {
   if (none_of(instructions(function), [](const Instruction &instruction) {
@@ -74,9 +81,10 @@ bool assignCounters(Function &function, FunctionAnalysisManager &analyses,
   return true;
 }
 
-/// No block may be kept across a suspension, so each part of a coroutine has to
-/// be a function of its own. At -O0 and before ThinLTO that would come too
-/// late.
+/// Splits coroutines now if LLVM has not yet done so, as at -O0 and before
+/// ThinLTO. A coroutine may be resumed in another context, so it must not keep
+/// its block across a suspension. Each part has to be a function of its own,
+/// which looks a block up when it is entered.
 void splitCoroutines(Module &module, ModuleAnalysisManager &analyses,
                      bool optimize) {
   if (none_of(module, [](const Function &function) {

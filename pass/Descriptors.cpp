@@ -11,14 +11,16 @@ namespace bough {
 
 uint32_t symbolOf(StringRef name) { return xxh3_64bits(name) | 1; }
 
-/// A static function does not stand in for a library's of the same name.
+/// A static function gets another hash than its name alone would give, so that
+/// it is not mistaken for a library's function of the same name.
 static uint32_t symbolOf(const Function &function) {
   return symbolOf(
       (function.getName() + (function.hasLocalLinkage() ? " local" : ""))
           .str());
 }
 
-/// `rest` is what follows the pointers to the `texts`.
+/// Adds the constant for a packed descriptor: `packed`, then a relative pointer
+/// to each of `texts`, and then the bytes of `rest`.
 static GlobalVariable *
 addDescriptor(Module &module, const abi::PackedDescriptor &packed,
               FrameTable &frames, ArrayRef<StringRef> texts, StringRef rest) {

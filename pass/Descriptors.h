@@ -16,6 +16,10 @@ namespace bough {
 /// What `abi::Descriptor::symbol` is for the function with this linkage name.
 uint32_t symbolOf(llvm::StringRef name);
 
+/// Builds the descriptor of one machine function. Lowering asks it for each
+/// counter and slot that the function uses, which adds the nodes, terms and
+/// sites that describe them, and calls `emit` at the end. abi/Descriptor.h
+/// explains those words.
 class DescriptorBuilder {
 public:
   DescriptorBuilder(llvm::Function &function, FrameTable &frames,
@@ -23,15 +27,18 @@ public:
 
   /// Returns the place in the block of one of the module's counters.
   unsigned counter(unsigned moduleCounter);
-  /// Calls from one line of one context to one callee share a slot. `external`
-  /// names the callee if it is in another object file.
+  /// Returns the index of the slot for `call`. Direct calls from one line of
+  /// one context to one callee share a slot. `external` names the callee if it
+  /// is in another object file.
   unsigned slot(const llvm::Instruction &call, llvm::StringRef external);
   /// Adds `times` calls of a slot's external callee for each unit of `sum`.
   void addCalls(unsigned slot, const CounterSum &sum, unsigned times);
-  /// A slot that no call uses: its address only names a context.
+  /// Returns a slot that no call uses. The sharing mode passes its address to
+  /// the runtime, to name the context of `location`.
   unsigned contextSlot(const llvm::DILocation *location);
 
-  /// A slot that stands for the function itself; none if it is no frame.
+  /// Adds a slot that names the function's own context, for the timed mode.
+  /// Returns nothing if the function is not a frame.
   std::optional<unsigned> ownSlot();
   /// Adds the frames of a mark, without counting it.
   void declare(const Mark &mark) { nodeOf(mark); }
@@ -41,7 +48,8 @@ public:
     llvm::StringRef file; ///< Empty if it is that of the node's frame.
     unsigned number;      ///< 0 for the frame as a whole.
   };
-  /// Code that was inlined from no frame stands on the line of its call.
+  /// The line that `location` is on. Code that was inlined from a function
+  /// which is not a frame is placed on the line of the call.
   Line lineAt(const llvm::DILocation *location);
 
   unsigned counterCount() const { return counters.size(); }
@@ -50,7 +58,7 @@ public:
   const llvm::Instruction *callAt(unsigned slot) const {
     return calls.lookup(slot);
   }
-  /// Sets what follows the terms.
+  /// Sets the table that follows the terms, which is the `abi::CostTable`.
   void setAppendix(llvm::SmallVector<uint32_t> words) {
     appendix = std::move(words);
   }
@@ -75,7 +83,9 @@ private:
   /// A node, a frame or a callee, and the file and number of a line.
   using Key = std::tuple<uint32_t, uint32_t, llvm::StringRef, unsigned>;
 
-  /// `from.node` is the parent. Only a function is called from a line.
+  /// Finds or adds the node for `frame` below `from.node`. For an inlined
+  /// function, `from` also gives the line of the call. For any other frame it
+  /// gives no line.
   uint32_t child(Line from, uint32_t frame);
   unsigned addSite(Line from, uint32_t callee);
   /// The table of calls without the pointers to its texts, and those texts.

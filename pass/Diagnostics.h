@@ -1,3 +1,5 @@
+// How the pass tells the user of a problem.
+
 #ifndef BOUGH_PASS_DIAGNOSTICS_H
 #define BOUGH_PASS_DIAGNOSTICS_H
 

@@ -6,7 +6,6 @@
 #include "pass/Target.h"
 
 #include "llvm/IR/DebugInfoMetadata.h"
-#include "llvm/IR/InstIterator.h"
 #include "llvm/IR/Module.h"
 
 using namespace llvm;
@@ -17,8 +16,9 @@ namespace {
 /// Tells our `nest` parameter from one of the program's.
 constexpr StringRef TakesSlot = "bough-takes-slot";
 
-/// Stack checks and tracers run before the function does, and may use the
-/// register.
+/// The slot travels as a `nest` parameter, which has a register of its own.
+/// That register is not free if a stack check or a tracer runs before the
+/// function does, as those may overwrite it.
 bool isSlotRegisterFree(const Function &function) {
   return is_contained({CallingConv::C, CallingConv::Fast},
                       function.getCallingConv()) &&
@@ -31,7 +31,8 @@ bool isSlotRegisterFree(const Function &function) {
                  [&](StringRef name) { return function.hasFnAttribute(name); });
 }
 
-/// With full debug information, a debugger is among the callers.
+/// Whether we can see and rewrite every call of the function. With full debug
+/// information we cannot, because a debugger may call it too.
 bool mayChangeSignature(const Function &function) {
   const DISubprogram *subprogram = function.getSubprogram();
   const auto isPlainCall = [&](const Use &use) {
@@ -46,12 +47,6 @@ bool mayChangeSignature(const Function &function) {
          none_of(function, [](const BasicBlock &block) {
            return block.getTerminatingMustTailCall() || block.hasAddressTaken();
          });
-}
-
-bool counts(const Function &function) {
-  return any_of(instructions(function), [](const Instruction &instruction) {
-    return asIncrement(instruction).has_value();
-  });
 }
 
 void redirect(CallBase &old, Function &callee) {
@@ -104,13 +99,13 @@ void addSlotParameter(Function &old) {
 } // namespace
 
 void addSlotParameters(Module &module, FunctionAnalysisManager &analyses) {
-  // The optimizer would make the slot an argument like any other. On the stack,
-  // that keeps a tail call from being a jump.
+  // Link-time optimization would turn the slot into an ordinary argument. That
+  // may go on the stack, and then keep a tail call from becoming a jump.
   if (isForLinkTimeOptimization(module))
     return;
   for (Function &function : make_early_inc_range(module))
     if (mayChangeSignature(function) && isSlotRegisterFree(function) &&
-        counts(function)) {
+        hasIncrements(function)) {
       for (User *call : function.users())
         analyses.invalidate(*cast<CallBase>(call)->getFunction(),
                             PreservedAnalyses::allInSet<CFGAnalyses>());

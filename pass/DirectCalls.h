@@ -14,15 +14,16 @@ class Value;
 
 namespace bough {
 
-/// Gives such functions a last parameter for the slot. Calls pass the context
-/// ID as they find it, until `passSlot` knows better.
+/// Gives each such function a last parameter for the slot. At first every call
+/// passes the context ID that it loads just beforehand. That is right for a
+/// caller that is not instrumented, and the others replace it with `passSlot`.
 void addSlotParameters(llvm::Module &module,
                        llvm::FunctionAnalysisManager &analyses);
 
-/// Null if the function has none.
+/// Returns the parameter for the slot, or null if the function has none.
 llvm::Value *slotParameterOf(llvm::Function &function);
 
-/// Does nothing unless `call` is to a function with such a parameter.
+/// Makes `call` pass `slot`, if its callee has a parameter for that.
 void passSlot(llvm::Instruction &call, llvm::Value *slot);
 
 } // namespace bough

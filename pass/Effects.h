@@ -1,3 +1,5 @@
+// Tells the optimizer that instrumented functions write to memory.
+
 #ifndef BOUGH_PASS_EFFECTS_H
 #define BOUGH_PASS_EFFECTS_H
 
@@ -10,9 +12,10 @@ namespace bough {
 bool isLibraryFunction(llvm::Function &function,
                        llvm::FunctionAnalysisManager &analyses);
 
-/// Admits `effects` of every function and call that may count, in this module
-/// or another. The optimizer would merge or drop calls declared `const` or
-/// `pure`.
+/// Adds `effects` to the memory effects of every function and call that may be
+/// instrumented, in this module or in another. Otherwise the optimizer would
+/// merge or drop calls of a function that is declared `const` or `pure`, and
+/// their counts would be lost.
 void addEffects(llvm::Module &module, llvm::ModuleAnalysisManager &analyses,
                 llvm::MemoryEffects effects);
 

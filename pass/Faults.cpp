@@ -94,7 +94,8 @@ bool isInstalled(const Value &value, const Functions &installing,
   });
 }
 
-/// A handler that another file installs is known by its `siglongjmp`.
+/// Whether the function calls `siglongjmp`. That is our only hint that it is a
+/// signal handler if another file installs it.
 bool restoresSignalMask(const Function &function) {
   return any_of(instructions(function), [](const Instruction &instruction) {
     const auto *call = dyn_cast<CallBase>(&instruction);
@@ -103,8 +104,9 @@ bool restoresSignalMask(const Function &function) {
   });
 }
 
-/// The number of a signal is also a common argument of other functions. Those
-/// are called directly.
+/// Whether the function can only be reached through a pointer or from another
+/// file. Many ordinary functions have the type of a handler, `void(int)`, but
+/// those are usually called directly.
 bool isOnlyCalledBack(const Function &function) {
   return callsTo(&function).empty() &&
          (function.hasAddressTaken() || !function.hasLocalLinkage());

@@ -27,6 +27,7 @@ private:
 /// module gives up some speed, and shares no counter across a possible fault.
 bool recoversFromFaults(const llvm::Module &module);
 
+/// Whether the instruction may raise one of the signals of a fault.
 bool mayFault(const llvm::Instruction &instruction);
 
 } // namespace bough

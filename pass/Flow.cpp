@@ -32,7 +32,10 @@ void add(Sum &sum, const Sum &more, int weight) {
       sum.erase(index);
 }
 
-/// How often a place runs that follows from no earlier ones.
+/// The number of times that a place runs, where that cannot be derived from
+/// earlier places. Examples are the entry, the head of a loop, an unlikely
+/// edge, and the point after a call that may not return. An unknown gets a
+/// counter only if some mark turns out to need it.
 struct Unknown {
   /// Where it can be counted: before an instruction, or on the edge from that
   /// terminator to `target`. Null if it cannot.
@@ -42,10 +45,12 @@ struct Unknown {
 
   bool counted = false;
   SmallVector<Share> shares;
-  /// Set once counters elsewhere have settled it.
+  /// Set once it can be expressed by other unknowns, and so needs no counter.
   std::optional<Sum> value;
 };
 
+/// Walks the blocks in reverse post-order, and keeps the number of times that
+/// the current instruction runs as a `Sum` of unknowns, called the flow.
 class Planner {
 public:
   Planner(Function &function, FunctionAnalysisManager &analyses)
@@ -162,7 +167,9 @@ private:
       add(inflows[likeliest], flow, 1);
   }
 
-  /// Counts what is missing from `flow`, unless it is cheaper to count here.
+  /// Expresses the count of `mark` in counters. Either each unknown in `flow`
+  /// that has no counter gets one, or a single counter goes right here,
+  /// whichever is expected to run less often.
   void count(const Mark &mark, Instruction &place, Sum &flow) {
     resolve(flow);
     double missing = 0;
@@ -179,7 +186,9 @@ private:
     }
   }
 
-  /// The new counter settles the dearest unknown of `flow`.
+  /// Adds an unknown that is counted at `place`, and returns it as the new
+  /// flow. Since it equals `flow`, that equation can be solved for one other
+  /// unknown, and we choose the one that would be dearest to count.
   Sum countHere(Instruction &place, const Sum &flow) {
     const Sum counter = addUnknown({&place});
     Unknown *dearest = nullptr;

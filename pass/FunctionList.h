@@ -25,8 +25,9 @@ public:
   /// may be `parse (lexer.c)`, `get#2` or `std::vec…::at`. `place` is for
   /// warnings.
   void addName(llvm::StringRef name, llvm::StringRef place);
-  /// A pattern `withParameters` is also tried on the signatures that views
-  /// print, which may end in a qualifier.
+  /// Adds a pattern for the names of functions. If `withParameters` is set, it
+  /// is also tried on the signatures that views print, which may end in a
+  /// qualifier such as `const`.
   void addFunctions(Pattern pattern, bool withParameters);
   void addFiles(Pattern pattern);
 
@@ -37,8 +38,9 @@ private:
   /// What a line says besides the name itself.
   struct Name {
     std::string file; ///< The end of a path, or empty for any.
-    /// Set if the name had a number. A view numbers only the functions that
-    /// ran, so here it stands for all of that name.
+    /// If the name ended in a number such as `#2`, the place in the list to
+    /// warn about. A view numbers only the functions that ran, which the
+    /// compiler cannot know, so the line matches every function of that name.
     std::string placeOfNumber;
     std::string firstMatch;
 

@@ -9,7 +9,7 @@ using namespace llvm;
 namespace bough {
 namespace {
 
-cl::opt<bool> lean("bough-lean",
+cl::opt<bool> lean("bough-lean", cl::Hidden,
                    cl::desc("Names of values and line tables are on only for "
                             "the sake of the pass"));
 
@@ -26,7 +26,9 @@ void discardNames(Module &module) {
   module.getContext().setDiscardValueNames(true);
 }
 
-/// The precise tracker follows every register, even with no variable to find.
+/// Selects the code generator's older way of tracking variables. The newer one
+/// follows every register, even if the module has only line tables and so no
+/// variable to find.
 void trackVariablesCheaply() {
   cl::Option *precise = cl::getRegisteredOptions().lookup(
       "experimental-debug-variable-locations");
@@ -38,6 +40,11 @@ void trackVariablesCheaply() {
 
 bool isForLinkTimeOptimization(const Module &module) {
   return module.getModuleFlag("EnableSplitLTOUnit");
+}
+
+bool isForThinLto(const Module &module) {
+  // Clang adds the flag "ThinLTO", with the value 0, only for full LTO.
+  return isForLinkTimeOptimization(module) && !module.getModuleFlag("ThinLTO");
 }
 
 void spareHost(Module &module) {

@@ -13,8 +13,9 @@ using namespace llvm;
 namespace bough {
 namespace {
 
-/// Whether the instruction does something that the line says, at every -O
-/// level.
+/// Whether a mark for the instruction's line belongs before it. Bookkeeping
+/// such as a lifetime marker does not count as running the line, since it is
+/// not there at every -O level.
 bool runsLine(const Instruction &instruction) {
   if (isa<PHINode, AllocaInst, UnreachableInst>(instruction) ||
       instruction.isEHPad() || instruction.isLifetimeStartOrEnd() ||
@@ -32,7 +33,8 @@ bool runsLine(const Instruction &instruction) {
   return instruction.getDebugLoc() && instruction.getDebugLoc().getLine();
 }
 
-/// Calls and iterations have to stay exact, even at the price of a tail call.
+/// Whether the increment contributes to calls or iterations. Those have to stay
+/// exact, so it is not moved even if that costs a tail call.
 bool countsFrames(const Module &module, Increment increment) {
   return any_of(
       sharesOfCounter(module, increment.counter),

@@ -11,10 +11,11 @@
 
 namespace bough {
 
-/// Stands for `PassPluginLibraryInfo`, whose layout differs between versions.
-/// That is always large enough to be returned in memory that the caller
-/// provides. So is a type that cannot be copied, and a function that returns
-/// another's result of such a type has to pass that memory on.
+/// Stands for `PassPluginLibraryInfo`, whose layout differs between versions of
+/// LLVM. In all of them it is returned in memory that the caller provides. A
+/// type that cannot be copied is returned in the same way, and
+/// `return getInfo()` has to hand the caller's memory straight on. So we can
+/// forward the result without knowing its size.
 struct Info {
   Info(const Info &) = delete;
 };

@@ -1,3 +1,7 @@
+// The last step of instrumentation. It gives each function a descriptor and the
+// code that finds its block, turns increments into additions in that block, and
+// sets the context ID before each call.
+
 #include "abi/Measures.h"
 #include "pass/Benchmarks.h"
 #include "pass/Callees.h"
@@ -12,11 +16,11 @@
 #include "pass/Notices.h"
 #include "pass/Passes.h"
 #include "pass/Restore.h"
-#include "pass/Sharing.h"
-#include "pass/Speculation.h"
 #include "pass/TailCalls.h"
 #include "pass/Timing.h"
 #include "pass/cost/Cost.h"
+#include "pass/sharing/Checks.h"
+#include "pass/sharing/Speculation.h"
 
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/IntrinsicInst.h"
@@ -36,7 +40,9 @@ bool isRealCall(const Instruction &instruction) {
   return call && !call->isInlineAsm() && !isa<IntrinsicInst>(call);
 }
 
-/// Lowers one function.
+/// Lowers one function, in two phases. The constructor numbers its counters and
+/// slots, which adds its frames to the module's table. Once that has been done
+/// for every function, `run` emits the descriptor and the code.
 class Lowering {
 public:
   Lowering(Function &function, FrameTable &frames, SourceLineTable &lines,
@@ -100,7 +106,9 @@ public:
     resumeTailCalls(function, analyses, optimize);
     if (calls.empty() && !clock)
       return;
-    // Each round of what was a recursion enters through another slot.
+    // If a self-recursion has just become a loop, the lookup of the block is
+    // now inside that loop, and finds another slot in each round. The context
+    // ID to restore is the one from before the first round.
     const bool becameLoop = start != &function.getEntryBlock();
     if (becameLoop) {
       IRBuilder<> builder(function.getEntryBlock().getTerminator());
@@ -121,7 +129,8 @@ public:
   Function &function;
 
 private:
-  using Use = std::pair<Instruction *, unsigned>;
+  /// An increment with its counter in the block, or a call with its slot.
+  using Numbered = std::pair<Instruction *, unsigned>;
 
   struct External {
     Instruction *call;
@@ -177,12 +186,13 @@ private:
 
   DescriptorBuilder descriptor;
   SharingChecks sharing;
-  SmallVector<Use> increments, calls;
+  SmallVector<Numbered> increments, calls;
   std::optional<unsigned> clockSlot;
   Entry entry{};
 };
 
-/// Makes the module's lines known when it loads, since some will never run.
+/// Adds a constructor that tells the runtime of all the module's lines when it
+/// is loaded, so that a report can show the lines that never ran.
 class LineDeclaration {
 public:
   LineDeclaration(Module &module, FrameTable &frames)
@@ -207,6 +217,37 @@ private:
   DescriptorBuilder descriptor;
 };
 
+/// Makes the changes that have to come before any function is given its slots,
+/// since they add calls, move increments or replace whole functions.
+void prepareModule(Module &module, ModuleAnalysisManager &analyses,
+                   abi::Mode mode, bool optimize) {
+  FunctionAnalysisManager &perFunction = functionAnalyses(module, analyses);
+  if (mode == abi::Mode::Lines && optimize)
+    for (Function &function : module)
+      countBeforeTailCalls(function, perFunction);
+  if (isForLinkTimeOptimization(module))
+    for (Function &function : module)
+      withdrawLoopRequests(function);
+  for_each(module, allowSpeculation);
+  noticeCalls(module);
+  addEffects(module, analyses, MemoryEffects::unknown());
+  if (mode == abi::Mode::Contexts && optimize)
+    addSlotParameters(module, perFunction);
+}
+
+/// Whether every caller of the function is sure to set the context ID again
+/// before its next call, and so does not need it restored after an exception.
+bool hasOnlyInstrumentedCallers(
+    const Function &function,
+    const SmallPtrSetImpl<const Function *> &instrumented) {
+  return function.hasLocalLinkage() &&
+         all_of(function.uses(), [&](const Use &use) {
+           const auto *call = dyn_cast<CallBase>(use.getUser());
+           return call && call->isCallee(&use) && !call->isMustTailCall() &&
+                  instrumented.contains(call->getFunction());
+         });
+}
+
 } // namespace
 
 PreservedAnalyses LowerPass::run(Module &module,
@@ -219,17 +260,7 @@ PreservedAnalyses LowerPass::run(Module &module,
   std::optional<Costs> costs;
   if (mode == abi::Mode::Cost)
     costs.emplace(module, perFunction, level);
-  if (mode == abi::Mode::Lines && optimize)
-    for (Function &function : module)
-      countBeforeTailCalls(function, perFunction);
-  if (isForLinkTimeOptimization(module))
-    for (Function &function : module)
-      withdrawLoopRequests(function);
-  for_each(module, allowSpeculation);
-  noticeCalls(module);
-  addEffects(module, analyses, MemoryEffects::unknown());
-  if (mode == abi::Mode::Contexts && optimize)
-    addSlotParameters(module, perFunction);
+  prepareModule(module, analyses, mode, optimize);
 
   // All frames have to be known before the first descriptor can refer to them.
   FrameTable frames(module);
@@ -249,18 +280,9 @@ PreservedAnalyses LowerPass::run(Module &module,
   if (mode == abi::Mode::Lines)
     LineDeclaration(module, frames).emit();
 
-  const auto hasOnlyInstrumentedCallers = [&](const Function &function) {
-    return function.hasLocalLinkage() &&
-           all_of(function.uses(), [&](const llvm::Use &use) {
-             const auto *call = dyn_cast<CallBase>(use.getUser());
-             return call && call->isCallee(&use) && !call->isMustTailCall() &&
-                    instrumented.contains(call->getFunction());
-           });
-  };
-
   for (Lowering &lowering : lowerings)
     lowering.run(perFunction, optimize,
-                 !hasOnlyInstrumentedCallers(lowering.function));
+                 !hasOnlyInstrumentedCallers(lowering.function, instrumented));
   for (Function &function : module)
     resumeTailCalls(function, perFunction, optimize);
 

@@ -1,3 +1,7 @@
+// The first step of instrumentation, which runs on IR fresh from Clang. It
+// numbers the loops and regions of each function, writes those numbers into the
+// debug locations, and inserts the marks that Marks.h describes.
+
 #include "pass/Allocators.h"
 #include "pass/Compat.h"
 #include "pass/ComputedGotos.h"
@@ -12,11 +16,11 @@
 #include "pass/Selection.h"
 #include "pass/SourceFiles.h"
 #include "pass/SourceLoops.h"
-#include "pass/Speculation.h"
 #include "pass/Structors.h"
 #include "pass/TailCalls.h"
 #include "pass/Target.h"
 #include "pass/Timing.h"
+#include "pass/sharing/Speculation.h"
 
 #include "llvm/IR/DebugInfoMetadata.h"
 #include "llvm/IR/InstIterator.h"
@@ -60,8 +64,9 @@ private:
     return numbers.lookup(region);
   }
 
-  /// Scopes are numbered in source order, so the inner of two has the higher
-  /// one.
+  /// The number of the innermost loop or region around the instruction. Scopes
+  /// are numbered in source order, so of two that nest, the inner has the
+  /// higher number.
   unsigned scopeOf(const Instruction &instruction) const {
     return std::max(numberOf(loops.around(instruction)),
                     numberOf(regions.around(instruction)));
@@ -101,7 +106,8 @@ private:
 
   Mark mark(abi::Count count, unsigned scope) const {
     DISubprogram *subprogram = function.getSubprogram();
-    // With a line, a debugger would stop here, before the arguments are stored.
+    // The mark at the entry gets line 0. With a real line, a debugger would
+    // stop there, before the arguments have been stored.
     if (scope == 0)
       return {count, DILocation::get(function.getContext(), 0, 0, subprogram)};
     return {count, inScope(scopes[scope - 1].start, scope)};
@@ -189,7 +195,9 @@ bool callsFunction(const CallBase &call) {
          id == Intrinsic::coro_destroy;
 }
 
-/// Keeps the optimizer from what would lose a call's `inlinedAt` chain.
+/// Forbids the optimizations that would lose the source context of a call:
+/// inlining without an `inlinedAt` chain, turning tail calls into loops, and
+/// merging calls from different places.
 void protectChains(Function &function) {
   function.removeFnAttr("no-inline-line-tables");
   suspendTailCalls(function);

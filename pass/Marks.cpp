@@ -4,6 +4,7 @@
 #include "pass/Structors.h"
 
 #include "llvm/IR/DebugInfoMetadata.h"
+#include "llvm/IR/InstIterator.h"
 #include "llvm/IR/IntrinsicInst.h"
 
 using namespace llvm;
@@ -104,6 +105,12 @@ std::optional<Increment> asIncrement(const Instruction &instruction) {
       call && call->getType()->isIntegerTy(64))
     return Increment{numberIn(*call), call->getArgOperand(0)};
   return std::nullopt;
+}
+
+bool hasIncrements(const Function &function) {
+  return any_of(instructions(function), [](const Instruction &instruction) {
+    return asIncrement(instruction).has_value();
+  });
 }
 
 unsigned addCounter(Module &module, ArrayRef<Share> shares) {

@@ -1,4 +1,9 @@
-// What the three passes leave in the IR for one another.
+// What the three passes leave in the IR for one another. `MarkPass` inserts
+// *marks*, each of which stands for one event in the source, such as the entry
+// to a function. `CountPass` replaces them by fewer *increments* of numbered
+// counters, and notes in metadata how the count of each mark follows from
+// those. `LowerPass` turns the increments into code and the metadata into
+// descriptors.
 //
 // A debug location names a source context: its `inlinedAt` chain gives the
 // functions, and each link's base discriminator the loop or region in that
@@ -21,8 +26,10 @@ namespace bough {
 struct Mark {
   abi::Count count;
   llvm::DILocation *location;
-  unsigned stretch = 0; ///< Tells the `Line` marks of a function apart.
-  bool undoes = false;  ///< Counts one less instead.
+  /// Tells the `Line` marks of a function apart. `countCalls` also uses it, for
+  /// the index of a call.
+  unsigned stretch = 0;
+  bool undoes = false;              ///< Counts one less instead.
   llvm::Value *condition = nullptr; ///< If set, counts only when that is true.
 };
 
@@ -41,8 +48,9 @@ struct Increment {
 /// pointers.
 void insertIncrement(llvm::IRBuilder<> &builder, Increment increment);
 std::optional<Increment> asIncrement(const llvm::Instruction &instruction);
+bool hasIncrements(const llvm::Function &function);
 
-/// What a counter adds to the count of a mark, for each of its own.
+/// Says that each unit of a counter adds `weight` to the count of a mark.
 struct Share {
   Mark mark;
   int weight = 1;
@@ -53,8 +61,9 @@ unsigned addCounter(llvm::Module &module, llvm::ArrayRef<Share> shares);
 llvm::SmallVector<Share> sharesOfCounter(const llvm::Module &module,
                                          unsigned counter);
 
-/// The module's first counter counts nothing. It lists every `Line` mark, as
-/// the optimizer removes those that cannot run.
+/// In the lines mode, the module's first counter is never incremented. Its
+/// shares serve as a list of every `Line` mark, including those that the
+/// optimizer will remove because they cannot run.
 constexpr unsigned AllLinesCounter = 0;
 
 /// A loop or region. A function numbers its scopes from 1; 0 is itself.
@@ -65,7 +74,8 @@ struct Scope {
   llvm::DILocation *start;
 };
 
-/// What a base discriminator can hold.
+/// The most scopes of one function, which is what a base discriminator can
+/// hold.
 constexpr unsigned MaxScopes = 4095;
 
 /// Returns `location` placed in scope number `scope`.
@@ -87,6 +97,7 @@ private:
   const llvm::MDNode *node;
 };
 
+/// Finds the marked functions of a module by their debug information.
 class MarkedFunctions {
 public:
   explicit MarkedFunctions(const llvm::Module &module);
@@ -98,7 +109,8 @@ private:
   llvm::StringMap<MarkedFunction> byName;
 };
 
-/// A module may pass through a pipeline more than once.
+/// How far a module has been instrumented. It may pass through a pipeline more
+/// than once, as when bitcode is compiled again, and must not be counted twice.
 enum class Stage { Untouched, Marked, Lowered };
 Stage stageOf(const llvm::Module &module);
 /// `Lowered` also removes all of the above from the module.

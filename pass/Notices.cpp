@@ -63,7 +63,8 @@ void noticeAfter(Module &module, StringRef notice,
   }
 }
 
-/// Each of these takes the place of the thread's handle first.
+/// Surrounds each call that starts a thread with notices. The first argument of
+/// all these functions points at where the thread's handle will be stored.
 void noticeSpawns(Module &module) {
   for (CallBase *call :
        callsTo(module, {"pthread_create", "thrd_create",
@@ -99,9 +100,13 @@ Function *joinerOf(Function &region) {
   return joiner;
 }
 
-/// Each of these takes a location, a number, the region's function, and that
-/// number of words, which every thread of the team passes on to the function
-/// after two of its own. One more word tells them who created the team.
+/// Tells the workers of an OpenMP region which context began it; see
+/// abi/Teams.h.
+///
+/// The functions that begin a region take a location, a count, the region's
+/// function, and then that many words. Every thread of the team passes the
+/// words on to the function, after two of its own. We add the creator as one
+/// more word, and substitute a function that takes it off again.
 void noticeTeams(Module &module) {
   constexpr unsigned CountIndex = 1, RegionIndex = 2;
   for (CallBase *call :

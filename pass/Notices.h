@@ -1,6 +1,9 @@
-// Tells the runtime of what it has to know. It interposes nothing, since that
-// would fail in a static program or a loaded plugin, and for the program's own
-// functions.
+// Inserts *notices*: calls that tell the runtime of an event in the program,
+// such as an `exec` or the start of a thread.
+//
+// The runtime could learn of these by interposing the functions of libc. But
+// that would not work in a static program or in a loaded plugin, nor for a
+// function that the program defines itself.
 
 #ifndef BOUGH_PASS_NOTICES_H
 #define BOUGH_PASS_NOTICES_H
@@ -16,14 +19,18 @@ namespace bough {
 /// Where to insert what has to run once `call` has returned. May split an edge.
 llvm::Instruction *placeAfter(llvm::CallBase &call);
 
-/// Of calls that end the process. Nothing may be counted between that notice
-/// and the call, as the recording has its checksum by then, so this comes last.
+/// Adds a notice before each call that ends the process image, such as `_exit`
+/// or `execv`. The runtime then writes the recording's checksum, so nothing may
+/// be counted between the notice and the call. This has to run after lowering.
 void noticeLeaving(llvm::Module &module);
 
-/// Of calls that fail to end it, confine it, or start threads.
+/// Adds the notices for an `exec` that has failed, and for calls that confine
+/// the process, change its signal handling, or start threads or OpenMP regions.
+/// This has to run before lowering, so that the notices get slots.
 void noticeCalls(llvm::Module &module);
 
-/// Of what the module's own `malloc` and its kin give out and take back.
+/// If the module defines `malloc` or one of its relatives, makes that report
+/// the blocks that it hands out and takes back.
 void noticeOwnAllocator(llvm::Module &module);
 
 } // namespace bough

@@ -1,3 +1,6 @@
+// Registers Bough's passes at their places in Clang's pipeline, and under names
+// by which `opt -passes=` can run each of them alone.
+
 #include "pass/LoopRequests.h"
 #include "pass/Passes.h"
 #include "pass/cost/MoveMarks.h"
@@ -38,7 +41,8 @@ static void registerPasses(PassBuilder &builder) {
         if (level != OptimizationLevel::O0)
           passes.addPass(MarkPass(mode));
       });
-  // At -O0, LLVM would overwrite the discriminators right after the start.
+  // At -O0, marking has to wait for a later extension point, because LLVM would
+  // overwrite our discriminators right after the start of the pipeline.
   builder.registerPipelineEarlySimplificationEPCallback(
       [](ModulePassManager &passes, OptimizationLevel level, auto...) {
         if (level == OptimizationLevel::O0)
@@ -68,7 +72,7 @@ static void registerPasses(PassBuilder &builder) {
         else if (name == "bough-move-marks")
           passes.addPass(createModuleToFunctionPassAdaptor(MoveMarksPass()));
         else if (name == "bough-count")
-          passes.addPass(CountPass(mode, true));
+          passes.addPass(CountPass(mode, /*optimize=*/true));
         else if (name == "bough-lower")
           passes.addPass(LowerPass(mode, OptimizationLevel::O2));
         else

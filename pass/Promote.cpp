@@ -33,8 +33,10 @@ constexpr unsigned MaxAdditions = 12;
 /// A loop that is sure to end sooner is over within microseconds.
 constexpr unsigned LongLoopIterations = 1024;
 
-/// A loop that polls a flag runs until it is told to stop, and may well be read
-/// or killed before that.
+/// Whether a loop with this instruction has to count in memory. That is so if
+/// it may be left other than by an exit, or if it may be polling a flag. Such a
+/// loop runs until it is told to stop, and the recording may well be read, or
+/// the process killed, before then.
 bool keepsCountersInMemory(const Instruction &instruction) {
   if (asMark(instruction) || asIncrement(instruction))
     return false;
@@ -190,7 +192,7 @@ void settleSums(const Loop &loop, ScalarEvolution &evolution) {
   DeleteDeadPHIs(loop.getHeader());
 }
 
-/// Repeats what the marks had kept from the loops.
+/// Runs the loop optimizations again that the marks had blocked the first time.
 void tidyLoops(Function &function, FunctionAnalysisManager &analyses,
                abi::Mode mode) {
   // Simplifying induction variables once more makes other code than the plain

@@ -1,3 +1,6 @@
+// Moves the counters of simple loops into registers. An increment in memory in
+// every iteration would keep a loop from being vectorized, replaced or deleted.
+
 #ifndef BOUGH_PASS_PROMOTE_H
 #define BOUGH_PASS_PROMOTE_H
 

@@ -3,7 +3,6 @@
 #include "pass/Diagnostics.h"
 
 #include "llvm/ADT/PostOrderIterator.h"
-#include "llvm/ADT/StringSwitch.h"
 #include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/CFG.h"
 #include "llvm/IR/DebugInfoMetadata.h"
@@ -33,8 +32,11 @@ void warn(const Instruction &call, StringRef message) {
                  message);
 }
 
-/// Paths that leave a scope share its cleanup. Each first stores a constant in
-/// a variable, and a `switch` on that parts them again.
+/// Whether this is the variable by which Clang picks where to go after a
+/// cleanup. All paths that leave a scope share the code of its cleanup. Each
+/// first stores its own constant in the variable, and a `switch` on that parts
+/// them again afterwards. We have to follow this, because the paths may have
+/// different regions open.
 bool choosesAfterCleanup(const Value *variable) {
   return isa<AllocaInst>(variable) &&
          all_of(variable->users(), [](const User *user) {
@@ -45,7 +47,9 @@ bool choosesAfterCleanup(const Value *variable) {
          });
 }
 
-/// The paths to a point that last made the same such store, if any.
+/// The paths that reach a point and have `choice` as their last store to such a
+/// variable, or null for none. `region` is the innermost that is open on all of
+/// them.
 struct Paths {
   const StoreInst *choice;
   Region region;

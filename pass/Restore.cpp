@@ -33,9 +33,11 @@ void addPreceding(Blocks &blocks, BasicBlock *block) {
     continue;
 }
 
-/// The blocks in which the ID may be changed: those between two calls, and
-/// those after a call that cannot return. A path that returns enters them at
-/// most once. None if every such path does.
+/// Finds the blocks during which the context ID may differ from its value on
+/// entry: those between two calls, and those after a call from which the
+/// function cannot return. A path that returns enters this set at most once, so
+/// it is enough to save and restore at its border. Returns nothing if no path
+/// avoids the calls, or if the border cannot be instrumented.
 std::optional<Blocks> blocksAmidCalls(Function &function,
                                       ArrayRef<Instruction *> calls) {
   Blocks returning, callFree, afterAny, after, before, amid;
@@ -110,7 +112,9 @@ public:
     }
   }
 
-  /// Adds a copy of `call` that is a jump, and so cannot restore.
+  /// Gives a tail call a second copy that is a real jump, and so cannot restore
+  /// the context ID. The flags of the block decide at run time which of the two
+  /// is taken.
   void jumpIfAllowed(CallInst &call, bool mayHaveUnknownCaller) {
     IRBuilder<> builder(&call);
     Value *flags = unsanitized(builder.CreateLoad(
@@ -132,7 +136,8 @@ public:
     end->eraseFromParent();
   }
 
-  /// Makes every exception that passes through the function stop there.
+  /// Makes every exception that passes through the function run a cleanup that
+  /// restores the context ID.
   void addCleanup(ArrayRef<Instruction *> calls) {
     for (BasicBlock &block : function)
       if (LandingPadInst *pad = block.getLandingPadInst())
@@ -178,11 +183,15 @@ private:
     builder.CreateRet(function.getReturnType()->isVoidTy() ? nullptr : result);
   }
 
-  /// Uninstrumented code in a recursion may have called the function, and then
-  /// needs it to restore. Or it may have jumped there, and then the stack must
-  /// not grow. So the first round makes a real call and notes where that
-  /// returns to. The rounds that find their own return address in that place
-  /// can jump.
+  /// Handles a recursion that may pass through uninstrumented code. If that
+  /// code has called this function, it needs the context ID restored, so we
+  /// must not jump. If it has jumped here, the program may rely on the stack
+  /// not growing, so we must.
+  ///
+  /// The first round therefore makes a real call, and notes its stack pointer
+  /// in `BOUGH_TAIL_FRAME`. A later round whose caller's stack pointer is that
+  /// same one has been reached only by jumps. It can jump too, since the first
+  /// round will restore.
   void callUnlessCallerRestores(CallInst &call, Value *isUnknown,
                                 Instruction &jump) {
     IRBuilder<> builder(&jump);

@@ -10,7 +10,8 @@
 namespace bough {
 
 struct RestoreOptions {
-  /// Without this, all callers, and whoever catches, have to be instrumented.
+  /// Whether to restore when an exception passes through, too. This may be
+  /// false only if all callers are instrumented.
   bool onUnwind;
   /// Saves the ID before the first call and restores it after the last, so that
   /// paths with no call do neither. Otherwise that happens at each exit.

@@ -22,7 +22,7 @@ cl::list<std::string> ignoreLists("bough-ignore",
 cl::list<std::string>
     onlyLists("bough-only", cl::desc("A list of all that is to be measured"));
 cl::opt<bool> entryHookTells(
-    "bough-entry-hook-tells",
+    "bough-entry-hook-tells", cl::Hidden,
     cl::desc("-finstrument-function-entry-bare is on only to reveal "
              "no_instrument_function"));
 
@@ -57,6 +57,8 @@ bool isGlue(const Function &function) {
          });
 }
 
+/// Adds to `isolated` each ifunc resolver, and a private copy of every function
+/// that one calls. The originals can then be instrumented as usual.
 void isolateResolvers(Module &module,
                       SmallPtrSetImpl<const Function *> &isolated) {
   SmallVector<Function *> pending;
@@ -100,7 +102,8 @@ bool takeEntryHook(Function &function) {
     if (function.hasFnAttribute("instrument-function-exit-inlined"))
       function.addFnAttr(Entry, "__cyg_profile_func_enter");
   }
-  // Nor does Clang ask for a hook in a lambda at namespace scope.
+  // Clang also asks for no hook in a lambda at namespace scope, so a missing
+  // hook says nothing about a lambda.
   return !hook.empty() || isLambda(function);
 }
 
@@ -134,8 +137,9 @@ bool Selection::select(Function &function) {
     return skip("--bough-ignore lists it");
   if (only && !only->contains(function, file))
     return skip("--bough-only does not list it");
-  // Such a body is counted where it is inlined. The real one of a system header
-  // is in an uninstrumented library, so its count would depend on the inliner.
+  // An `available_externally` body is counted only where it is inlined. If it
+  // comes from a system header, the real function is in an uninstrumented
+  // library, and the count would depend on the inliner. So leave it out.
   return !function.hasAvailableExternallyLinkage() || !file.system;
 }
 

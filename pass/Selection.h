@@ -18,9 +18,10 @@ class Module;
 
 namespace bough {
 
-/// `no_instrument_function` leaves no trace in the IR, except that Clang does
-/// not ask for an entry hook. Removes the request, and returns whether there
-/// was one.
+/// Returns false if the function is `no_instrument_function`. That attribute
+/// leaves no trace in the IR, so compile.cfg has Clang request an entry hook
+/// for every function, and those with the attribute are the ones that lack it.
+/// This also removes the request.
 bool takeEntryHook(llvm::Function &function);
 
 class Selection {
@@ -30,7 +31,8 @@ public:
   /// storage.
   explicit Selection(llvm::Module &module);
 
-  /// Is asked once of each function that has a body.
+  /// Returns whether the function is to be a frame. It must be called exactly
+  /// once for each function that has a body, as it calls `takeEntryHook`.
   bool select(llvm::Function &function);
 
 private:

@@ -13,12 +13,12 @@ using namespace llvm;
 namespace bough {
 namespace {
 
-cl::list<std::string> systemFolders("bough-system-folder",
+cl::list<std::string> systemFolders("bough-system-folder", cl::Hidden,
                                     cl::desc("A folder of system headers"));
-cl::list<std::string> userFolders("bough-user-folder",
+cl::list<std::string> userFolders("bough-user-folder", cl::Hidden,
                                   cl::desc("A folder of the user's headers"));
 cl::list<std::string>
-    prefixMaps("bough-prefix-map",
+    prefixMaps("bough-prefix-map", cl::Hidden,
                cl::desc("OLD=NEW, as given to -fdebug-prefix-map"));
 
 std::string normalize(StringRef folder, StringRef name) {

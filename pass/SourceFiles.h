@@ -1,3 +1,6 @@
+// Turns the files of debug information into the paths that profiles show, and
+// tells system headers from the user's own files.
+
 #ifndef BOUGH_PASS_SOURCEFILES_H
 #define BOUGH_PASS_SOURCEFILES_H
 
@@ -19,10 +22,11 @@ struct SourceFile {
   bool system = false;
 };
 
-/// Compiled in /app/build with the prefix map /app=., the source /app/main.c
-/// becomes ./main.c, and line tables then seem to mean build/main.c. This
-/// renames such files by the way from the folder of the compilation, so that
-/// samples and frames agree on them.
+/// Repairs the relative file names that -fdebug-prefix-map leaves. Suppose that
+/// /app/main.c is compiled in /app/build with the map /app=. The file is then
+/// recorded as ./main.c and the folder as ./build, so line tables seem to mean
+/// build/main.c. This renames the file to ../main.c, so that samples and frames
+/// agree on its path.
 void anchorMappedFiles(llvm::Module &module);
 
 class SourceFiles {

@@ -18,8 +18,9 @@ std::pair<unsigned, unsigned> pointOf(const DILocation *location) {
 
 enum class Side { Before, Inside, After, Unknown };
 
-/// All that a macro expands to has the macro's location, so the loop's own
-/// start proves nothing. Neither does another file, which `#line` may name.
+/// Tells where a location lies relative to the loop's source range. The loop's
+/// own start gives `Unknown`, because everything that a macro expands to has
+/// that one location. So does another file, which `#line` may name.
 Side sideOf(const DILocation *location, const SourceLoop &loop) {
   if (!location || !location->getLine() || !loop.end ||
       location->getFile() != loop.start->getFile() ||
@@ -147,7 +148,9 @@ bool SourceLoops::jumpsFromInside(const SourceLoop &loop, unsigned end,
           sideOf(from.getTerminator()->getDebugLoc(), loop) == Side::Inside);
 }
 
-/// Clang lays out all of a loop after its header.
+/// Fills `cycle` and `entries` by walking backward from the header. Clang lays
+/// out all of a loop after its header, so a branch from an earlier block is an
+/// entry.
 void SourceLoops::findCycle(SourceLoop &loop, unsigned end) const {
   bool followedGotos = false;
   loop.cycle.insert(loop.header);
@@ -207,7 +210,8 @@ unsigned SourceLoops::lastPosition(const SourceLoop &loop) const {
   return last;
 }
 
-/// The handlers of a `try` around the loop may be laid out inside it too.
+/// Fills `leaving`. It skips `catch` handlers, since those of a `try` around
+/// the loop may be laid out inside the loop too.
 void SourceLoops::findLeaving(SourceLoop &loop) const {
   const unsigned last = lastPosition(loop);
   for (unsigned index = position.at(loop.header); index < last; ++index) {
@@ -246,10 +250,10 @@ BasicBlock *SourceLoops::findBody(const SourceLoop &loop) const {
                  return inner.cycle.contains(block);
                }))
       continue;
-    // Inside a macro every branch has that location. The test leaves to the end
-    // of the loop, or through a block before the body if there are cleanups to
-    // run. Only its name tells it from the test in `for (;;) { if (!x) break;
-    // ... }`.
+    // Inside a macro every branch has the loop's location, so look at the shape
+    // as well. A real test leaves to the end of the loop or, if there are
+    // cleanups to run, through a block just before the body. Even so, only the
+    // name of the body tells it from the test in `for (;;) { if (!x) break; }`.
     BasicBlock *body = test->getSuccessor(0);
     const unsigned exitAt = position.at(test->getSuccessor(1));
     if (body->getSinglePredecessor() &&

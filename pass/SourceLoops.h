@@ -1,10 +1,14 @@
 // Finds the `for`, `while` and `do` statements in IR fresh from Clang.
 //
-// `LoopInfo` will not do. It leaves out the paths that break, return or throw,
-// but takes them in when they share a lifetime's cleanup with the body, which
-// happens only when optimizing; and it misses a loop that a `goto` or `case`
-// leads into. So the source range in `llvm.loop` decides. Inside a macro, where
-// all code has one location, the CFG and the order of the blocks have to.
+// `LoopInfo` will not do, because the result has to follow the source and be
+// the same at every -O level. It leaves out the paths that break, return or
+// throw, except when they share a lifetime's cleanup with the body, which
+// happens only when optimizing. It also misses a loop that a `goto` or a `case`
+// leads into.
+//
+// So we go by the source range that Clang puts in `llvm.loop`. Inside a macro
+// all code has one location, and there we go by the CFG and by the order of the
+// blocks, which Clang emits as they are written.
 
 #ifndef BOUGH_PASS_SOURCELOOPS_H
 #define BOUGH_PASS_SOURCELOOPS_H
@@ -23,7 +27,8 @@ struct SourceLoop {
   llvm::BasicBlock *body = nullptr; ///< Runs once for each iteration.
   /// The blocks from which the next iteration can begin.
   llvm::SmallSetVector<llvm::BasicBlock *, 8> cycle;
-  /// The blocks among those that seem to be on the way out.
+  /// The blocks that are laid out among those of `cycle`, but from which the
+  /// loop cannot repeat, such as one that ends in a `break`.
   llvm::SmallPtrSet<const llvm::BasicBlock *, 4> leaving;
   /// The branches into it from outside.
   llvm::SmallSetVector<std::pair<llvm::BasicBlock *, llvm::BasicBlock *>, 1>

@@ -43,8 +43,9 @@ std::optional<size_t> findVariant(StringRef name, StringRef code) {
 constexpr StringRef CompleteConstructor = "C1", DeletingDestructor = "D0",
                     CompleteDestructor = "D1", BaseDestructor = "D2";
 
-/// Clang keeps `this` in the function's first variable. It reaches a member, or
-/// a base that does not come first, through an offset, unless that is empty.
+/// Whether `value` is `this` itself, loaded from the variable in which Clang
+/// keeps it. The address of a member, or of a base that does not come first, is
+/// computed by an offset and so is not, unless that member or base is empty.
 bool isThis(const Value *value, const Function &function) {
   const auto *load = dyn_cast<LoadInst>(value);
   return load && any_of(function.getArg(0)->users(), [&](const User *user) {

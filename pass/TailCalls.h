@@ -1,6 +1,9 @@
-// A program may rely on its tail calls not growing the stack. Turning one into
-// a loop destroys the source context, so that waits until contexts are
-// explicit.
+// Puts the optimization of tail calls off until lowering.
+//
+// Turning a recursive tail call into a loop loses the source context of the
+// later rounds, so it must wait until the code looks its blocks up explicitly.
+// It cannot simply be left out, because a program may rely on its tail calls
+// not growing the stack.
 
 #ifndef BOUGH_PASS_TAILCALLS_H
 #define BOUGH_PASS_TAILCALLS_H
@@ -13,13 +16,15 @@ class CallInst;
 
 namespace bough {
 
+/// Keeps the optimizer from eliminating the function's tail calls.
 void suspendTailCalls(llvm::Function &function);
 
-/// Undoes that, and returns whether there was anything to undo.
+/// Undoes `suspendTailCalls`, and returns whether there was anything to undo.
 bool allowTailCalls(llvm::Function &function);
 
-/// Undoes that, and makes up for it if `optimize`: turns self-recursion into a
-/// loop, under a new entry block, and marks the other tail calls.
+/// Undoes `suspendTailCalls` and, if `optimize` is set, does what the optimizer
+/// would have done: turns self-recursion into a loop, under a new entry block,
+/// and marks the other tail calls.
 void resumeTailCalls(llvm::Function &function,
                      llvm::FunctionAnalysisManager &analyses, bool optimize);
 

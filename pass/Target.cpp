@@ -39,7 +39,8 @@ CallInst *emitAssembly(IRBuilder<> &builder, StringRef text,
   return call;
 }
 
-/// Like a volatile access, it stays in its place and always comes back.
+/// Emits assembly that the optimizer treats like a volatile access: it is
+/// neither moved nor dropped, and is known to return.
 CallInst *emitAccess(IRBuilder<> &builder, StringRef text,
                      StringRef constraints, ArrayRef<Value *> operands = {}) {
   CallInst *call = emitAssembly(builder, text, constraints, operands);
@@ -49,12 +50,15 @@ CallInst *emitAccess(IRBuilder<> &builder, StringRef text,
 
 class X86Target : public Target {
 public:
-  /// A call in any convention would make a leaf set up a frame, and move its
-  /// arguments out of the way, on the path that makes no call too.
+  /// The call is hidden in assembly. A real call, in any convention, would make
+  /// a leaf function set up a frame and move its arguments to other registers,
+  /// even on the path that does not make the call.
   Value *callFind(IRBuilder<> &builder, Value *slot,
                   Constant *descriptor) const override {
-    // Stepping over the red zone leaves the unwind table wrong for a moment, so
-    // the function does without one. It cannot make its callers do so.
+    // The hidden call would overwrite the red zone. Stepping over that leaves
+    // the unwind table wrong for a moment, so we would rather have the function
+    // do without one. That is not enough if it may yet be inlined into a caller
+    // that has a red zone.
     Function &function = *builder.GetInsertBlock()->getParent();
     const bool mayBeInlined = isForLinkTimeOptimization(*function.getParent());
     if (!mayBeInlined)
@@ -145,7 +149,8 @@ public:
   }
 
 private:
-  /// As data, since an external assembler may be reading either syntax.
+  /// The instructions are written as bytes, because an external assembler may
+  /// expect either AT&T or Intel syntax.
   static constexpr char CallFind[] = ".byte 0xff, 0x15\n\t" // call *...(%rip)
                                      ".long " BOUGH_FIND "@GOTPCREL - 4";
   static constexpr char CallFindBelow[] =
@@ -160,8 +165,9 @@ private:
                    name);
   }
 
-  /// The runtime keeps the registers of SSE, but not the wider ones of AVX.
-  /// Each register that is named takes the code generator long to look up.
+  /// The runtime keeps the registers of SSE, but not the wider ones of AVX, so
+  /// those have to be listed as clobbered. Each listed register costs compile
+  /// time, so we list only those that the function can have.
   static std::string vectorClobbers(const Function &function) {
     // Link-time optimization may inline any function into one with AVX-512.
     const bool wide = isForLinkTimeOptimization(*function.getParent()) ||
@@ -206,7 +212,7 @@ public:
                                    {});
   }
 
-  /// It is x18 up to LLVM 20, and x15 from then on.
+  /// The register for `nest` is x18 up to LLVM 20, and x15 from then on.
   bool hasNestRegister(const Function &function) const override {
     return !featuresOf(function).contains("+reserve-x15") &&
            !featuresOf(function).contains("+reserve-x18");

@@ -1,5 +1,5 @@
-// What the pass knows of the processor, beyond what LLVM tells it. SharingX86.h
-// has the rest.
+// What the pass knows of the processor, beyond what LLVM tells it. The only
+// other such code is in sharing/X86Checks.h.
 
 #ifndef BOUGH_PASS_TARGET_H
 #define BOUGH_PASS_TARGET_H
@@ -23,12 +23,14 @@ class Target {
 public:
   /// Null if Bough cannot instrument for the module's target.
   static const Target *of(const llvm::Module &module);
-  /// Names those that it can.
+  /// Names the targets that it can instrument for, in messages.
   static constexpr char Supported[] = "GNU/Linux on x86-64 or AArch64";
 
   virtual ~Target() = default;
 
-  /// Asks the runtime for a block, at the least cost to the path that does not.
+  /// Emits the call that asks the runtime for a block, in the way that least
+  /// slows down the usual path, on which the block is cached and no call is
+  /// made.
   virtual llvm::Value *callFind(llvm::IRBuilder<> &builder, llvm::Value *slot,
                                 llvm::Constant *descriptor) const = 0;
 

@@ -1,6 +1,7 @@
 #include "pass/cost/Build.h"
 
 #include "pass/Compat.h"
+#include "pass/Host.h"
 #include "pass/Target.h"
 
 #include "llvm-c/Core.h"
@@ -16,7 +17,7 @@ namespace bough {
 namespace {
 
 cl::list<std::string>
-    givenFlags("bough-flag",
+    givenFlags("bough-flag", cl::Hidden,
                cl::desc("An option that shapes code but leaves no trace"));
 
 using Flags = std::set<std::string>;
@@ -76,9 +77,8 @@ Build describeBuild(const Module &module, OptimizationLevel level) {
     flags.insert("-fno-pic");
   else if (module.getPIELevel() == PIELevel::Default)
     flags.insert("-fPIC");
-  // Clang notes that a module is not for ThinLTO, but not that it is.
-  if (module.getModuleFlag("EnableSplitLTOUnit"))
-    flags.insert(module.getModuleFlag("ThinLTO") ? "-flto" : "-flto=thin");
+  if (isForLinkTimeOptimization(module))
+    flags.insert(isForThinLto(module) ? "-flto=thin" : "-flto");
   if (module.getProfileSummary(/*IsCS=*/false))
     flags.insert("-fprofile-use");
 

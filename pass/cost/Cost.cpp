@@ -10,7 +10,6 @@
 #include "pass/cost/Table.h"
 
 #include "llvm/IR/DiagnosticHandler.h"
-#include "llvm/IR/InstIterator.h"
 #include "llvm/IR/LLVMRemarkStreamer.h"
 #include "llvm/Target/TargetMachine.h"
 
@@ -21,7 +20,8 @@ using namespace llvm;
 namespace bough {
 namespace {
 
-/// Whatever LLVM has to say about the copy, it will say about the original too.
+/// Suppresses LLVM's diagnostics and remarks while the plain copy is compiled.
+/// The user will get them for the original, and should not see them twice.
 class Silence {
 public:
   explicit Silence(LLVMContext &context)
@@ -47,16 +47,12 @@ private:
   bool hadRemarks;
 };
 
-bool isCounted(const Function &function) {
-  return any_of(instructions(function), [](const Instruction &instruction) {
-    return asIncrement(instruction).has_value();
-  });
-}
-
 CodeGenOptLevel codeGenLevel(OptimizationLevel level) {
   return *CodeGenOpt::getLevel(level.getSpeedupLevel());
 }
 
+/// Charges the machine code and the library calls of one function to its flows,
+/// and inserts the increments that are needed to know those flows.
 CostPlan plan(FlowGraph &graph, const MachineCode &code) {
   CostPlan plan;
   const auto charge = [&](FlowId flow, const Work &work, double times) {
@@ -117,7 +113,7 @@ Costs::Costs(Module &module, FunctionAnalysisManager &analyses,
   {
     const Silence silence(module.getContext());
     PlainCopy copy(module);
-    for (Function &function : make_filter_range(module, isCounted)) {
+    for (Function &function : make_filter_range(module, hasIncrements)) {
       counted.push_back({function, FlowGraph(function, analyses)});
       counted.back().twin = copy.follow(counted.back().graph);
     }

@@ -183,8 +183,10 @@ std::vector<bool> FlowGraph::spanningTree() const {
   return inTree;
 }
 
-/// Only several `asm goto` or `indirectbr` with targets in common leave an arc
-/// that has to be counted but cannot be. Their other edges then get its flow.
+/// Returns the counter for an arc, and inserts its increment if there is none
+/// yet. An arc that cannot be counted gets no counter, and its flow is then
+/// taken for that of other edges. This happens only if several `asm goto` or
+/// `indirectbr` have targets in common.
 std::optional<unsigned> FlowGraph::counterOf(const Arc &arc) {
   if (arc.counter || !arc.place)
     return arc.counter;

@@ -47,7 +47,8 @@ public:
 
   FlowGraph(llvm::Function &function, llvm::FunctionAnalysisManager &analyses);
 
-  /// The blocks that can be reached, by their numbers; null for `Outside`.
+  /// The reachable blocks, indexed by `BlockId`. The entry for `Outside` is
+  /// null.
   llvm::ArrayRef<llvm::BasicBlock *> blocks() const { return blocksById; }
   /// Leaves out the edges that exceptions take.
   llvm::ArrayRef<Edge> edgesFrom(BlockId block) const { return edges[block]; }

@@ -1,6 +1,7 @@
 #include "pass/cost/LibraryCalls.h"
 
 #include "abi/Cost.h"
+#include "pass/Callees.h"
 #include "pass/Descriptors.h"
 #include "pass/Notices.h"
 #include "pass/cost/Prices.h"
@@ -157,10 +158,8 @@ SmallVector<Meter, 1> meterIndirectCall(CallBase &call) {
 /// The function outside the module that `call` names, or that an intrinsic of
 /// memory stands for. Empty for any other call.
 StringRef externalCallee(const CallBase &call) {
-  if (isa<MemIntrinsic>(call))
-    return isa<MemSetInst>(call)    ? "memset"
-           : isa<MemMoveInst>(call) ? "memmove"
-                                    : "memcpy";
+  if (const auto *memory = dyn_cast<MemIntrinsic>(&call))
+    return libraryFunctionFor(*memory);
   const auto *callee = dyn_cast<Function>(call.getCalledOperand());
   return callee && callee->isDeclarationForLinker() && !callee->isIntrinsic()
              ? callee->getName()

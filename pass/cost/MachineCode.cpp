@@ -49,7 +49,8 @@ private:
   std::function<void(MachineFunction &)> action;
 };
 
-/// The line of a label is the number of its block.
+/// Puts a debug label at the start of a machine block. The label's line number
+/// carries the `BlockId`.
 void addLabel(MachineBasicBlock &block, BlockId id) {
   MachineFunction &function = *block.getParent();
   DISubprogram *scope = function.getFunction().getSubprogram();
@@ -126,6 +127,7 @@ void restoreOrderOfLabels(MachineFunction &function) {
   }
 }
 
+/// A hash of the block's instructions other than branches, if it has any.
 std::optional<size_t> hashOf(const MachineBasicBlock &block) {
   std::optional<size_t> hash;
   for (const MachineInstr &instruction : block) {

@@ -21,7 +21,8 @@ namespace bough {
 
 class PlainCopy;
 
-/// What some instructions on one line cost, or the library call that one makes.
+/// The price of some machine instructions on one source line, or of the library
+/// call that one of them makes.
 struct Work {
   const llvm::DILocation *location; ///< Null for the function as a whole.
   uint32_t callee;                  ///< As in `abi::CostPlace`.

@@ -19,7 +19,7 @@ struct Build;
 bool optimizeAheadOfLinker(llvm::Module &module, llvm::TargetMachine &target,
                            llvm::OptimizationLevel level, const Build &build);
 
-/// Does to the plain copy what increments had kept the optimizer from.
+/// Runs on the plain copy the optimizations that the increments had blocked.
 void catchUp(llvm::Module &copy, llvm::TargetMachine &target);
 
 } // namespace bough

@@ -67,8 +67,9 @@ PlainCopy::PlainCopy(const Module &original)
   numberLocations(original);
 }
 
-/// The code generator keeps locations as well as it can, but has no use for
-/// scopes and variables here, which would only slow it down.
+/// Gives the copy minimal debug information, in which the line of each location
+/// is an index into `locations`. The code generator carries that through to the
+/// machine code. The real scopes and variables would only slow it down.
 void PlainCopy::numberLocations(const Module &original) {
   DIBuilder builder(*copy);
   DIFile *file = builder.createFile("plain", "");

@@ -1,5 +1,7 @@
-// A stand-in for the plain build: a copy of the optimized module, with all that
-// is Bough's taken out and with what that had kept from the optimizer made up.
+// A stand-in for the plain build, which is what the program would be without
+// Bough. It is a copy of the optimized module from which Bough's increments and
+// calls have been removed, and on which the optimizations that they had blocked
+// have then been run.
 
 #ifndef BOUGH_PASS_COST_PLAINCOPY_H
 #define BOUGH_PASS_COST_PLAINCOPY_H
@@ -40,7 +42,8 @@ public:
   const llvm::DILocation *originalOf(const llvm::DebugLoc &location) const;
 
 private:
-  /// A block that takes over the uses of another does not run as often.
+  /// Keeps a number from passing to a block that replaces the numbered one,
+  /// since the replacement need not run equally often.
   struct ByIdentity : llvm::ValueMapConfig<const llvm::BasicBlock *> {
     enum { FollowRAUW = false };
   };

@@ -15,7 +15,8 @@ constexpr unsigned AtomicPrice = 8;   ///< Locked updates and fences.
 unsigned priceOfOpcode(llvm::StringRef name);
 unsigned priceOfAssembly(llvm::StringRef text);
 
-/// How to tell the bytes that a call works on.
+/// How to tell the number of bytes that a call works on. Below, "the argument"
+/// and "it" mean the one that `Price::argument` selects.
 enum class Size : uint8_t {
   None,
   Argument, ///< The argument is their number.
@@ -36,6 +37,8 @@ enum class Size : uint8_t {
   IfEqualPrefix,
 };
 
+/// What a call of a library function costs: `base`, plus `perUnit` for each
+/// `UnitBytes` that it works on.
 struct Price {
   static constexpr unsigned UnitBytes = 32;
 

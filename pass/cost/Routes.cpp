@@ -48,6 +48,11 @@ std::vector<unsigned> regionFrom(unsigned start, Successors successors,
   return order;
 }
 
+/// Matches two graphs that have labels in common. A *route* is the machine code
+/// that runs between one label and the next. A *passage* is the set of edges in
+/// the counted function that lead between the same two labels. Each passage is
+/// charged for its route. The code generator may have removed the direct route,
+/// and `routeFor` then makes one up from the neighbouring ones.
 class Router {
 public:
   Router(const FlowGraph &graph, const MachineCode &machine)
@@ -113,8 +118,10 @@ private:
     return found;
   }
 
-  /// The start of such a block runs as often as the block, so routes leave it
-  /// out. Which of several copies runs depends on the route to it.
+  /// Whether the block's label occurs only once in the machine code. The
+  /// stretch that it begins then runs exactly as often as the block, and is
+  /// charged to the block and not to any route. If there are several copies,
+  /// which of them runs depends on the route.
   bool hasOneStart(BlockId block) const { return starts[block].size() == 1; }
 
   void findRoutes(BlockId block) {
@@ -253,9 +260,11 @@ private:
     return std::nullopt;
   }
 
-  /// The work of `to` has moved into `from`, which goes straight on to what
-  /// follows. So a tail call passes the return by, and a recursion that became
-  /// a loop passes the prologue by too. What `to` is charged has to be undone.
+  /// Makes up a route for when the code of `to` has been merged into `from`,
+  /// which then goes straight on to what follows `to`. For example, a tail call
+  /// skips the block that returns, and a recursion that became a loop skips the
+  /// prologue too. The flow of `to` is still charged for its code, so this
+  /// route takes that back with negative weights.
   Weights routePast(BlockId from, BlockId to, unsigned depth = 0) const {
     constexpr unsigned MostPassed = 2;
     Weights onward;
@@ -280,7 +289,9 @@ private:
 
   const FlowGraph &graph;
   const ArrayRef<Stretch> code;
-  /// These are by the block that they belong to or lead from.
+  /// The following are indexed by `BlockId`. For each block they hold the
+  /// stretches that bear its label, the label under which it runs, and the
+  /// routes and passages that lead from it.
   std::vector<SmallVector<unsigned, 1>> starts;
   std::vector<std::optional<BlockId>> labels;
   std::vector<std::map<BlockId, Weights>> routes;

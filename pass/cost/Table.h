@@ -1,3 +1,5 @@
+// Encodes the cost plan of a function for its descriptor.
+
 #ifndef BOUGH_PASS_COST_TABLE_H
 #define BOUGH_PASS_COST_TABLE_H
 

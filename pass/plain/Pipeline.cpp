@@ -23,10 +23,9 @@ ModulePassManager Pipeline::build(const Module &module) const {
     return builder.buildO0DefaultPipeline(optimization);
   if (!isForLinkTimeOptimization(module))
     return builder.buildPerModuleDefaultPipeline(optimization);
-  // Clang notes that a module is not for ThinLTO, but not that it is.
-  return module.getModuleFlag("ThinLTO")
-             ? builder.buildLTOPreLinkDefaultPipeline(optimization)
-             : builder.buildThinLTOPreLinkDefaultPipeline(optimization);
+  return isForThinLto(module)
+             ? builder.buildThinLTOPreLinkDefaultPipeline(optimization)
+             : builder.buildLTOPreLinkDefaultPipeline(optimization);
 }
 
 std::string Pipeline::describe(const Module &module) const {
@@ -53,7 +52,9 @@ void Pipeline::skip(StringRef pass) {
   skipped.insert(pass);
 }
 
-/// Callbacks slow every pass down a little, so most builds do without.
+/// Registers the callbacks through which passes are skipped. They slow every
+/// pass down a little, so this is put off until one is needed, and most builds
+/// never get here.
 void Pipeline::steer() {
   if (std::exchange(steering, true))
     return;

@@ -29,7 +29,8 @@ public:
   /// `copy` must not have been optimized yet.
   Weights(llvm::Module &original, llvm::Module &copy);
 
-  /// Is called right after the profile has been applied to the copy.
+  /// Reads the counts of the copy. It has to be called right after the profile
+  /// has been applied to that.
   void read(llvm::Module &copy);
 
   /// Annotates the original. A branch whose counts do not follow from those

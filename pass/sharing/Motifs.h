@@ -1,9 +1,12 @@
-// Tells what sort of arithmetic a loop does. A stencil on thin slabs, a
-// transposed FFT and a law of force can all move data in the same way, and only
-// this sets them apart.
+// Tells what sort of arithmetic a loop does, which we call its *motif*.
+// `abi::Count` lists the motifs.
+//
+// `bough patterns` needs them because traffic alone can be ambiguous. A stencil
+// on thin slabs, a transposed FFT and a computation of forces can all move data
+// between threads in the same way.
 
-#ifndef BOUGH_PASS_MOTIFS_H
-#define BOUGH_PASS_MOTIFS_H
+#ifndef BOUGH_PASS_SHARING_MOTIFS_H
+#define BOUGH_PASS_SHARING_MOTIFS_H
 
 #include "abi/Descriptor.h"
 

@@ -1,11 +1,6 @@
-// Notes once, before a loop, the accesses that sweep over an array in it.
-//
-// That changes their order, which matters only where a write meets another
-// access. So a sweep is noted early only if it is known or found to be apart
-// from those. Otherwise, and if it is short, its checks in the loop still run.
+#include "pass/sharing/Sweeps.h"
 
 #include "pass/Compat.h"
-#include "pass/Sharing.h"
 
 #include "llvm/ADT/MapVector.h"
 #include "llvm/Analysis/AliasAnalysis.h"
@@ -22,9 +17,11 @@ using namespace llvm;
 namespace bough {
 namespace {
 
-/// Shorter sweeps are where false sharing is, which only the checks can find.
+/// A shorter sweep keeps its checks in the loop. It may share its cache line
+/// falsely, and only those checks count the accesses that would show that.
 constexpr uint64_t FewestBytes = abi::sharing::CacheLineBytes;
-/// Every pair may need a test.
+/// A loop with more checks is left alone, as each pair may need a test for
+/// overlap.
 constexpr size_t MostChecks = 96;
 
 /// Accesses of one kind, line and context, which move on by `step` bytes in
@@ -156,7 +153,8 @@ private:
 
   /// Whether the order of two accesses cannot matter, wherever they fall.
   bool commute(const SharingCheck &left, const SharingCheck &right) const {
-    // The first to read is charged, so two contexts must not trade places.
+    // Traffic is charged to the first context that reads a byte, so reads may
+    // trade places only within one context.
     if (left.event.kind == MemoryEvent::Read &&
         right.event.kind == MemoryEvent::Read && left.slot == right.slot)
       return true;

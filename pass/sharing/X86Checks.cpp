@@ -1,4 +1,4 @@
-#include "pass/SharingX86.h"
+#include "pass/sharing/X86Checks.h"
 
 #include "pass/Access.h"
 #include "pass/Compat.h"

@@ -1,4 +1,4 @@
-#include "pass/Motifs.h"
+#include "pass/sharing/Motifs.h"
 
 #include "llvm/ADT/DenseSet.h"
 #include "llvm/Analysis/LoopInfo.h"
@@ -106,7 +106,8 @@ public:
       return isNonlinear(*operation);
     });
     const size_t all = std::max<size_t>(count(&Body::isSum), 1);
-    // Beside a root, one pair is more likely to solve a quadratic.
+    // Next to a square root, a single sum and difference is more likely to be
+    // the formula for a quadratic equation than a butterfly.
     const size_t paired = butterflies() + count(&Body::meetsPartner);
     if (nonlinear ? paired > 2 && 2 * paired >= all : 4 * paired >= all)
       return Count::Butterflies;
@@ -159,7 +160,8 @@ private:
     return paired;
   }
 
-  /// Half a butterfly has `a[i ^ bit]`, and leaves the rest to that element.
+  /// Whether the sum reads `a[i ^ bit]`. That is half a butterfly, whose other
+  /// half is computed by the iteration for that element.
   bool meetsPartner(Value *sum) const {
     const auto terms = asSum(sum);
     return terms && any_of(*terms, [&](const Term &term) {
@@ -210,7 +212,9 @@ private:
     return value;
   }
 
-  /// Is null unless `value` is loaded anew in each iteration, or each call.
+  /// Returns `value` as the load of an array's element, which is one that is
+  /// made anew in each iteration, or in each call outside a loop. Otherwise
+  /// returns null.
   LoadInst *asElement(Value *value) const {
     auto *load = dyn_cast<LoadInst>(value);
     return load && load->getType()->isFPOrFPVectorTy() &&
@@ -257,8 +261,10 @@ private:
     return sweep && sweep->isAffine() ? sweep->getOperand(1) : nullptr;
   }
 
-  /// Rows that each have a factor are linear algebra, and two scattered
-  /// elements may be any two points.
+  /// Whether the sum adds neighbouring elements of one array, as a stencil
+  /// does. Rows that are each multiplied by a variable do not count, since that
+  /// is linear algebra. Two scattered elements may be any two points, so it
+  /// takes three such pairs.
   bool joinsNeighbours(Value *sum) const {
     const SmallVector<Term> terms = termsOf(sum);
     unsigned scatteredPairs = 0;
@@ -283,7 +289,9 @@ private:
     return element || !term.right ? element : asElement(term.right);
   }
 
-  /// The optimizer keeps `a[i + 1]` in a register until it is `a[i]`.
+  /// Whether the loop carries an element over to its next iteration. The
+  /// optimizer does that to a stencil: it keeps `a[i + 1]` in a register until
+  /// it is `a[i]`.
   bool carriesElement() const {
     if (!loop || !loop->getLoopLatch())
       return false;
@@ -292,7 +300,8 @@ private:
     });
   }
 
-  /// Whether `value` is not worked out here, unless as a product of such.
+  /// Whether `value` is an input of the loop, that is, loaded or invariant, or
+  /// is a product of two such inputs.
   bool isGiven(Value *value) const {
     const Term term = asTerm(value);
     const auto isRead = [&](Value *factor) {

@@ -1,9 +1,11 @@
-#include "pass/Sharing.h"
+#include "pass/sharing/Checks.h"
 
 #include "pass/Access.h"
 #include "pass/Compat.h"
-#include "pass/Motifs.h"
-#include "pass/SharingX86.h"
+#include "pass/sharing/MergeChecks.h"
+#include "pass/sharing/Motifs.h"
+#include "pass/sharing/Sweeps.h"
+#include "pass/sharing/X86Checks.h"
 
 #include "llvm/ADT/MapVector.h"
 #include "llvm/IR/DebugInfoMetadata.h"
@@ -70,13 +72,12 @@ private:
 
   // These are volatile because other threads change the signature memory.
   Value *load(Type *type, Value *address) {
-    LoadInst *access = builder.CreateAlignedLoad(type, address, Align(), true);
-    access->setNoSanitizeMetadata();
-    return access;
+    return unsanitized(
+        builder.CreateAlignedLoad(type, address, Align(), /*isVolatile=*/true));
   }
   void store(Value *value, Value *address) {
-    builder.CreateAlignedStore(value, address, Align(), true)
-        ->setNoSanitizeMetadata();
+    unsanitized(builder.CreateAlignedStore(value, address, Align(),
+                                           /*isVolatile=*/true));
   }
 
   /// Goes on if `condition` holds, and otherwise to the runtime.
@@ -179,22 +180,6 @@ Arithmetic arithmeticOf(const Instruction &instruction) {
   return multiplies(instruction) ? Arithmetic::Products : Arithmetic::None;
 }
 
-/// The optimizer drops the location of what it hoists or merges. The nearest
-/// that is left in the block is then the best guess.
-const DILocation *locationOf(const Instruction &instruction) {
-  const DILocation *own = instruction.getDebugLoc();
-  if (own && own->getLine())
-    return own;
-  constexpr unsigned Farthest = 32;
-  const Instruction *next = &instruction;
-  for (unsigned step = 0; next && step < Farthest;
-       ++step, next = next->getNextNode())
-    if (const DILocation *location = next->getDebugLoc();
-        location && location->getLine())
-      return location;
-  return own;
-}
-
 /// Gives the checks of one block that have one condition a single branch, where
 /// the last of them was. Their place among the others does not matter.
 void branchOnConditions(MutableArrayRef<SharingCheck> checks) {
@@ -227,39 +212,6 @@ bool staysOnThread(const Instruction &first, const Instruction &second) {
 }
 
 } // namespace
-
-GlobalVariable *SourceLineTable::lineOf(const Instruction &instruction,
-                                        Arithmetic arithmetic) {
-  const DILocation *location = locationOf(instruction);
-  for (const DILocation *outer = location; outer;
-       outer = outer->getInlinedAt()) {
-    if (!files[outer->getFile()].system) {
-      location = outer;
-      break;
-    }
-  }
-  const StringRef path =
-      location ? StringRef(files[location->getFile()].path) : "";
-  const unsigned number = location ? location->getLine() : 0;
-
-  IRBuilder<> builder(module.getContext());
-  Constant *&name = names[path];
-  if (!name)
-    name = builder.CreateGlobalString(path, "__bough_text", 0, &module);
-  const auto kind = static_cast<uint16_t>(arithmetic);
-  GlobalVariable *&line = lines[{name, number, kind}];
-  if (!line) {
-    Constant *fields =
-        ConstantStruct::getAnon({builder.getInt16(0), builder.getInt16(kind),
-                                 builder.getInt32(number), name});
-    line =
-        new GlobalVariable(module, fields->getType(), /*isConstant=*/false,
-                           GlobalValue::PrivateLinkage, fields, "__bough_line");
-    // Every write reads it, so it must not lie beside the program's variables.
-    line->setSection("bough_lines");
-  }
-  return line;
-}
 
 void SharingChecks::plan(Function &function, DescriptorBuilder &descriptor,
                          SourceLineTable &lines,

@@ -1,7 +1,7 @@
 // Finds what a function does to memory that another thread may see.
 
-#ifndef BOUGH_PASS_SHARINGACCESSES_H
-#define BOUGH_PASS_SHARINGACCESSES_H
+#ifndef BOUGH_PASS_SHARING_MEMORYEVENTS_H
+#define BOUGH_PASS_SHARING_MEMORYEVENTS_H
 
 #include "llvm/IR/Instructions.h"
 

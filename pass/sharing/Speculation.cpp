@@ -1,4 +1,4 @@
-#include "pass/Speculation.h"
+#include "pass/sharing/Speculation.h"
 
 #include "llvm/ADT/SetVector.h"
 #include "llvm/IR/Constants.h"
@@ -11,7 +11,9 @@ namespace bough {
 
 static constexpr StringRef Borrowed = "bough-borrowed-sanitize-thread";
 
-/// LLVM has this rule for ThreadSanitizer, and no other way to ask for it.
+/// LLVM does not speculate loads in a function that is built for
+/// ThreadSanitizer, and has no other way to ask for that. So we borrow the
+/// attribute.
 void forbidSpeculation(Function &function) {
   if (function.hasFnAttribute(Attribute::SanitizeThread))
     return;
@@ -43,7 +45,8 @@ APInt usedLanes(const LoadInst &load) {
   return lanes;
 }
 
-/// Such a load has no location, and feeds a phi. It can run ahead of its
+/// Whether the load fills a register in which a loop keeps a variable. Such a
+/// load has no location and feeds a phi. It can have been moved ahead of its
 /// condition only if its address is sure to be valid.
 static bool isPromoted(const LoadInst &load) {
   const Value *address = load.getPointerOperand();

@@ -1,8 +1,8 @@
-#include "pass/SharingAccesses.h"
+#include "pass/sharing/MemoryEvents.h"
 
-#include "pass/Speculation.h"
+#include "pass/Compat.h"
+#include "pass/sharing/Speculation.h"
 
-#include "llvm/Analysis/CaptureTracking.h"
 #include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/IRBuilder.h"
 #include "llvm/IR/InstIterator.h"
@@ -20,7 +20,8 @@ public:
   explicit EventFinder(Function &function)
       : layout(function.getParent()->getDataLayout()),
         builder(function.getContext()) {
-    // Both have to be settled before anything is added.
+    // List the original instructions and find the variables that stay in the
+    // function before adding anything, as what we add would change both.
     SmallVector<Instruction *> original;
     for (Instruction &instruction : instructions(function)) {
       if (!instruction.hasMetadata(LLVMContext::MD_nosanitize))
@@ -172,11 +173,7 @@ public:
 
 private:
   static bool escapes(const Value &pointer) {
-#if LLVM_VERSION_MAJOR >= 21
-    return PointerMayBeCaptured(&pointer, true) || isLent(pointer);
-#else
-    return PointerMayBeCaptured(&pointer, true, true) || isLent(pointer);
-#endif
+    return mayBeCaptured(pointer) || isLent(pointer);
   }
 
   /// Whether a callee gets the address. Even one that does not keep it notes

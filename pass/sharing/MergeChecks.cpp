@@ -1,7 +1,4 @@
-// Lets one check stand for several accesses. Among reads with no write between
-// them the order does not matter, nor among writes with no read between them.
-
-#include "pass/Sharing.h"
+#include "pass/sharing/MergeChecks.h"
 
 #include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/IntrinsicInst.h"

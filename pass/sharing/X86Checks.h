@@ -1,13 +1,14 @@
 // The sharing mode's check as one piece of assembly. In IR it takes four basic
 // blocks, and a function has so many that they treble its time to compile.
 
-#ifndef BOUGH_PASS_SHARINGX86_H
-#define BOUGH_PASS_SHARINGX86_H
+#ifndef BOUGH_PASS_SHARING_X86CHECKS_H
+#define BOUGH_PASS_SHARING_X86CHECKS_H
 
-#include "pass/Sharing.h"
+#include "pass/sharing/Checks.h"
 
 namespace bough {
 
+/// Whether the function's target and options allow `checkInAssembly`.
 bool canCheckInAssembly(const llvm::Function &function);
 
 /// `check` has to be of a constant size, up to `LargestInlineAccess`. `cache`
