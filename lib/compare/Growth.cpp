@@ -14,6 +14,7 @@ using Series = std::span<const double>;
 
 /// A context whose values stray less than this from their mean is constant.
 constexpr double Flat = 0.02;
+constexpr double Handful = 20;
 
 struct Line {
   double intercept = 0, slope = 0;
@@ -111,19 +112,18 @@ Fit fitCurve(Series sizes, Series values) {
   for (double value : values)
     scale.push_back(std::max(std::abs(value), least));
 
-  // Work that sets in only at the last few sizes bends like a high power,
-  // though it may have run just once. So few points can show no more than a
-  // line.
-  const std::size_t zeros = std::ranges::count(values, 0.0);
-  const bool setsInLate =
-      2 * zeros >= values.size() && values.size() - zeros < 3;
+  // A handful of calls that set in only at the last sizes, such as 0, 0, 0, 1,
+  // bend like a high power. They are too few to show more than a line.
+  const bool isScant =
+      2 * std::ranges::count(values, 0.0) >= std::ssize(values) &&
+      std::ranges::max(values) < Handful;
 
   using enum Complexity;
   std::vector<std::pair<Complexity, double>> plainestFirst;
   double best = INFINITY;
   for (Complexity complexity : {Constant, Linear, Quadratic, Cubic, Logarithmic,
                                 Linearithmic, Exponential}) {
-    if (setsInLate && complexity != Constant && complexity != Linear)
+    if (isScant && complexity != Constant && complexity != Linear)
       continue;
     double error = errorOf(complexity, sizes, values, scale);
     plainestFirst.emplace_back(complexity, error);

@@ -43,6 +43,26 @@ Threads::Row lifeOf(const Profile &profile, ThreadId id) {
   return life;
 }
 
+/// A std::thread begins in the standard library. This is the first function of
+/// the user's own that `root` leads to, or else `root`.
+ContextId skipSystemFrames(const Profile &profile, ContextId root) {
+  const auto sizeOf = [&](ContextId context) {
+    return profile.subtreeEnd(context).index - context.index;
+  };
+  for (ContextId context = root; context;) {
+    const Frame &frame = profile.frame(context);
+    if (!frame.system && frame.kind == FrameKind::Function)
+      return context;
+    ContextId largest;
+    for (ContextId child : Children(profile, context))
+      if (profile.frame(child).kind == FrameKind::Function &&
+          (!largest || sizeOf(child) > sizeOf(largest)))
+        largest = child;
+    context = largest;
+  }
+  return root;
+}
+
 void findRoutines(const Profile &profile, Lives &lives) {
   // Global constructors and destructors are roots too, but mostly small ones.
   const auto rankOf = [&](ContextId root) {
@@ -54,6 +74,9 @@ void findRoutines(const Profile &profile, Lives &lives) {
         id && profile.frame(root).kind == FrameKind::Function &&
         (!lives[id].routine || rankOf(root) > rankOf(lives[id].routine)))
       lives[id].routine = root;
+  for (Threads::Row &life : lives)
+    if (life.routine)
+      life.routine = skipSystemFrames(profile, life.routine);
 }
 
 void splitCpuTime(const Profile &profile, Lives &lives) {

@@ -32,6 +32,15 @@ export default function (open) {
     await page.close();
   });
 
+  it("says which filters the page and its verdict are subject to", async () => {
+    const inputs = ["store.bough", "store-changed.bough"];
+    const page = await open(report("--focus", "keep", "--base", ...inputs));
+    assert.match(await page.text("#filters"), /--focus keep/);
+    assert.equal(await page.text("#verdict"), verdictOf("--focus", "keep", ...inputs));
+    assert.equal(await page.text("#verdict + .hint code"), "bough check --focus keep");
+    await page.close();
+  });
+
   it("passes what became cheaper, against a baseline", async () => {
     bough("baseline", "store-changed.bough", "-o", "baseline.bough");
     const page = await open(report("--base", "baseline.bough", "store.bough"));

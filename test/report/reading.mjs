@@ -85,6 +85,11 @@ export default function (open) {
       await page.page.waitForFunction(() => !location.hash.includes("scroll=0-0"));
       assert.notEqual(await page.page.evaluate(positions), before, view);
     }
+    await page.visit("#view=tables");
+    await page.page.focus("#metric");
+    await page.page.keyboard.press("PageDown");
+    assert.ok(await page.page.locator("main").evaluate((main) => main.scrollTop > 0));
+    assert.equal(await page.page.inputValue("#metric"), "cost");
     await page.close();
   });
 

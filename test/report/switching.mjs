@@ -3,7 +3,7 @@
 
 import assert from "node:assert/strict";
 import { after, before, it } from "node:test";
-import { json, report } from "./commands.mjs";
+import { bough, build, json, report } from "./commands.mjs";
 import { sameRows } from "./expect.mjs";
 
 const ask = (...words) => json(...words, "store.bough");
@@ -76,6 +76,17 @@ export default function (open) {
     assert.equal(await page.page.inputValue("#tag"), "");
   });
 
+  it("keeps a function's name when its namesake is switched away", async () => {
+    build("Inputs/namesakes.cpp", "namesakes");
+    bough("record", "-o", "namesakes.bough", "./namesakes");
+    const other = await open(report("namesakes.bough"), "#view=callers&function=step(int)");
+    assert.match((await other.texts("#thread option")).at(-1), /: count$/);
+    await other.select("thread", "1");
+    assert.equal(await other.text("h1"), "step(int)");
+    assert.equal((await other.figures("main")).calls, "7");
+    await other.close();
+  });
+
   it("shows the functions of libraries and the kernel", async () => {
     await page.visit("#view=tables&metric=cpu");
     sameRows(await functions(), top("--metric", "cpu"));
@@ -123,7 +134,7 @@ export default function (open) {
     for (const [id, value, remark] of [
       ["thread", "1", /all threads/],
       ["tag", "get", /all tags/],
-      ["metric", "iterations", /iterations does not apply/],
+      ["metric", "iterations", /metrics does not apply/],
       ["system", "hide", /system frames are collapsed/],
     ]) {
       await page.visit(`#${id}=${value}`);

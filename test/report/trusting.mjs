@@ -74,10 +74,18 @@ export default function (open) {
     await page.close();
   });
 
+  it("counts only the matches that a view shows", async () => {
+    const page = await open(report("store.bough"), "#view=memory&search=hash");
+    assert.equal(await page.text("#matches"), "No match");
+    await page.tab("Tables");
+    assert.equal(await page.text("#matches"), "1 name");
+    await page.close();
+  });
+
   it("names the base of a diff, and the metric that stands in for one it lacks", async () => {
     const base = write("base.folded", "main;gone 5\n");
     const page = await open(report("--base", base, "old.bough"), "#view=diff&metric=iterations");
-    assert.match(await page.text("#base"), /^The base is \S/);
+    assert.match(await page.text("#base"), /^The base is base.folded/);
     assert.match(await page.text("main .notice"), /do not both have iterations/);
     await page.choose("Contexts");
     const rows = await page.rows("changed-contexts");

@@ -237,11 +237,16 @@ TEST(Growth, TellsTheComplexitiesApart) {
             "exponential");
 }
 
-TEST(Growth, SeesNoPowerInWorkThatSetsInLate) {
+TEST(Growth, SeesNoPowerInAFewLateCalls) {
   const std::vector<double> sizes{100, 200, 300, 400};
   for (const std::vector<double> &values :
        {std::vector<double>{0, 0, 0, 1}, {0, 0, 2, 4}})
     EXPECT_LE(fitCurve(sizes, values).complexity, Complexity::Linear);
+  // A slow path above a threshold.
+  EXPECT_EQ(fitCurve(std::vector<double>{100, 300, 1000, 3000},
+                     std::vector<double>{0, 0, 1e6, 9e6})
+                .complexity,
+            Complexity::Quadratic);
   EXPECT_EQ(fitCurve(sizes, std::vector<double>{0, 3, 8, 15}).complexity,
             Complexity::Quadratic);
 }

@@ -28,9 +28,8 @@ struct Fit {
 };
 
 /// Fits `a + b f(n)` for each complexity, or `a b^n`, and picks the plainest
-/// curve that is about as close as the best. Sizes must be positive. Values
-/// that are zero at half the sizes or more, and at all but two, are at most
-/// linear.
+/// curve that is about as close as the best. Sizes must be positive. Counts
+/// that stay under 20, and are zero at half the sizes, are at most linear.
 Fit fitCurve(std::span<const double> sizes, std::span<const double> values);
 
 struct Growth {

@@ -2,6 +2,7 @@
 #include "Page.h"
 #include "Reading.h"
 #include "bough/IO.h"
+#include "bough/Merge.h"
 #include "bough/views/Growth.h"
 #include "support/Quantities.h"
 #include "support/Text.h"
@@ -36,6 +37,28 @@ void addFacts(report::Subject &subject) {
       parameters.push_back(fmt::format("{}={}", name, value));
     return join(parameters, " ");
   });
+}
+
+/// The options that take data out of a page, for those who are sent it.
+std::string describeFilters(const views::Selection &selection) {
+  std::vector<std::string> words;
+  auto add = [&](const char *option, const std::string &value) {
+    if (!value.empty())
+      words.insert(words.end(), {option, value});
+  };
+  for (const auto &[option, patterns] :
+       {std::pair("--focus", &selection.focus),
+        std::pair("--ignore", &selection.ignore),
+        std::pair("--hide", &selection.hide),
+        std::pair("--show-from", &selection.showFrom)})
+    for (const std::string &pattern : *patterns)
+      add(option, pattern);
+  add("--thread", selection.thread);
+  add("--tag", selection.tag);
+  add("--depth", selection.depth ? std::to_string(selection.depth) : "");
+  if (!selection.loops)
+    words.emplace_back("--no-loops");
+  return formatCommand(words);
 }
 
 /// The first parameter of which every run has a value, and three differ.
@@ -105,16 +128,23 @@ class Report : public Command {
     std::optional<Profile> tagged;
     if (!selection.needsTags() && !tagsOf(profile).empty())
       tagged = std::exchange(profile, sumTags(profile));
+    // Stacks that begin with their thread cannot be divided by tag any more.
+    if (selection.split)
+      tagged.reset();
+    else if (tagged && !selection.needsThreads())
+      tagged = sumThreads(*tagged);
     Profile selected = partOf(profile);
     report::Request request{
         .subject = describe(profile, selected, ""),
         .tagged = tagged,
         .selection = selection,
+        .filters = describeFilters(selection),
         .metric = selected.metrics()[selection.metricIn(selected)].name,
         .source = !NoSource};
     if (!Base.empty()) {
       Profile base = load(Base, {.keepTags = selection.needsTags()});
       request.base = describe(base, partOf(base), Base + ": ");
+      request.base->title = fmt::format("{} ({})", Base, request.base->title);
       // Like `bough diff`, a comparison begins with the metric that is exact.
       if (const std::string &cost = metrics::Cost.name;
           selection.metric.empty() && base.findMetric(cost) &&

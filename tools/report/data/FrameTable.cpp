@@ -10,6 +10,25 @@ constexpr std::size_t LongestName = 600;
 constexpr const char *FrameKinds[] = {"function", "loop", "region", "library",
                                       "placeholder"};
 
+Nomenclature::Key Nomenclature::keyOf(const Frame &frame) {
+  return {frame.kind, frame.name, frame.file, frame.module};
+}
+
+Nomenclature::Nomenclature(const Profile &whole) {
+  const Column<FrameId, std::string> names = displayNames(whole);
+  for (FrameId id : names.ids())
+    if (!whole.frames()[id].isScope())
+      Names.emplace(keyOf(whole.frames()[id]), names[id]);
+}
+
+Column<FrameId, std::string> Nomenclature::namesIn(const Profile &part) const {
+  Column<FrameId, std::string> names = displayNames(part);
+  for (FrameId id : names.ids())
+    if (auto given = Names.find(keyOf(part.frames()[id])); given != Names.end())
+      names[id] = given->second;
+  return names;
+}
+
 int FrameTable::row(FrameId frame) {
   if (!frame)
     return -1;
@@ -39,8 +58,8 @@ static std::string clipped(std::string name) {
   return name.substr(0, size) + "…";
 }
 
-void FrameTable::write(JsonWriter &json) const {
-  Column<FrameId, std::string> names = displayNames(Source);
+void FrameTable::write(JsonWriter &json, const Nomenclature &given) const {
+  const Column<FrameId, std::string> names = given.namesIn(Source);
   json.objects("frames", Frames, [&](FrameId id) {
     const Frame &frame = Source.frames()[id];
     json.field("name", names[id]);

@@ -8,6 +8,23 @@
 
 namespace bough::report {
 
+/// The names that a whole profile gives its functions. A part of it might name
+/// one more briefly, but a name in the page's address has to stay the same
+/// function's when the user switches to another thread or tag.
+class Nomenclature {
+public:
+  Nomenclature() = default;
+  explicit Nomenclature(const Profile &whole);
+
+  Column<FrameId, std::string> namesIn(const Profile &part) const;
+
+private:
+  using Key = std::tuple<FrameKind, std::string, std::string, std::string>;
+  static Key keyOf(const Frame &frame);
+
+  std::map<Key, std::string> Names;
+};
+
 /// Numbers the frames that a part mentions, so that it holds no others.
 class FrameTable {
 public:
@@ -24,7 +41,7 @@ public:
   void writePath(JsonWriter &json, std::string_view name, ContextId context);
 
   /// Writes the field "frames". Call it after the last row().
-  void write(JsonWriter &json) const;
+  void write(JsonWriter &json, const Nomenclature &given = {}) const;
 
 private:
   const Profile &Source;

@@ -24,7 +24,8 @@ static void writeCost(JsonWriter &json, const Judgement &judged,
                  json.field("frame", frames.row(part.part));
                  json.field("presence", static_cast<int>(part.presence));
                  json.field("failed", part.failed);
-                 writeDelta(json, "delta", part.cost);
+                 writeDelta(json, "total", part.cost);
+                 writePlaces(json, part.explanation, frames);
                });
 }
 

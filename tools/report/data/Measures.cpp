@@ -7,7 +7,8 @@
 
 namespace bough::report {
 
-void addMemory(Parts &parts, const std::string &name, const Profile &summed) {
+void addMemory(Parts &parts, const std::string &name, const Profile &summed,
+               const Nomenclature &names) {
   if (!summed.findMetric(metrics::Allocated.name))
     return;
   // Other tools measure what was allocated, but not what is still held.
@@ -22,7 +23,7 @@ void addMemory(Parts &parts, const std::string &name, const Profile &summed) {
       json.field("blocks", held.blocks);
       frames.writePath(json, "path", held.context);
     });
-    frames.write(json);
+    frames.write(json, names);
   });
 }
 

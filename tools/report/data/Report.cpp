@@ -6,9 +6,9 @@
 #include "Measures.h"
 #include "Sharing.h"
 #include "Slice.h"
+#include "Tags.h"
 #include "Threads.h"
 #include "bough/Merge.h"
-#include "bough/Traversal.h"
 #include "bough/views/Advice.h"
 #include "bough/views/Diff.h"
 
@@ -26,26 +26,6 @@ const char *nameOf(SystemFrames system) {
   if (system == SystemFrames::Show)
     return "show";
   return system == SystemFrames::Hide ? "hide" : "collapse";
-}
-
-/// The heaviest of `tags`, in their order.
-std::vector<std::string> heaviestTags(const Profile &tagged,
-                                      const std::vector<std::string> &tags) {
-  const Column<ContextId, Value> cost =
-      tagged.inclusive(tagged.defaultMetric());
-  std::map<std::string, Value> sums;
-  for (ContextId root : Children(tagged, Root))
-    sums[tagged.frame(root).name] += cost[root];
-
-  using TagId = Id<struct TagTag>;
-  Ranking<TagId> ranking(tags.size());
-  for (std::size_t tag = 0; tag < tags.size(); ++tag)
-    ranking.claim(TagId(tag),
-                  shareOf(sums["[tag " + tags[tag] + ']'], cost[Root]));
-  std::vector<std::string> heaviest;
-  for (TagId tag : ranking.heaviest(MostTags))
-    heaviest.push_back(tags[tag.index]);
-  return heaviest;
 }
 
 void writeSubject(JsonWriter &json, const Subject &subject) {
@@ -75,9 +55,9 @@ public:
       Systems = {System};
     chooseThreads();
     if (request.tagged) {
-      const std::vector<std::string> tags = tagsOf(*request.tagged);
-      TagCount = tags.size();
-      Tags = heaviestTags(*request.tagged, tags);
+      const Profile tagged = taggedWith(System);
+      TagCount = tagsOf(tagged).size();
+      Tags = heaviestTags(tagged, MostTags);
     }
     addFixedParts();
   }
@@ -106,6 +86,10 @@ private:
         selectionWith(system).apply(Wanted.subject.profile, system));
   }
 
+  Profile taggedWith(SystemFrames system) const {
+    return sumThreads(selectionWith(system).apply(*Wanted.tagged, system));
+  }
+
   void chooseThreads() {
     if (Shown.threads().size() < 2)
       return;
@@ -126,7 +110,7 @@ private:
     Mentions mentions;
     addAdvice(Fixed, Wanted.subject.profile,
               selectionWith(views::Advice::UsualSystem), mentions);
-    if (!Shown.threads().empty())
+    if (!Wanted.subject.profile.threads().empty())
       addThreads(Fixed, Wanted.subject.profile, selectionWith(System), Threads);
     addSharing(Fixed, summed, mentions);
     if (Wanted.source)
@@ -145,6 +129,7 @@ private:
     json.key("subject").object([&] { writeSubject(json, Wanted.subject); });
     if (Wanted.base)
       json.key("base").object([&] { writeSubject(json, *Wanted.base); });
+    json.field("filters", Wanted.filters);
     json.field("metric", Wanted.metric);
     json.field("system", nameOf(System));
     writeColumn(json, "systems", Systems, nameOf);
@@ -156,35 +141,26 @@ private:
 
   /// Adds the parts of all the work, of each thread's and of each tag's.
   void addSlices(Parts &parts, SystemFrames system, const Room &room) const {
+    const Profile profile = system == System ? Shown : selectedWith(system);
+    const Profile all = sumThreads(profile);
+    const Nomenclature names(all);
     auto add = [&](const std::string &whose, const Profile &summed,
                    std::size_t sharers) {
       const std::string name = fmt::format("{}/{}", nameOf(system), whose);
-      addSlice(parts, name, summed, room.scaled(1.0 / sharers));
-      addMemory(parts, name, summed);
+      addSlice(parts, name, summed, names, room.scaled(1.0 / sharers));
+      addMemory(parts, name, summed, names);
     };
-    const Profile profile = system == System ? Shown : selectedWith(system);
-    add("all", sumThreads(profile), 1);
+    add("all", all, 1);
     addWaits(parts, nameOf(system), profile);
     for (ThreadId thread : Threads)
       add(std::to_string(thread.index), onlyThread(profile, thread),
           Threads.size());
-    if (!Wanted.tagged)
+    if (Tags.empty())
       return;
-
-    std::vector<std::vector<Value>> totals;
-    views::Selection selection = selectionWith(system);
-    for (const std::string &tag : Tags) {
-      selection.tag = tag;
-      const Profile part = sumThreads(selection.apply(*Wanted.tagged, system));
-      add(fmt::format("tag{}", totals.size()), part, Tags.size());
-      totals.emplace_back();
-      for (MetricId metric : part.metrics().ids())
-        totals.back().push_back(part.total(metric));
-    }
-    parts.add(fmt::format("tags/{}", nameOf(system)), [&](JsonWriter &json) {
-      json.objects("tags", totals,
-                   [&](const auto &row) { json.list("totals", row); });
-    });
+    const std::vector<Profile> work = workUnder(taggedWith(system), Tags);
+    addTagTotals(parts, nameOf(system), work);
+    for (std::size_t tag = 0; tag < work.size(); ++tag)
+      add(fmt::format("tag{}", tag), work[tag], work.size());
   }
 
   void addDiff(Parts &parts, SystemFrames system, const Room &room) const {

@@ -24,6 +24,8 @@ struct Request {
   /// The user's filters. Its `system` is only where that switch stands at
   /// first.
   views::Selection selection;
+  /// The options that chose them, as the user would type them.
+  std::string filters;
   /// The metric that the page opens with.
   std::string metric;
 

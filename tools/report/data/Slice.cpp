@@ -34,7 +34,7 @@ public:
     writeBottomUp(json, Tree, Frames, Limits.contexts);
   }
 
-  void write(JsonWriter &json) {
+  void write(JsonWriter &json, const Nomenclature &names) {
     json.objects("metrics", Tree.metrics().ids(), [&](MetricId metric) {
       json.field("name", Tree.metrics()[metric].name);
       json.field("unit", unitOf(Tree.description(metric)));
@@ -46,7 +46,7 @@ public:
     json.key("graph").object([&] { writeGraph(json); });
     json.key("flat").object([&] { writeFlat(json); });
     json.key("modules").object([&] { writeModules(json); });
-    Frames.write(json);
+    Frames.write(json, names);
   }
 
 private:
@@ -260,13 +260,14 @@ private:
 } // namespace
 
 void addSlice(Parts &parts, const std::string &name, const Profile &profile,
-              const Room &room) {
+              const Nomenclature &names, const Room &room) {
   Slice slice(profile, room);
   // This comes first, as it adds to the frames of the slice.
   if (profile.hasContexts())
     parts.add("bottom-up/" + name,
               [&](JsonWriter &json) { slice.writeReversed(json); });
-  parts.add("slice/" + name, [&](JsonWriter &json) { slice.write(json); });
+  parts.add("slice/" + name,
+            [&](JsonWriter &json) { slice.write(json, names); });
 }
 
 } // namespace bough::report

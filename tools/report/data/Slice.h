@@ -1,6 +1,7 @@
 #ifndef BOUGH_REPORT_SLICE_H
 #define BOUGH_REPORT_SLICE_H
 
+#include "FrameTable.h"
 #include "Parts.h"
 #include "Ranking.h"
 
@@ -10,7 +11,7 @@ namespace bough::report {
 /// graph of one position of the page's switches, for every metric. All figures
 /// are those of the whole profile, whose threads have to be summed already.
 void addSlice(Parts &parts, const std::string &name, const Profile &profile,
-              const Room &room);
+              const Nomenclature &names, const Room &room);
 
 } // namespace bough::report
 

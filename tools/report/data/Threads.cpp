@@ -97,7 +97,8 @@ findWaiters(const Profile &profile) {
 }
 
 void writeObject(JsonWriter &json, const Locks::Contention &row,
-                 const Waiters &waiters, FrameTable &frames) {
+                 const Waiters &waiters, const Profile &profile,
+                 FrameTable &frames) {
   json.field("kind", row.kind);
   json.field("object", row.object);
   json.field("isLock", row.isLock());
@@ -112,6 +113,7 @@ void writeObject(JsonWriter &json, const Locks::Contention &row,
   json.objects("threads", firstFindings(threads, MostWaiters),
                [&](const auto &it) {
                  json.field("id", it.first);
+                 json.field("tid", profile.threads()[ThreadId(it.first)].tid);
                  json.field("nanos", it.second);
                });
   json.field("contextCount", row.contexts.size());
@@ -189,7 +191,7 @@ void addWaits(Parts &parts, const std::string &name, const Profile &profile) {
     json.objects("objects", firstFindings(locks.contention),
                  [&](const Locks::Contention &row) {
                    writeObject(json, row, waiters[{row.kind, row.object}],
-                               frames);
+                               profile, frames);
                  });
     json.objects("deadlocks", locks.deadlocks, [&](const auto &deadlock) {
       json.objects("threads", deadlock, describe);

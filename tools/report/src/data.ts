@@ -25,6 +25,8 @@ export interface Subject {
 export interface Index {
   subject: Subject;
   base?: Subject;
+  /** The options that took data out of the page. */
+  filters: string;
   metric: string;
   system: string;
   systems: string[];
@@ -152,7 +154,7 @@ export interface Regression {
 export interface CostJudgement extends Explanation {
   /** Whether the parts are benchmarks, which are judged in place of the total. */
   perIteration: boolean;
-  parts: { frame: number; presence: Presence; failed: boolean; delta: Delta }[];
+  parts: (Explanation & { frame: number; presence: Presence; failed: boolean })[];
   partCount: number;
 }
 
@@ -297,7 +299,7 @@ export interface Awaited {
   isLock: boolean;
   waits: number;
   nanos: number;
-  threads: { id: number; nanos: number }[];
+  threads: { id: number; tid: number; nanos: number }[];
   threadCount: number;
   contexts: { path: number[]; nanos: number }[];
   contextCount: number;

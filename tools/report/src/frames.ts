@@ -42,7 +42,7 @@ export function frameColumn<Row>(
 
 /** In a list that names its function too, a loop leads to its own line. */
 function frameLink(links: Links, frame: Frame, frames: Frame[]): HTMLElement {
-  return (isScope(frame) && links.lineOf(frame, frames)) || links.frame(frame, frames);
+  return (isScope(frame) && links.lineOf(frame)) || links.frame(frame, frames);
 }
 
 /** "3 calls", or for a loop "3 × 20.0 iterations". */

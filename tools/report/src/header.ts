@@ -40,7 +40,7 @@ function switches(view: View, scene: Scene): Child {
   return [
     has("metric") &&
       select("metric", "Metric", metric.name, asOptions(slice.metrics.map(({ name }) => name))),
-    has("thread") && [
+    has("thread or tag") && [
       select(
         "thread",
         "Thread",
@@ -71,7 +71,7 @@ function ignored(view: View, scene: Scene): string {
     asked.system !== scene.system && `Here system frames are ${SYSTEM_FRAMES[scene.system]}.`,
     metric.name !== index.metric &&
       !view.switches.includes("metric") &&
-      `The choice of ${metric.name} does not apply here.`,
+      "The switch of metrics does not apply here.",
   ]
     .filter(Boolean)
     .join(" ");
@@ -81,6 +81,7 @@ export class Header {
   private readonly title = h("span", { class: "title" });
   private readonly tabs = h("nav");
   private readonly switches = h("span", { class: "switches" });
+  private readonly filters = h("span", { id: "filters", class: "alarm" });
   private readonly ignored = h("span", { id: "ignored", class: "alarm" });
   private readonly search = h("input", {
     id: "search",
@@ -98,6 +99,7 @@ export class Header {
       { class: "bar" },
       h("strong", {}, "Bough"),
       this.title,
+      this.filters,
       this.ignored,
       this.switches,
       this.search,
@@ -126,16 +128,17 @@ export class Header {
   }
 
   update(shown: View, scene: Scene): void {
-    const { subject, base } = scene.index;
+    const { subject, base, filters } = scene.index;
     const warnings = subject.warnings.length + (base?.warnings.length ?? 0);
     document.title = `${shown.title} · ${subject.title} · Bough`;
     fill(this.title, subject.title);
     this.title.title = subject.title;
+    fill(this.filters, filters && `Only what ${filters} leaves`);
     fill(this.switches, switches(shown, scene));
     fill(this.ignored, ignored(shown, scene));
     this.search.hidden = !shown.switches.includes("search");
     this.matches.hidden = scene.found === undefined;
-    fill(this.matches, scene.found ? counted(scene.found, "name") : "No match");
+    fill(this.matches, scene.found?.size ? counted(scene.found.size, "name") : "No match");
     // Setting the same text again would move the caret.
     const { search = "" } = scene.state;
     if (this.search.value !== search) this.search.value = search;

@@ -1,6 +1,7 @@
 import { ANOTHER_TREE, current, go } from "./address";
 import { h } from "./dom";
 import type { View } from "./scene";
+import { scrollByPage } from "./scrolling";
 
 export function toggleTheme(): void {
   const theme = document.documentElement.dataset.theme === "dark" ? "light" : "dark";
@@ -34,8 +35,13 @@ const ACTIONS: [key: string, meaning: string, action: () => void][] = [
 ];
 
 /** Listens to the keys, and returns the dialog that lists them. */
-export function installKeys(views: View[]): HTMLElement {
+export function installKeys(views: View[], main: HTMLElement): HTMLElement {
   document.addEventListener("keydown", (event) => {
+    // A switch would take these keys as a leap through its options.
+    if (/^Page(Up|Down)$/.test(event.key) && (event.target as Element).closest("header")) {
+      event.preventDefault();
+      scrollByPage(main, event.key === "PageDown" ? 1 : -1);
+    }
     if (event.altKey || event.ctrlKey || event.metaKey || event.target instanceof HTMLInputElement)
       return;
     const view = views.find(({ key }) => key === event.key);

@@ -67,13 +67,13 @@ export class Links {
     return h(
       "span",
       { class: "place" },
-      owner ? ["in ", this.frame(owner, frames)] : this.placeOf(frame, frames),
+      owner ? ["in ", this.frame(owner, frames)] : this.placeOf(frame),
     );
   }
 
-  /** The line of a removed function is one of the base's, whose source is not here. */
-  placeOf(frame: Frame, frames: Frame[]): Child {
-    return this.targetOf(frame, frames) === undefined ? place(frame) : this.place(frame);
+  /** The line of a removed function or loop is one of the base's, whose source is not here. */
+  placeOf(frame: Frame): Child {
+    return this.has(frame) ? this.place(frame) : place(frame);
   }
 
   place(where: Where): Child {
@@ -82,10 +82,8 @@ export class Links {
   }
 
   /** The name of a frame that leads to its line, if the page has that. */
-  lineOf(frame: Frame, frames: Frame[]): HTMLElement | undefined {
-    return this.targetOf(frame, frames) === undefined
-      ? undefined
-      : this.toLine(frame, frameName(frame));
+  lineOf(frame: Frame): HTMLElement | undefined {
+    return this.has(frame) ? this.toLine(frame, frameName(frame)) : undefined;
   }
 
   /** Where a thread's flame graph is, if the page has that. */
@@ -100,6 +98,10 @@ export class Links {
     const label = h("span", { class: "thread" }, life.label);
     const address = this.addressOf(life);
     return address ? link(address, label) : label;
+  }
+
+  private has(frame: Frame): boolean {
+    return namesIn(this.targets).has(identityOf(frame));
   }
 
   private toLine({ file, line }: Where, label: Child): HTMLElement | undefined {

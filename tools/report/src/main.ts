@@ -73,7 +73,7 @@ function redraw(): void {
 }
 
 main.tabIndex = -1;
-document.body.append(header.element, main, installKeys(VIEWS));
+document.body.append(header.element, main, installKeys(VIEWS, main));
 trackScroll(main);
 addEventListener("hashchange", redraw);
 prefersDark.addEventListener("change", redraw);

@@ -4,6 +4,7 @@ import { current, type State } from "./address";
 import type { Frame, Index, Life, Lines, Metric, Slice, Threads } from "./data";
 import type { Child } from "./dom";
 import { Links } from "./links";
+import type { Tree } from "./outline";
 import { optionalPart, part } from "./parts";
 import { searchFor, type Search } from "./search";
 
@@ -31,12 +32,11 @@ export interface Scene extends Setting {
   links: Links;
   /** Absent if nothing is sought. */
   search?: Search;
-  /** How many different names it finds. */
-  found?: number;
+  /** The names that it has found, as the view asked it about what it shows. */
+  found?: Set<string>;
 }
 
-/** `thread` stands for the switch of tags too. */
-export type Switch = "metric" | "thread" | "system" | "search";
+export type Switch = "metric" | "thread or tag" | "system" | "search";
 
 export interface View {
   id: string;
@@ -54,7 +54,12 @@ export interface View {
 
 export function isSought(scene: Scene, ...frames: (Frame | undefined)[]): boolean {
   const { search } = scene;
-  return !search || frames.some((frame) => frame && search(frame.name));
+  return !search || frames.filter((frame) => frame && search(frame.name)).length > 0;
+}
+
+/** Has the search count its matches in a tree, of which only a part is drawn. */
+export function countMatches({ search }: Scene, tree: Tree): void {
+  if (search) for (let row = 1; row < tree.size; row++) search(tree.frame(row).name);
 }
 
 /** What the address asks for, as far as the page has it. */
@@ -87,7 +92,7 @@ export async function resolve(view: View): Promise<Scene> {
   const index = await part<Index>("index");
   const setting = {
     ...askedFor(index, state),
-    ...(!view.switches.includes("thread") && { thread: "", tag: "" }),
+    ...(!view.switches.includes("thread or tag") && { thread: "", tag: "" }),
     ...(!view.switches.includes("system") && { system: index.system }),
   };
   const suffix = suffixOf(index, setting);
@@ -107,6 +112,11 @@ export async function resolve(view: View): Promise<Scene> {
   };
   if (!state.search || !view.switches.includes("search")) return scene;
   const names = (await view.names?.(scene)) ?? slice.frames.map(({ name }) => name);
-  const search = searchFor(state.search, names);
-  return { ...scene, search, found: new Set(names.filter(search)).size };
+  const matches = searchFor(state.search, names);
+  const found = new Set<string>();
+  const search = (name: string) => {
+    if (matches(name)) found.add(name);
+    return found.has(name);
+  };
+  return { ...scene, search, found };
 }

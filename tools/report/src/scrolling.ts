@@ -18,16 +18,24 @@ export function restoreScroll(scroller: HTMLElement): boolean {
   return scroll !== undefined;
 }
 
+/** Also hands the keyboard to the view. */
+export function scrollByPage(main: HTMLElement, direction: 1 | -1): void {
+  const scroller = scrollerOf(main);
+  scroller.focus();
+  scroller.scrollBy(0, 0.875 * direction * scroller.clientHeight);
+}
+
 export function trackScroll(main: HTMLElement): void {
   let timer: number | undefined;
   const flush = () => {
-    if (timer === undefined) return;
     clearTimeout(timer);
-    timer = undefined;
     // While the next view is being drawn, the address is no longer this one's.
     if (main.ariaBusy === "true") return;
     const { scrollTop, scrollLeft } = scrollerOf(main);
-    note({ scroll: `${Math.round(scrollTop)}-${Math.round(scrollLeft)}` });
+    const scroll = `${Math.round(scrollTop)}-${Math.round(scrollLeft)}`;
+    // A view that has stayed at its top needs no word in the address.
+    if (scroll !== current().scroll && (scroll !== "0-0" || timer !== undefined)) note({ scroll });
+    timer = undefined;
   };
   const schedule = () => {
     clearTimeout(timer);

@@ -80,10 +80,14 @@ export function table<Row>(
   const isNumeric = (column: Column<Row>) => typeof column.value(rows[0]) === "number";
   const classOf = (column: Column<Row>) =>
     column.wide ? "wide" : isNumeric(column) ? "number" : "word";
+  // On a narrow screen, each text but the first has its title beside it.
+  const first = columns.find(({ wide }) => wide);
+  const asideTitle = (column: Column<Row>) =>
+    column !== first && classOf(column) !== "number" && column.title;
   const cell = (row: Row, column: Column<Row>) =>
     h(
       "td",
-      { class: classOf(column), "data-value": column.value(row) },
+      { class: classOf(column), "data-value": column.value(row), "data-title": asideTitle(column) },
       column.cell ? column.cell(row) : String(column.value(row)),
     );
   const headings = columns.map((column) => {
@@ -93,7 +97,11 @@ export function table<Row>(
       noteEntry("sort", options.id, `${column.title}${reversed ? ":reversed" : ""}`);
       draw();
     };
-    return h("th", { class: classOf(column) }, h("button", { onclick }, column.title));
+    return h(
+      "th",
+      { class: classOf(column), "data-title": asideTitle(column) },
+      h("button", { onclick }, column.title),
+    );
   });
   const body = h("tbody");
   const more = h("button", { class: "more" });

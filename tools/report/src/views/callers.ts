@@ -1,6 +1,6 @@
 import { figures, h, hint, link, notice, section, type Child } from "../dom";
 import { grouped, place, quantity, share } from "../format";
-import { frameColumn, prunedHint } from "../frames";
+import { frameColumn, isScope, prunedHint } from "../frames";
 import type { Scene, View } from "../scene";
 import { exactly } from "../search";
 import { costColumn, countColumn, table } from "../table";
@@ -81,23 +81,37 @@ function heaviestFunction({ slice: { frames, flat }, column }: Scene): number {
   return functions.reduce((best, row) => (self[row] > self[best] ? row : best), functions[0] ?? -1);
 }
 
+/** With other system frames in sight, a function's name may be longer or shorter. */
+function absence({ state, slice: { frames }, links }: Scene): Child {
+  const stem = (name: string) => name.split(/[ (<#]/)[0];
+  const sought = state.function;
+  const alike = frames.filter((it) => sought && !isScope(it) && stem(it.name) === stem(sought));
+  return [
+    hint(
+      sought
+        ? `With the switches as they stand, the page has no ${sought}. `
+        : "No function has any cost. ",
+      link({ view: "tables" }, "Choose another."),
+    ),
+    alike.length > 0 &&
+      section(
+        "Functions of a like name",
+        table(alike, [frameColumn("Function", links, frames, (it) => it)], { id: "alike" }),
+      ),
+  ];
+}
+
 export const callers: View = {
   id: "callers",
   title: "Callers",
   key: "4",
-  switches: ["metric", "thread", "system"],
+  switches: ["metric", "thread or tag", "system"],
   render(scene) {
     const { slice, metric, state } = scene;
     const row = state.function
       ? slice.frames.findIndex(({ name, owner }) => name === state.function && owner === undefined)
       : heaviestFunction(scene);
-    if (row < 0)
-      return hint(
-        state.function
-          ? `With the switches as they stand, the page has no ${state.function}. `
-          : "No function has any cost. ",
-        link({ view: "tables" }, "Choose another."),
-      );
+    if (row < 0) return absence(scene);
     const frame = slice.frames[row];
     const { self, inclusive } = slice.flat.costs[scene.column];
     const calls = slice.flat.calls[row];

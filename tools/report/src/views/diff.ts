@@ -7,7 +7,7 @@ import { isScope, noContexts, prunedHint } from "../frames";
 import type { Links } from "../links";
 import { Tree } from "../outline";
 import { optionalPart } from "../parts";
-import { isSought, type Scene, type View } from "../scene";
+import { countMatches, isSought, type Scene, type View } from "../scene";
 import {
   causeTable,
   contextChanges,
@@ -40,20 +40,28 @@ function differentialFlame(
   const tree = new Tree(data, diff.frames);
   const deltaOf = (row: number) => contextDelta(data, column, row, "inclusive");
 
+  const causes = new Map(
+    diff.metrics[column].causes?.map(({ row, delta }) => [row, Math.abs(delta[1] - delta[0])]),
+  );
+  const greatest = Math.max(1, ...causes.values());
+  countMatches(scene, tree);
+
   const paint = (row: number, theme: (name: string) => string): Paint => {
     const [before, after, significant] = deltaOf(row);
     const presence = data.presence[row];
     const hatched = presence !== Presence.Both;
     const faded = !isSought(scene, tree.frame(row));
     if (!significant && !hatched) return { colour: theme("other"), faded };
-    const [selfBefore, selfAfter] = contextDelta(data, column, row, "self");
-    const change = Math.abs(after - before);
-    // A caller that only passes a change on is paler than where it arises.
-    const ownShare = Math.min(1, Math.abs(selfAfter - selfBefore) / change);
+    // What only passes a change on, or only follows from one, is paler than its cause.
     const strength = hatched
       ? 1
-      : Math.min(1, (1.5 * change) / Math.max(Math.abs(before), Math.abs(after))) *
-        (0.2 + 0.8 * ownShare);
+      : causes.has(row)
+        ? 0.5 + (0.5 * (causes.get(row) ?? 0)) / greatest
+        : 0.2 *
+          Math.min(
+            1,
+            (1.5 * Math.abs(after - before)) / Math.max(Math.abs(before), Math.abs(after)),
+          );
     const hue = theme(
       (hatched ? presence === Presence.New : after > before) ? "worse-fill" : "better-fill",
     );
@@ -74,7 +82,7 @@ function differentialFlame(
         {},
         links.frame(frame, diff.frames),
         " ",
-        h("span", { class: "place" }, links.placeOf(frame, diff.frames)),
+        h("span", { class: "place" }, links.placeOf(frame)),
       ),
       figures([
         [
@@ -142,7 +150,7 @@ export const diff: View = {
     const content = () => {
       const { total, places, placeCount = 0 } = metric;
       const listing = { links, keeps: (...frames: Frame[]) => isSought(scene, ...frames) };
-      if (by === "gate" && verdict) return gate(verdict, listing);
+      if (by === "gate" && verdict) return gate(scene, verdict, listing);
       if (by === "function") return functionChanges(scene, links, data, metric);
       if (!data.tree) return noContexts();
       if (by === "cause")
@@ -181,7 +189,7 @@ export const diff: View = {
           `This compares ${metric.name}, as the two sides do not both have ${scene.metric.name}.`,
         ),
       by !== "gate" && data.remarks.map((text) => notice(`Note: ${text}`)),
-      content(),
+      await content(),
     ];
   },
 };

@@ -5,7 +5,7 @@ import { flameGraph } from "../flamegraph";
 import { grouped, mean, quantity, share } from "../format";
 import { countsLabel, isScope, noContexts } from "../frames";
 import { Tree } from "../outline";
-import { isSought, type Scene, type View } from "../scene";
+import { countMatches, isSought, type Scene, type View } from "../scene";
 import { isBottomUp, orderedTree, orderSwitch } from "./contexts";
 
 const KINDS: [swatch: string, meaning: string][] = [
@@ -77,7 +77,7 @@ export const flame: View = {
   id: "flame",
   title: "Flame graph",
   key: "2",
-  switches: ["metric", "thread", "system", "search"],
+  switches: ["metric", "thread or tag", "system", "search"],
   async render(scene) {
     const data = await orderedTree(scene);
     if (!data) return noContexts();
@@ -85,6 +85,7 @@ export const flame: View = {
     const tree = new Tree(data, scene.slice.frames);
     const { inclusive } = data.costs[scene.column];
     const zoom = tree.find(scene.state.zoom);
+    countMatches(scene, tree);
     const found =
       scene.search &&
       tree

@@ -11,7 +11,7 @@ import {
   type Place,
   type Regression,
 } from "../data";
-import { command, h, hint, notice, type Child } from "../dom";
+import { command, h, hint, notice, section, type Child } from "../dom";
 import {
   counted,
   decimal,
@@ -25,6 +25,7 @@ import {
 import { frameColumn } from "../frames";
 import type { Links } from "../links";
 import { pathColumn, pathsIn } from "../paths";
+import { linksToAll, type Scene } from "../scene";
 import { table } from "../table";
 import { tinted } from "./changes";
 
@@ -52,6 +53,7 @@ export function placeTable(
   { total, places, placeCount }: Explanation,
   frames: Frame[],
   { links, limit, keeps }: Listing,
+  id = "places",
 ): Child {
   const paths = pathsIn<Place>(links, frames);
   const deltaOf = ({ change }: Place): Delta => [total[0], total[0] + change, 1];
@@ -73,7 +75,7 @@ export function placeTable(
         {
           title: "At",
           value: (place) => frameOf(place).file ?? "",
-          cell: (place) => links.placeOf(frameOf(place), frames),
+          cell: (place) => links.placeOf(frameOf(place)),
         },
         pathColumn("Place", paths),
         {
@@ -84,7 +86,7 @@ export function placeTable(
         },
       ],
       {
-        id: "places",
+        id,
         limit,
         empty: places.length > 0 ? undefined : "No place has a change of note.",
       },
@@ -101,8 +103,8 @@ function benchmarkTable(
   type Part = (typeof parts)[number];
   const side = (title: string, at: 0 | 1) => ({
     title,
-    value: ({ delta }: Part) => delta[at],
-    cell: ({ delta }: Part) => grouped(delta[at]),
+    value: ({ total }: Part) => total[at],
+    cell: ({ total }: Part) => grouped(total[at]),
   });
   return [
     table(
@@ -112,15 +114,24 @@ function benchmarkTable(
         side("After", 1),
         {
           title: "Relative",
-          value: ({ delta }) => delta[1] / (delta[0] || Number.MIN_VALUE),
-          cell: ({ delta, presence, failed }) =>
-            tinted(delta, finely(delta, presence) + (failed ? ", fails" : "")),
+          value: ({ total }) => total[1] / (total[0] || Number.MIN_VALUE),
+          cell: ({ total, presence, failed }) =>
+            tinted(total, finely(total, presence) + (failed ? ", fails" : "")),
         },
         frameColumn("Benchmark", links, frames, ({ frame }) => frames[frame]),
       ],
       { id: "benchmarks", limit },
     ),
     partCount > parts.length && hint(`These are the first of ${grouped(partCount)}.`),
+    !limit &&
+      parts.map(
+        (part, i) =>
+          part.places.length > 0 &&
+          section(
+            frames[part.frame].name,
+            placeTable(part, frames, { links, keeps }, `places${i}`),
+          ),
+      ),
   ];
 }
 
@@ -171,7 +182,11 @@ function verdictOf({ cost, metrics, threshold, floor, regressionCount: count }: 
   return `${opening}: cost ${grouped(before)} → ${grouped(after)} (${finely(cost.total)}), ${isNoise ? "which is within the noise" : `with ${allowed} allowed`}`;
 }
 
-export function gate(data: Gate, listing: Listing): Child {
+export async function gate(
+  scene: Scene,
+  data: Gate,
+  listing: Omit<Listing, "links">,
+): Promise<Child> {
   if ("refusal" in data)
     return h(
       "p",
@@ -179,13 +194,19 @@ export function gate(data: Gate, listing: Listing): Child {
       `The gate gives no verdict: ${data.refusal}`,
     );
   const { cost, frames, regressionCount, remarks, warnings } = data;
-  const rows = { ...listing, links: listing.links.in(data.metrics[0]) };
+  // The gate always collapses system frames.
+  const { systems, filters } = scene.index;
+  const links = await linksToAll(
+    scene,
+    systems.find((name) => name === "collapse"),
+  );
+  const rows = { ...listing, links: links.in(data.metrics[0]).comparing() };
   return [
     h("p", { id: "verdict", class: regressionCount ? "worse" : "better" }, verdictOf(data)),
     hint(
       "This is the verdict of ",
-      command("bough check"),
-      " without options. No switch changes it.",
+      command(`bough check ${filters}`.trim()),
+      ` with no ${filters && "other "}options. No switch changes it.`,
     ),
     cost
       ? (cost.perIteration ? benchmarkTable : placeTable)(cost, frames, rows)

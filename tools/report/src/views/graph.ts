@@ -9,20 +9,29 @@ const SIZES = ["12", "24", "48", "96"];
 const CHARACTER_WIDTH = 7.3;
 
 /**
- * A third of the room is for the functions with the most self cost. Then come the
- * critical path, as far as there is room, and those with the most inclusive cost.
+ * A third of the room is for what is sought, and a third for the functions with the most
+ * self cost. Then come the critical path, as far as there is room, and those with the
+ * most inclusive cost.
  */
-function chooseNodes(
-  { slice: { frames, flat, graph }, column }: Scene,
-  count: number,
-): Set<number> {
+function chooseNodes(scene: Scene, count: number): Set<number> {
+  const {
+    slice: { frames, flat, graph },
+    column,
+    search,
+  } = scene;
   const { self, inclusive } = flat.costs[column];
   const heaviest = (costs: number[]) =>
     [...frames.keys()]
       .filter((row) => !isScope(frames[row]) && frames[row].kind !== "placeholder" && costs[row])
       .sort((a, b) => costs[b] - costs[a]);
   const { criticalPath } = graph.costs[column];
-  const wanted = [...heaviest(self).slice(0, count / 3), ...criticalPath, ...heaviest(inclusive)];
+  const sought = search ? heaviest(inclusive).filter((row) => isSought(scene, frames[row])) : [];
+  const wanted = [
+    ...sought.slice(0, count / 3),
+    ...heaviest(self).slice(0, count / 3),
+    ...criticalPath,
+    ...heaviest(inclusive),
+  ];
   const chosen = new Set([...new Set(wanted)].slice(0, count));
   return new Set([...criticalPath.filter((row) => chosen.has(row)), ...chosen]);
 }
@@ -159,7 +168,7 @@ export const graph: View = {
   id: "graph",
   title: "Call graph",
   key: "6",
-  switches: ["metric", "thread", "system", "search"],
+  switches: ["metric", "thread or tag", "system", "search"],
   render(scene): Child {
     const size = SIZES.find((count) => count === scene.state.nodes) ?? "24";
     const nodes = chooseNodes(scene, Number(size));
@@ -175,6 +184,7 @@ export const graph: View = {
         ),
         hint(
           `The ${counted(nodes.size, "function")} with the most self or inclusive cost`,
+          scene.search && ", or that match",
           omitted > 0 && `, without ${counted(omitted, "light edge")}`,
         ),
         legend([

@@ -69,7 +69,7 @@ export const memory: View = {
   id: "memory",
   title: "Memory",
   key: "9",
-  switches: ["thread", "system", "search"],
+  switches: ["thread or tag", "system", "search"],
   needs: "memory/*/all",
   async render(scene) {
     const data = await optionalPart<Memory>(`memory/${scene.suffix}`);

@@ -1,4 +1,4 @@
-import type { Advice, Diff, Gate, Slice, Subject, Tags } from "../data";
+import type { Advice, Diff, DiffMetric, Gate, Slice, Subject, Tags } from "../data";
 import { command, figures, h, hint, link, notice, section, type Child } from "../dom";
 import { counted, grouped, quantity, share } from "../format";
 import { countsLabel, frameName, isScope } from "../frames";
@@ -79,7 +79,13 @@ function hotPath({ slice, column, metric, links }: Scene): Child {
 function changes(scene: Scene, links: Links, diff: Diff): Child {
   // A count shows a change that is too small for the samples.
   const chosen = diff.metrics[diffColumn(scene, diff)];
-  const metric = [chosen, ...diff.metrics].find(({ causeCount }) => causeCount) ?? chosen;
+  const weightOf = ({ causes, total }: DiffMetric) =>
+    Math.max(0, ...(causes ?? []).map(({ delta }) => Math.abs(delta[1] - delta[0]))) /
+    Math.max(total[0], total[1], 1);
+  const ofWork = diff.metrics.filter(({ name }) => ["cost", "calls", "iterations"].includes(name));
+  const metric = chosen.causeCount
+    ? chosen
+    : ofWork.reduce((best, it) => (weightOf(it) > weightOf(best) ? it : best), chosen);
   return section(
     link({ view: "diff", metric: metric.name }, `What changed, in ${metric.name}`),
     h(
@@ -148,7 +154,7 @@ export const summary: View = {
   id: "summary",
   title: "Summary",
   key: "1",
-  switches: ["metric", "thread", "system"],
+  switches: ["metric", "thread or tag", "system"],
   async render(scene) {
     const { index, slice } = scene;
     const diff = await optionalPart<Diff>(`diff/${scene.system}`);
@@ -174,7 +180,7 @@ export const summary: View = {
         verdict &&
           section(
             link({ view: "diff", by: "gate" }, "The gate"),
-            gate(verdict, { links: compared, limit: 5 }),
+            await gate(scene, verdict, { limit: 5 }),
           ),
         changes(scene, compared, diff),
       ],

@@ -12,11 +12,9 @@ function rowsOf(scene: Scene, wanted: (frame: Frame, row: number) => boolean): n
   const { inclusive } = flat.costs[scene.column];
   const count = (row: number) => (frames[row].kind === "loop" ? flat.iterations : flat.calls)[row];
   return [...frames.keys()]
-    .filter(
-      (row) =>
-        wanted(frames[row], row) && isSought(scene, frames[row], ownerOf(frames[row], frames)),
-    )
+    .filter((row) => wanted(frames[row], row))
     .filter((row) => inclusive[row] !== 0 || !["placeholder", "library"].includes(frames[row].kind))
+    .filter((row) => isSought(scene, frames[row], ownerOf(frames[row], frames)))
     .sort((a, b) => inclusive[b] - inclusive[a] || count(b) - count(a));
 }
 
@@ -91,15 +89,8 @@ export const tables: View = {
   id: "tables",
   title: "Tables",
   key: "3",
-  switches: ["metric", "thread", "system", "search"],
-  names({ state, slice: { frames, modules } }) {
-    if (state.by === "module") return modules.name;
-    const listed =
-      state.by === "loop"
-        ? frames.flatMap((it) => (it.kind === "loop" ? [it, ownerOf(it, frames) ?? it] : []))
-        : frames.filter(isFunction);
-    return listed.map(({ name }) => name);
-  },
+  switches: ["metric", "thread or tag", "system", "search"],
+  names: ({ state, slice }) => (state.by === "module" ? slice.modules.name : undefined),
   render(scene) {
     const { by } = scene.state;
     const [chosen, content] =

@@ -4,7 +4,7 @@ import { fill, h, type Child } from "../dom";
 import { grouped } from "../format";
 import { countsLabel, noContexts } from "../frames";
 import { Tree } from "../outline";
-import { isSought, type Scene, type View } from "../scene";
+import { countMatches, isSought, type Scene, type View } from "../scene";
 import { costCell } from "../table";
 import { isBottomUp, orderedTree, orderSwitch } from "./contexts";
 
@@ -31,6 +31,7 @@ class Expandable {
     this.tree = new Tree(data, scene.slice.frames);
     this.weights = data.costs[scene.column].inclusive;
     this.selected = this.tree.find(scene.state.zoom);
+    countMatches(scene, this.tree);
     if (scene.state.open) this.restore(scene.state.open);
     else this.openAtFirst();
     this.draw();
@@ -206,7 +207,7 @@ export const tree: View = {
   id: "tree",
   title: "Tree",
   key: "5",
-  switches: ["metric", "thread", "system", "search"],
+  switches: ["metric", "thread or tag", "system", "search"],
   async render(scene) {
     const data = await orderedTree(scene);
     if (!data) return noContexts();

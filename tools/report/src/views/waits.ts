@@ -24,8 +24,8 @@ function threadLink(
   return life ? links.in("waited").thread(life) : otherwise;
 }
 
-const byId = (scene: Scene, id: number) =>
-  threadLink(scene, (life) => life.id === id, "a thread that is not listed");
+const byId = (scene: Scene, { id, tid }: Awaited["threads"][number]) =>
+  threadLink(scene, (life) => life.id === id, String(tid));
 
 const byTid = (scene: Scene, tid: number, pid: number) =>
   threadLink(scene, (life) => life.tid === tid && life.pid === pid, String(tid));
@@ -40,7 +40,7 @@ function objectTable(scene: Scene, waits: Waits, objects: Awaited[], id: string)
   const { links } = scene;
   const waiters = ({ threads, threadCount }: Awaited) => [
     joined(
-      threads.slice(0, MOST_NAMED).map(({ id }) => byId(scene, id)),
+      threads.slice(0, MOST_NAMED).map((thread) => byId(scene, thread)),
       ", ",
     ),
     threadCount > MOST_NAMED && ` and ${grouped(threadCount - MOST_NAMED)} more`,
@@ -150,7 +150,12 @@ export function objectDetails(scene: Scene, { objects, frames }: Waits): Child {
         chosen.threads,
         [
           waited,
-          { title: "Thread", wide: true, value: ({ id }) => id, cell: ({ id }) => byId(scene, id) },
+          {
+            title: "Thread",
+            wide: true,
+            value: ({ id }) => id,
+            cell: (thread) => byId(scene, thread),
+          },
         ],
         { id: "waiters", limit: 12, empty: "The profile does not say." },
       ),
