@@ -56,7 +56,7 @@ function differentialFlame(
     const strength = hatched
       ? 1
       : causes.has(row)
-        ? 0.5 + (0.5 * (causes.get(row) ?? 0)) / greatest
+        ? 0.3 + (0.7 * (causes.get(row) ?? 0)) / greatest
         : 0.2 *
           Math.min(
             1,

@@ -93,7 +93,12 @@ function changes(scene: Scene, links: Links, diff: Diff): Child {
       { class: "totals" },
       diff.metrics.filter(({ name }) => name !== "samples").map(totalChange),
     ),
-    hint(`The base is ${scene.index.base?.title}.`),
+    hint(
+      `The base is ${scene.index.base?.title}.`,
+      scene.system === "collapse" &&
+        scene.index.systems.length > 1 &&
+        " A comparison also counts the calls among system headers.",
+    ),
     (scene.thread || scene.tag) && notice("The comparison is of all threads and tags."),
     diff.remarks.map((text) => notice(`Note: ${text}`)),
     // For cost, the gate has listed the places.
