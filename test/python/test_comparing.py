@@ -27,9 +27,8 @@ def sides(delta):
 @pytest.mark.parametrize("metric", ["calls", "cpu"])
 def test_diff_agrees_with_the_command(system, metric):
     paths = SIZES[0], INPUTS / "changed.bough"
-    keywords, options = (
-        ({"system": system}, ["--system", system]) if system else ({}, [])
-    )
+    keywords = {"system": system} if system else {}
+    options = ["--system", system or "show"]
     diff = bough.Diff(*map(bough.load, paths), **keywords)
 
     def theirs(by):

@@ -98,7 +98,8 @@ class Diff:
     """Compares two profiles, which may be of different builds, as `bough diff` does.
 
     With `normalize`, the earlier one is scaled to the total of the later.
-    `system` is the command's `--system`: "collapse" keeps the outermost of each
+    Like the rest of the module, it shows all system frames unless told otherwise.
+    The command's default is `system="collapse"`, which keeps the outermost of each
     run of system frames, and the counts of the others in a child, `[internals]`.
     """
 
@@ -108,7 +109,7 @@ class Diff:
         after: Profile,
         *,
         normalize: bool = False,
-        system: System = "collapse",
+        system: System = "show",
     ) -> None:
         self._native = _native.Diff(
             comparable(before, system), comparable(after, system)
