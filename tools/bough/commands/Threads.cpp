@@ -26,14 +26,19 @@ class Threads : public ViewCommand<views::Threads> {
           thread.name + (life.routine ? ": " + show.name(life.routine) : "");
       if (thread.summedThreads)
         name += fmt::format(" ({} summed)", grouped(thread.summedThreads));
+      // Most other profilers' files name their threads, but do not time them.
+      const bool hasStart = thread.startNanos != 0;
+      const bool hasCpu = hasStart || thread.cpuNanos != 0;
       table.add({std::to_string(thread.tid),
                  life.creator ? std::to_string(life.creator) : "",
-                 formatNanos(life.start),
+                 hasStart ? formatNanos(life.start) : "",
                  life.ended ? formatNanos(life.end) : "",
-                 formatNanos(thread.cpuNanos),
+                 hasCpu ? formatNanos(thread.cpuNanos) : "",
                  life.userNanos ? formatNanos(*life.userNanos) : "",
                  life.systemNanos ? formatNanos(*life.systemNanos) : "",
-                 fmt::format("{:.0f}%", 100 * life.utilisation),
+                 hasCpu && life.end > life.start
+                     ? fmt::format("{:.0f}%", 100 * life.utilisation)
+                     : "",
                  life.waited ? formatNanos(life.waited) : "", name});
     }
     table.print(out);
