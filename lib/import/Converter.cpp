@@ -21,46 +21,15 @@ int orThrow(int result, std::string_view action) {
   return result;
 }
 
-/// A source as a file that another program can seek in: the file that it came
-/// from or, after a pipe or decompression, a temporary copy.
-class SeekableFile {
-public:
-  SeekableFile() = default;
-  SeekableFile(const SeekableFile &) = delete;
-  ~SeekableFile() {
-    if (!Copy.empty())
-      unlink(Copy.c_str());
-  }
-
-  std::string pathFor(Source &source, const std::string &extension) {
-    if (source.name().ends_with(extension) && isVerbatim(source))
-      return fs::absolute(source.name());
-    const char *folder = std::getenv("TMPDIR");
-    std::string path = fmt::format(
-        "{}/bough-XXXXXX{}", folder && *folder ? folder : "/tmp", extension);
-    close(orThrow(mkostemps(path.data(), extension.size(), O_CLOEXEC),
-                  "make a temporary copy; set TMPDIR"));
-    Copy = path;
-    std::ofstream out(Copy, std::ios::binary);
-    for (auto bytes = source.readSome(); out && !bytes.empty();
-         bytes = source.readSome())
-      out << bytes;
-    orThrow(out.flush() ? 0 : -1, "write " + Copy);
-    return Copy;
-  }
-
-private:
-  static bool isVerbatim(Source &source) {
-    if (std::error_code missing; !fs::is_regular_file(source.name(), missing))
-      return false;
-    std::string start(source.head().size(), '\0');
-    std::ifstream(source.name(), std::ios::binary)
-        .read(start.data(), start.size());
-    return start == source.head();
-  }
-
-  std::string Copy;
-};
+/// Whether `source` is a file on disk that it has not had to decode.
+bool isVerbatim(Source &source) {
+  if (std::error_code missing; !fs::is_regular_file(source.name(), missing))
+    return false;
+  std::string start(source.head().size(), '\0');
+  std::ifstream(source.name(), std::ios::binary)
+      .read(start.data(), start.size());
+  return start == source.head();
+}
 
 Subprocess start(const Converter &converter, const std::string &path) try {
   std::vector<std::string> command = converter.command;
@@ -83,8 +52,31 @@ std::string firstMessage(std::string_view messages) {
 
 } // namespace
 
-Profile readConverted(Source &source, const Converter &converter,
-                      const std::function<Profile(Source &)> &read) {
+SeekableFile::~SeekableFile() {
+  if (!Copy.empty())
+    unlink(Copy.c_str());
+}
+
+std::string SeekableFile::pathFor(Source &source,
+                                  const std::string &extension) {
+  if (source.name().ends_with(extension) && isVerbatim(source))
+    return fs::absolute(source.name());
+  const char *folder = std::getenv("TMPDIR");
+  std::string path = fmt::format(
+      "{}/bough-XXXXXX{}", folder && *folder ? folder : "/tmp", extension);
+  close(orThrow(mkostemps(path.data(), extension.size(), O_CLOEXEC),
+                "make a temporary copy; set TMPDIR"));
+  Copy = path;
+  std::ofstream out(Copy, std::ios::binary);
+  for (auto bytes = source.readSome(); out && !bytes.empty();
+       bytes = source.readSome())
+    out << bytes;
+  orThrow(out.flush() ? 0 : -1, "write " + Copy);
+  return Copy;
+}
+
+void convert(Source &source, const Converter &converter,
+             const std::function<void(Source &)> &consume) {
   SeekableFile file;
   Subprocess running =
       start(converter, converter.path.empty()
@@ -97,10 +89,18 @@ Profile readConverted(Source &source, const Converter &converter,
                               firstMessage(running.messages())));
     return size;
   });
-  Profile profile = read(text);
-  if (std::string warning = text.skippedLines(); !warning.empty())
-    profile.metadata().warnings.insert(
-        fmt::format("{} of what `{}` printed", warning, converter.command[0]));
+  consume(text);
+}
+
+Profile readConverted(Source &source, const Converter &converter,
+                      const std::function<Profile(Source &)> &read) {
+  Profile profile;
+  convert(source, converter, [&](Source &text) {
+    profile = read(text);
+    if (std::string warning = text.skippedLines(); !warning.empty())
+      profile.metadata().warnings.insert(fmt::format(
+          "{} of what `{}` printed", warning, converter.command[0]));
+  });
   return profile;
 }
 

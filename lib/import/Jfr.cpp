@@ -1,10 +1,9 @@
 // Java Flight Recorder's events, as `jfr print --json` writes them:
 // https://docs.oracle.com/en/java/javase/21/docs/specs/man/jfr.html
 //
-// Each kind of event in the table below is a metric of its own. Of a .jfr file,
-// only those and the recorder's losses are printed. In JSON, other events with
-// a stack are counted in a warning. Those without one, which describe the JVM,
-// are ignored, as are class loaders and how a frame was compiled.
+// Each kind of event in the table below is a metric of its own. Other events
+// that have a stack are counted in a warning. Those without one, which describe
+// the JVM, are ignored, as are class loaders and how a frame was compiled.
 
 #include "import/Converter.h"
 #include "import/Json.h"
@@ -184,6 +183,33 @@ private:
   std::size_t Events = 0, Truncated = 0, Deepest = 0;
 };
 
+/// Returns the types of event that can have a stack, given what `jfr metadata`
+/// prints. That declares each type much as Java would:
+///
+///   @Name("jdk.ThreadStart")
+///   class ThreadStart extends jdk.jfr.Event {
+///     StackTrace stackTrace;
+///   }
+std::set<std::string> typesWithStacks(Source &metadata) {
+  std::set<std::string> types;
+  std::string type;
+  for (std::string_view line; metadata.readLine(line);) {
+    if (line.starts_with("@Name(\"")) {
+      takeUntil(line, '"');
+      type = takeUntil(line, '"');
+    } else if (line.starts_with("class ") && type.empty()) {
+      // A type outside any package has no @Name.
+      takeWord(line);
+      type = takeWord(line);
+    } else if (trim(line) == "StackTrace stackTrace;") {
+      types.insert(type);
+    } else if (line == "}") {
+      type.clear();
+    }
+  }
+  return types;
+}
+
 } // namespace
 
 bool isJfrJson(std::string_view head) {
@@ -197,17 +223,25 @@ Profile readJfrJson(Source &source) {
 bool isJfr(std::string_view head) { return head.starts_with({"FLR\0", 4}); }
 
 Profile readJfr(Source &source) {
-  // To print the other events would take `jfr` as long again.
-  std::string types = fmt::format("{},{}", DataLoss, SamplesLost);
+  SeekableFile file;
+  Converter jfr{.command = {"jfr", "metadata"},
+                .package = "default-jdk-headless",
+                .path = file.pathFor(source, ".jfr")};
+  // Ask only for the events that are read or counted. To print those that
+  // describe the JVM would take `jfr` as long again.
+  std::set<std::string> types;
+  convert(source, jfr, [&](Source &text) { types = typesWithStacks(text); });
+  types.emplace(DataLoss);
+  types.emplace(SamplesLost);
   for (const EventKind &kind : Kinds)
-    types += fmt::format(",{}", kind.type);
-  return readConverted(
-      source,
-      {.command = {"jfr", "print", "--json", "--stack-depth", "2048",
-                   "--events", types},
-       .extension = ".jfr",
-       .package = "default-jdk-headless"},
-      [](Source &text) { return JfrReader().read(text, /*mayBeCut=*/false); });
+    types.emplace(kind.type);
+
+  const std::vector<std::string> list(types.begin(), types.end());
+  jfr.command = {"jfr",  "print",    "--json",       "--stack-depth",
+                 "2048", "--events", join(list, ",")};
+  return readConverted(source, jfr, [](Source &text) {
+    return JfrReader().read(text, /*mayBeCut=*/false);
+  });
 }
 
 } // namespace bough

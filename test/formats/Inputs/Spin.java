@@ -1,6 +1,9 @@
 public class Spin {
   static volatile long sink;
 
+  @jdk.jfr.Name("shop.Order")
+  static class Order extends jdk.jfr.Event {}
+
   static void descend(int depth) {
     if (depth > 0)
       descend(depth - 1);
@@ -14,6 +17,9 @@ public class Spin {
       recording.start();
       descend(6);
       recording.dump(java.nio.file.Path.of(arguments[0]));
+      new Order().commit();
+      new Order().commit();
+      recording.dump(java.nio.file.Path.of(arguments[1]));
     }
   }
 }
