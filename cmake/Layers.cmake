@@ -5,12 +5,14 @@
 # a layer puts that folder on the path. So an include that points upwards is a
 # file that is not found, and CMake refuses layers that use each other.
 
-# bough_add_layer(NAME [USES layer...] [HEADERS public...] [LIBRARIES library...])
+# bough_add_layer(NAME [USES layer...] [HEADERS public...]
+#                 [FOR_TOOLS private...] [LIBRARIES library...])
 #
 # Makes the target bough_NAME of the sources in the folder NAME. HEADERS are the
-# files and folders in include/bough that the layer implements.
+# files and folders in include/bough that the layer implements. FOR_TOOLS are
+# those of its private headers that the tools may include too.
 function(bough_add_layer name)
-  cmake_parse_arguments(PARSE_ARGV 1 layer "" "" "USES;HEADERS;LIBRARIES")
+  cmake_parse_arguments(PARSE_ARGV 1 layer "" "" "USES;HEADERS;FOR_TOOLS;LIBRARIES")
 
   set(visible ${CMAKE_CURRENT_BINARY_DIR}/layers/${name})
   file(REMOVE_RECURSE ${visible})
@@ -19,6 +21,14 @@ function(bough_add_layer name)
   foreach(header IN LISTS layer_HEADERS)
     file(CREATE_LINK ${CMAKE_CURRENT_SOURCE_DIR}/include/bough/${header}
          ${visible}/bough/${header} SYMBOLIC)
+  endforeach()
+
+  set(for_tools ${CMAKE_CURRENT_BINARY_DIR}/for-tools/${name})
+  file(REMOVE_RECURSE ${for_tools})
+  file(MAKE_DIRECTORY ${for_tools})
+  foreach(header IN LISTS layer_FOR_TOOLS)
+    file(CREATE_LINK ${CMAKE_CURRENT_SOURCE_DIR}/${name}/${header}
+         ${for_tools}/${header} SYMBOLIC)
   endforeach()
 
   file(GLOB sources CONFIGURE_DEPENDS ${name}/*.cpp)

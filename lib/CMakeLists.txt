@@ -6,6 +6,7 @@ bough_add_layer(support HEADERS Error.h)
 bough_add_layer(model USES support
   HEADERS Builder.h Id.h Metadata.h Metrics.def Metrics.h Profile.h Stream.h
           Traversal.h
+  FOR_TOOLS Descriptions.h Endings.h
   LIBRARIES tsl::robin_map)
 bough_add_layer(sidedata USES model LIBRARIES bough_abi)
 bough_add_layer(analysis USES model
@@ -13,6 +14,7 @@ bough_add_layer(analysis USES model
   LIBRARIES bough_abi LLVMDemangle tsl::robin_map)
 bough_add_layer(transform USES analysis sidedata
   HEADERS Filter.h Merge.h Prune.h Spread.h
+  FOR_TOOLS Tags.h
   LIBRARIES bough_abi Threads::Threads ZLIB::ZLIB ${BOUGH_RE2})
 bough_add_layer(compare USES transform
   HEADERS Check.h Diff.h Explanation.h Growth.h
@@ -29,8 +31,12 @@ bough_add_layer(formats USES model
 bough_add_layer(import USES formats sidedata
   LIBRARIES LLVMRemarks Bough::protozero tsl::robin_map ${BOUGH_RE2})
 bough_add_layer(export USES formats transform LIBRARIES Bough::protozero ZLIB::ZLIB)
-bough_add_layer(io USES export import recording HEADERS IO.h RankSum.h)
-bough_add_layer(views USES compare io sharing HEADERS views)
+bough_add_layer(io USES export import recording
+  HEADERS IO.h
+  FOR_TOOLS Inputs.h RankSum.h)
+bough_add_layer(views USES compare io sharing
+  HEADERS views
+  FOR_TOOLS Outline.h PatternDetails.h SumRanks.h)
 
 # Users link all layers as one, and see only the public headers.
 add_library(bough_lib STATIC ${BOUGH_LAYER_OBJECTS})
@@ -40,8 +46,10 @@ target_compile_features(bough_lib PUBLIC cxx_std_20)
 target_include_directories(bough_lib PUBLIC include)
 target_link_libraries(bough_lib PRIVATE fmt::fmt ${BOUGH_LAYER_LIBRARIES})
 
-# The tools get those and the support layer. Tests may look into every layer.
+# The tools also see the support layer and the headers marked FOR_TOOLS. Tests
+# may look into every layer.
 add_library(bough_for_tools INTERFACE)
+target_include_directories(bough_for_tools INTERFACE ${CMAKE_CURRENT_BINARY_DIR}/for-tools)
 target_link_libraries(bough_for_tools INTERFACE bough_lib bough_support fmt::fmt)
 add_library(bough_for_tests INTERFACE)
 target_include_directories(bough_for_tests INTERFACE .)

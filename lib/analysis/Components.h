@@ -11,12 +11,14 @@ using ComponentId = Id<struct ComponentTag>;
 struct Components {
   explicit Components(const CallGraph &graph)
       : Components(graph, graph.pruned()) {}
-  /// The calls of `deadEnd` connect nothing, and may go against the order.
+  /// Ignores the calls that `deadEnd` makes. They join no components, and may
+  /// lead to a later one.
   Components(const CallGraph &graph, FrameId deadEnd);
 
   Column<FrameId, ComponentId> of;
   Column<ComponentId, std::vector<FrameId>> members;
-  /// The members' self costs, and those with the calls that leave them.
+  /// The self cost of a component is that of its members. Its inclusive cost
+  /// adds the calls that leave it.
   Column<ComponentId, Cost> costs;
 };
 

@@ -5,7 +5,7 @@
 
 namespace bough {
 
-/// `name` demangled, or as it is if it is not mangled.
+/// Returns `name` demangled, or unchanged if it is not a mangled name.
 std::string demangle(const std::string &name);
 
 } // namespace bough

@@ -1,4 +1,5 @@
-#include "bough/Check.h"
+#include "compare/Baseline.h"
+
 #include "compare/Repeats.h"
 #include "support/RunProperties.h"
 #include "support/Text.h"

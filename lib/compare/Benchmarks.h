@@ -15,17 +15,18 @@ namespace bough {
 /// so those of a single one would be too coarse.
 inline constexpr Value BenchmarkIterations = 1000;
 
-/// Only the exact metrics of the timed loops, scaled to BenchmarkIterations in
-/// each run. The children of Root are placeholders, one for each benchmark and
-/// set of arguments: `[BM_Sort/1024]`. None if the profile has no such loop.
+/// Reduces a profile to the exact metrics of its timed loops, scaled to
+/// BenchmarkIterations in each run. In the result, Root has a placeholder for
+/// each benchmark and set of arguments, such as `[BM_Sort/1024]`. Returns none
+/// if the profile has no timed loop.
 ///
 /// A benchmark that is registered through a lambda has no name of its own.
 /// Those that share one are numbered in the order of the source: `[BM_Parse
 /// #2]`.
 std::optional<Profile> perBenchmark(const Profile &profile);
 
-/// Whether a profile is a result of perBenchmark(), which leaves such a one
-/// alone.
+/// Whether a profile is already a result of perBenchmark(). That function
+/// returns such a profile unchanged.
 bool isPerBenchmark(const Profile &profile);
 
 /// Adding or removing a numbered benchmark shifts the others. This gives those

@@ -10,13 +10,15 @@ namespace bough {
 /// A context as a user names it, to be found again in other builds.
 class ContextPath {
 public:
-  /// `text` is whole names with ";" or " > " between them. Each lies anywhere
-  /// below the one before. None if `profile` has no such context.
+  /// Finds the path in `profile`, or returns none. `text` is whole names with
+  /// ";" or " > " between them, each of which may lie anywhere below the one
+  /// before.
   static std::optional<ContextPath> find(const Profile &profile,
                                          std::string_view text);
 
-  /// Only what `profile` has at and below the contexts that this path leads
-  /// to. Frames are matched as align() does, or functions by their name.
+  /// Keeps only what `profile` has at and below the contexts that this path
+  /// leads to. A frame is on the path if align() would match it, or if it is a
+  /// function of the same name.
   Profile narrow(const Profile &profile) const;
 
 private:

@@ -1,6 +1,7 @@
 #include "bough/Diff.h"
 
 #include "bough/CallGraph.h"
+#include "compare/DiffFigures.h"
 #include "compare/Moves.h"
 #include "compare/Repeats.h"
 #include "model/Descriptions.h"
@@ -213,7 +214,7 @@ std::vector<Delta> Diff::compare(const Measure &measure,
              sampleWeight(Before.runs, metric.name) * oldScale * oldScale,
          newWeight =
              sampleWeight(After.runs, metric.name) * newScale * newScale;
-  // The spread of the repeats is pooled, as in Student's t test.
+  // The variance of the repeats is pooled, as in Student's t test.
   std::size_t freedom = Before.runs.size() + After.runs.size() - 2;
   double perScatter = freedom == 0
                           ? 0
@@ -263,41 +264,12 @@ Diff::Contexts Diff::contexts(const Measure &measure, bool followMoves) const {
           indexBy<ContextId>(compare(measure, inclusive))};
 }
 
-std::vector<Delta>
-Diff::sums(const Measure &measure,
-           std::span<const std::vector<ContextId>> groups) const {
-  return compare(measure, [&](const Profile &run, MetricId metric) {
-    Column<ContextId, Value> inclusive = run.inclusive(metric);
-    std::vector<Value> sums;
-    for (const std::vector<ContextId> &group : groups) {
-      sums.push_back(0);
-      for (ContextId context : group)
-        sums.back() += inclusive[context];
-    }
-    return sums;
-  });
-}
-
 Column<ContextId, Delta> Diff::counts(const Metric &metric) const {
   if (!hasMetric(metric.name))
     return Column<ContextId, Delta>(tree().size());
   return indexBy<ContextId>(
       compare({metric.name}, [&](const Profile &run, MetricId id) {
         Column<ContextId, Value> values = run.self(id);
-        carryAlong(values);
-        return values;
-      }));
-}
-
-Column<ContextId, Delta> Diff::recursiveCalls() const {
-  if (!hasMetric(metrics::Calls.name) || !tree().hasContexts())
-    return Column<ContextId, Delta>(tree().size());
-  return indexBy<ContextId>(
-      compare({metrics::Calls.name}, [&](const Profile &run, MetricId id) {
-        Column<ContextId, Value> values(run.size());
-        for (const CrossCall &call : run.crossCalls())
-          if (call.metric == id)
-            values[call.callee] += call.value;
         carryAlong(values);
         return values;
       }));
@@ -369,6 +341,35 @@ std::vector<Diff::Edge> Diff::edges(const Measure &measure) const {
                      cost[row], count});
   }
   return edges;
+}
+
+std::vector<Delta>
+detail::DiffFigures::sums(const Diff &diff, const Diff::Measure &measure,
+                          std::span<const std::vector<ContextId>> groups) {
+  return diff.compare(measure, [&](const Profile &run, MetricId metric) {
+    Column<ContextId, Value> inclusive = run.inclusive(metric);
+    std::vector<Value> sums;
+    for (const std::vector<ContextId> &group : groups) {
+      sums.push_back(0);
+      for (ContextId context : group)
+        sums.back() += inclusive[context];
+    }
+    return sums;
+  });
+}
+
+Column<ContextId, Delta> detail::DiffFigures::recursiveCalls(const Diff &diff) {
+  if (!diff.hasMetric(metrics::Calls.name) || !diff.tree().hasContexts())
+    return Column<ContextId, Delta>(diff.tree().size());
+  return indexBy<ContextId>(
+      diff.compare({metrics::Calls.name}, [&](const Profile &run, MetricId id) {
+        Column<ContextId, Value> values(run.size());
+        for (const CrossCall &call : run.crossCalls())
+          if (call.metric == id)
+            values[call.callee] += call.value;
+        diff.carryAlong(values);
+        return values;
+      }));
 }
 
 } // namespace bough

@@ -2,6 +2,7 @@
 
 #include "bough/Check.h"
 #include "bough/Costs.h"
+#include "model/Endings.h"
 #include "model/Placeholders.h"
 #include "support/RunProperties.h"
 #include "support/Text.h"
@@ -30,7 +31,7 @@ std::string whyIncomplete(const Metadata &metadata) {
 
 void requireComplete(const Profile &profile) {
   for (const Run &run : profile.metadata().runs)
-    if (run.ending != Ending::Unknown && run.ending != Ending::Exited)
+    if (isUnfinished(run))
       throw Error(
           run.ending == Ending::Running
               ? "the program is still running, so its counts are not final"

@@ -7,7 +7,8 @@
 
 namespace bough {
 
-/// Why the work of some run is not all in a profile. Empty if it is.
+/// Says why the work of some run is missing from a profile. Returns nothing if
+/// the profile is complete.
 std::string whyIncomplete(const Metadata &metadata);
 
 /// Throws if the new run failed in a way that the old one did not.
@@ -20,13 +21,14 @@ bool hasCollapsed(const Profile &profile);
 /// Whether a recursion had too many contexts, and has one for each function.
 bool hasMergedRecursion(const Profile &profile);
 
-/// Makes each function a child of Root, with its loops below it, and one child
-/// of all system frames. What is left does not depend on which contexts
-/// collapsed.
+/// Makes each function a child of Root, with its loops below it. All system
+/// frames together become one further child. The result does not depend on
+/// which contexts collapsed.
 Profile byFunction(const Profile &profile);
 
-/// A sentence for each of the compiler and its flags that differs between the
-/// two sides, as far as both say what theirs were.
+/// Returns a sentence if the two sides were built by different compilers, and
+/// one if they were built with different flags. What either side has not
+/// recorded is not compared.
 std::vector<std::string> compareBuilds(const Metadata &before,
                                        const Metadata &after);
 

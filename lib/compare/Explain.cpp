@@ -9,6 +9,7 @@
 #include "compare/Explain.h"
 
 #include "bough/Costs.h"
+#include "compare/DiffFigures.h"
 #include "compare/Skeleton.h"
 
 #include <algorithm>
@@ -78,8 +79,8 @@ public:
         Costs(diff.contexts(measure, /*followMoves=*/true)),
         Calls(diff.counts(metrics::Calls)),
         Iterations(diff.counts(metrics::Iterations)),
-        Recursive(diff.recursiveCalls()), Scales(Bones.joints().size(), 1),
-        Settled(Scales.size()) {
+        Recursive(detail::DiffFigures::recursiveCalls(diff)),
+        Scales(Bones.joints().size(), 1), Settled(Scales.size()) {
     findSites();
     // Calls say nothing of costs that have been scaled to another total.
     addCallsOfJoints(/*followsCalls=*/!measure.normalize);
@@ -408,7 +409,8 @@ private:
 Explanation explain(const Diff &diff, const Diff::Measure &measure,
                     std::span<const ContextId> tops, Value least) {
   std::vector<ContextId> group(tops.begin(), tops.end());
-  Value total = diff.sums(measure, {&group, 1}).front().change();
+  Value total =
+      detail::DiffFigures::sums(diff, measure, {&group, 1}).front().change();
   return Explainer(diff, measure, tops).explanation(total, least);
 }
 

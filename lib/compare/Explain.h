@@ -5,12 +5,13 @@
 
 namespace bough {
 
-/// Explains the change of the subtrees at `tops`, which must be in order and
-/// apart. A place that changed by less than `least` goes to the rest.
+/// Explains the change of the subtrees at `tops`, which must be in pre-order
+/// and must not overlap. A place that changed by less than `least` is counted
+/// in Explanation::rest.
 Explanation explain(const Diff &diff, const Diff::Measure &measure,
                     std::span<const ContextId> tops, Value least);
 
-/// The same for the whole tree, down to a twentieth of a percent of it.
+/// Explains the change of the whole tree, down to 0.05% of its total.
 Explanation explain(const Diff &diff, const Diff::Measure &measure);
 
 } // namespace bough

@@ -17,7 +17,7 @@ struct LoopContent {
   std::set<std::string> callees;
 };
 
-/// By the id of the frame. Other frames than loops have nothing.
+/// What each loop does, by its frame. Frames that are not loops have no entry.
 using LoopContents = std::map<FrameId, LoopContent>;
 
 LoopContents loopContents(const Profile &profile);

@@ -16,7 +16,8 @@ class Netting {
 public:
   explicit Netting(const Diff &diff);
 
-  /// For `calls`, a loop has how often it was reached.
+  /// Returns the netted self values. For `calls`, the value of a loop is how
+  /// often it was reached.
   Column<ContextId, Delta> selfValues(const Metric &metric) const;
 
 private:

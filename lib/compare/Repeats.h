@@ -9,12 +9,13 @@ namespace bough {
 /// parameters.
 bool areRepeats(const Metadata &metadata);
 
-/// How many repeats of one run a profile sums. One if its runs differ. The
-/// parts and threads that Callgrind writes of one process are one repeat
-/// together.
+/// Returns how many repeats of one run a profile sums, which is one if its runs
+/// differ. The parts and threads that Callgrind writes for one process together
+/// count as one repeat.
 std::size_t countRepeats(const Metadata &metadata);
 
-/// A profile for each repeat, if threads tell them apart; or else the whole.
+/// Returns a profile for each repeat if their threads tell the repeats apart,
+/// and otherwise just the whole profile.
 std::vector<Profile> splitRepeats(const Profile &profile);
 
 /// How many standard errors two means may lie apart by chance, 99 times in 100.

@@ -22,15 +22,17 @@ public:
     FrameId function;
   };
 
-  /// Has no function, and holds what is called by none of the others.
+  /// The root joint. It has no function, and holds whatever no other joint
+  /// calls.
   static constexpr JointId Top{0};
 
-  /// Takes the subtrees at `tops`, which must be in order and apart.
+  /// Covers the subtrees at `tops`, which must be in pre-order and must not
+  /// overlap.
   Skeleton(const Diff &diff, std::span<const ContextId> tops);
 
   /// Parents come before their children.
   const Column<JointId, Joint> &joints() const { return Joints; }
-  /// Those of the subtrees, parents first.
+  /// The contexts of those subtrees, parents first.
   std::span<const ContextId> contexts() const { return Contexts; }
   JointId jointOf(ContextId context) const { return JointOf[context]; }
   /// Whether a context is a call of its joint's function.

@@ -14,8 +14,9 @@ MetricId chosenMetric(const Profile &profile, const WriteOptions &options);
 std::vector<MetricId> allMetrics(const Profile &profile,
                                  const WriteOptions &options);
 
-/// Where each context begins if all are laid along a line, each as long as its
-/// inclusive cost. Throws, and names `purpose`, if a cost is negative.
+/// Lays all contexts along a line, as in a flame graph, and returns where each
+/// begins. Each is as long as its inclusive cost. If a cost is negative, it
+/// throws with a message that names `purpose`.
 Column<ContextId, Value> layOut(const Profile &profile, MetricId metric,
                                 std::string_view purpose);
 

@@ -2,6 +2,7 @@
 
 #include "bough/Error.h"
 #include "formats/Decode.h"
+#include "formats/Lookahead.h"
 #include "support/Progress.h"
 #include "support/Text.h"
 
@@ -16,6 +17,7 @@
 namespace bough {
 
 using namespace std::string_view_literals;
+using detail::Lookahead;
 
 /// Takes from the front of `bytes`.
 static std::size_t pullFrom(std::string_view &bytes, char *data,
@@ -68,8 +70,8 @@ bool Source::fill() {
   if (Begin > 0)
     std::memmove(Buffer.data(), Buffer.data() + Begin, End - Begin);
   End -= std::exchange(Begin, 0);
-  if (Buffer.size() < End + HeadBytes)
-    Buffer.resize(2 * (End + HeadBytes));
+  if (Buffer.size() < End + Lookahead::UsualBytes)
+    Buffer.resize(2 * (End + Lookahead::UsualBytes));
   std::size_t added = Next(Buffer.data() + End, Buffer.size() - End);
   End += added;
   Exhausted = added == 0;
@@ -87,9 +89,7 @@ void Source::decode(Pull (*decoder)(Pull)) {
   Exhausted = false;
 }
 
-std::string_view Source::head() { return head(HeadBytes); }
-
-std::string_view Source::head(std::size_t bytes) {
+std::string_view Source::head() {
   if (!std::exchange(Decoded, true)) {
     if (head().starts_with("\x1f\x8b"))
       decode(decodeGzip);
@@ -105,9 +105,20 @@ std::string_view Source::head(std::size_t bytes) {
         head().find('\r') != std::string_view::npos)
       LineEnd = '\r';
   }
+  return peek(Lookahead::UsualBytes);
+}
+
+/// Returns the start of what is not yet consumed, after reading as much as that
+/// takes.
+std::string_view Source::peek(std::size_t bytes) {
   while (End - Begin < bytes && fill())
     continue;
   return pending().substr(0, bytes);
+}
+
+std::string_view Lookahead::head(Source &source, std::size_t bytes) {
+  source.head(); // The first call sets up the decoders.
+  return source.peek(bytes);
 }
 
 bool Source::readLine(std::string_view &line) {

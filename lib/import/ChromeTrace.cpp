@@ -6,6 +6,7 @@
 // Arguments are ignored.
 
 #include "bough/Stream.h"
+#include "formats/Lookahead.h"
 #include "import/Readers.h"
 #include "import/TraceSamples.h"
 #include "support/Text.h"
@@ -92,8 +93,8 @@ std::string_view kindOf(std::string_view phase) {
 }
 
 bool beginsWithArray(Source &source) {
-  for (std::size_t bytes = Source::HeadBytes;; bytes *= 2) {
-    std::string_view head = source.head(bytes);
+  for (std::size_t bytes = detail::Lookahead::UsualBytes;; bytes *= 2) {
+    std::string_view head = detail::Lookahead::head(source, bytes);
     if (std::size_t first = head.find_first_not_of(" \t\r\n");
         first != head.npos)
       return head[first] == '[';

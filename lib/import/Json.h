@@ -65,9 +65,10 @@ bool beginsLikeJson(std::string_view head);
 /// key or element: `profiles/*/name`.
 class JsonReader {
 public:
-  /// Hands over each value at `path`. Paths that lead into it see nothing.
+  /// Calls `handle` with each value at `path`. Handlers of paths inside such a
+  /// value are not called.
   void each(std::string_view path, std::function<void(Json)> handle);
-  /// Says when an array or object at `path` has ended.
+  /// Calls `handle` whenever an array or object at `path` has ended.
   void after(std::string_view path, std::function<void()> handle);
 
   /// Within a handler, the key at that place of the path.
@@ -75,14 +76,16 @@ public:
 
   /// Throws for bad syntax, and adds the place to what a handler throws.
   void read(Source &source);
-  /// The same for a log, which may end anywhere, and whose array may have a
-  /// comma after its last element. False if the end cut a value in two.
+  /// Like read(), but for a log, which may end anywhere and whose array may
+  /// have a comma after its last element. Returns false if the end cut a value
+  /// in two.
   bool readLog(Source &source);
 
   /// Whether `head` is the start of JSON with something at one of `paths`.
   static bool has(std::string_view head,
                   std::initializer_list<std::string_view> paths);
-  /// If `head` begins like JSON and cannot be that, says why.
+  /// If `head` begins like JSON but is malformed, says what is wrong with it.
+  /// Otherwise returns nothing.
   static std::string syntaxErrorIn(std::string_view head, bool isWhole);
 
 private:
@@ -98,7 +101,8 @@ private:
   /// An array or object that is open.
   struct Level {
     bool isArray;
-    std::uint64_t rules; ///< A bit for each whose path matches so far.
+    /// Has a bit for each rule whose path matches so far.
+    std::uint64_t rules;
     std::size_t count = 0;
     std::string key;
   };

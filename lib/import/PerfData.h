@@ -6,7 +6,7 @@
 namespace bough {
 
 /// With --threads or --kcore, `perf record` writes a folder. This file in it
-/// has the header, and to read it is to read them all.
+/// has the header, and `perf script` reads the whole folder through it.
 inline constexpr char PerfFolderHead[] = "data";
 
 bool isPerfFolder(const std::filesystem::path &path);

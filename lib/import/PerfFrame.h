@@ -17,8 +17,8 @@ namespace bough::perf {
 
 inline constexpr auto None = std::string_view::npos;
 
-/// Where the hexadecimal digits end that begin at `index`. A table takes no
-/// branch between digits and letters, which could not be predicted.
+/// Returns the end of the hexadecimal digits that begin at `index`. It uses a
+/// table, because a branch between digits and letters could not be predicted.
 inline std::size_t skipHex(std::string_view text, std::size_t index) {
   static constexpr auto isHex = [] {
     std::array<bool, 256> table{};
@@ -35,7 +35,8 @@ struct Symbol {
   std::string_view name, module;
 };
 
-/// Where the parentheses open that end `text` and have a blank before them.
+/// Finds the module, which is in the parentheses that end `text` and have a
+/// blank before them. Returns the place of the opening one, or None.
 inline std::size_t findModule(std::string_view text) {
   if (!text.ends_with(')'))
     return None;
@@ -51,7 +52,8 @@ inline std::size_t findModule(std::string_view text) {
 /// perf prints an address after a tab, flush right in so many columns.
 inline constexpr std::size_t AddressWidth = 16;
 
-/// Whether `text` begins just so. All the columns are tested at once.
+/// Whether `text` begins with an address in that layout. All the columns are
+/// tested at once.
 inline bool hasUsualAddress(std::string_view text) {
   if (text.size() < AddressWidth + 2 || text[0] != '\t' ||
       text[AddressWidth] == ' ' || text[AddressWidth + 1] != ' ')
@@ -93,8 +95,8 @@ inline bool isChained(std::string_view line) {
          (columns > AddressWidth + 1 && columns <= AddressWidth + widestTab);
 }
 
-/// `text` without the `+0x1f` that ends its symbol and its module. It may be
-/// left in `buffer`.
+/// Returns `text` without the offsets, such as `+0x1f`, that end its symbol and
+/// its module. The result may point into `buffer`.
 inline std::string_view withoutOffsets(std::string_view text,
                                        std::string &buffer) {
   std::size_t kept = 0;

@@ -19,21 +19,25 @@ struct PerfHeader {
   std::string_view comm, time, event, rest;
   Value pid = 0, tid = 0;
   std::optional<Value> period;
-  /// Otherwise the line is at most a name and a frame, as any line might be.
+  /// Whether the line has more than a thread's name and a frame. Any line could
+  /// be read as those two.
   bool hasFields = false;
 
   /// Whether the line can be nothing but a header.
   bool isCertain() const { return !time.empty() || !event.empty(); }
 };
 
-/// Any line has a reading as a header, if only as a thread's name.
+/// Never fails, since any line can be read as a header that holds only a
+/// thread's name.
 PerfHeader parsePerfHeader(std::string_view line);
 
-/// The address, symbol and module in the `rest` of a header, from the blanks
-/// before them. Empty if there is no address in perf's columns.
+/// Returns the frame in the `rest` of a header: its address, symbol and module,
+/// with the blanks before them. Returns nothing if there is no address in
+/// perf's columns.
 std::string_view findPerfFrame(std::string_view rest);
 
-/// Spares parsing a header that differs from the last only in its time.
+/// Parses headers, and saves the work for one that differs from the last only
+/// in its time.
 class PerfHeaderParser {
 public:
   const PerfHeader &operator()(std::string_view line) {

@@ -27,8 +27,9 @@ public:
   /// that is NAME-metadata.json beside the trace, and may be missing.
   PerunProbes(Source &source, const std::string &metadata);
 
-  /// An exit unwinds to its entry. False if there is none, or if the record is
-  /// older than the one before it; it is then left out.
+  /// Takes the next record. An exit also ends the calls above its entry that
+  /// had no exit. Returns false, and leaves the record out, if it is an exit
+  /// without an entry or is older than the record before it.
   bool add(const Record &record);
 
   Builder &builder() { return Output; }

@@ -27,9 +27,10 @@ public:
 
   Call begin(ContextId context, Value time,
              std::vector<side::Argument> arguments);
-  /// `time` must not be before the call's start, nor that before zero.
+  /// Ends a call. Its start must not be negative, and `time` must not be before
+  /// it.
   void end(const Call &call, Value time);
-  /// The same for a call that was not seen to return, and so has no duration.
+  /// Ends a call that was not seen to return, and so has no duration.
   void abandon(const Call &call, Value time) { list(call, time); }
 
   /// Attaches it all as side data, and warns of what was past the limits.

@@ -6,9 +6,9 @@
 
 namespace bough {
 
-/// If `head` begins a file that people take for a profile and that no reader
-/// reads: what it is, and what to do instead. Otherwise nothing. `isWhole` says
-/// that no more follows.
+/// Recognizes files that people take for profiles but that no reader reads.
+/// Returns a message that says what the file is and what to do instead, or
+/// nothing for any other file. `isWhole` says that `head` is the whole file.
 std::string explainUnread(std::string_view head, bool isWhole);
 
 } // namespace bough

@@ -19,8 +19,9 @@ struct TimedSample {
   Value node = 0, nanos = 0;
 };
 
-/// Charges each sample with the time until the next, and the last with that
-/// until `end`. They may be in any order, as they reach V8's buffer so.
+/// Charges each sample with the time until the next one, and the last sample
+/// with the time until `end`. The samples may be in any order, since V8 does
+/// not write them in order.
 void chargeIntervals(Builder &builder, MetricId metric,
                      std::deque<TimedSample> samples, Real end,
                      const std::function<ContextId(Value node)> &contextOf);

@@ -32,7 +32,7 @@ std::optional<std::string> headOf(const fs::path &file) {
     return std::nullopt;
   constexpr std::size_t headerBytes = 1 << 14;
   try {
-    return std::string(Source::open(file).head(headerBytes));
+    return std::string(Source::open(file).head().substr(0, headerBytes));
   } catch (const Error &) {
     return std::nullopt;
   }

@@ -2,6 +2,7 @@
 #include "export/Writers.h"
 #include "formats/Stored.h"
 #include "import/Readers.h"
+#include "io/Inputs.h"
 #include "recording/Recording.h"
 
 namespace bough {

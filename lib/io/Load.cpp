@@ -1,11 +1,12 @@
 // Turns the paths that a user gives into runs, and reads them.
 
-#include "bough/Filter.h"
 #include "bough/IO.h"
 #include "bough/Merge.h"
 #include "import/PerfData.h"
 #include "io/CallgrindFiles.h"
+#include "io/Inputs.h"
 #include "recording/Recording.h"
+#include "transform/Tags.h"
 
 #include <algorithm>
 #include <cerrno>

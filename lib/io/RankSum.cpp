@@ -1,4 +1,4 @@
-#include "bough/RankSum.h"
+#include "io/RankSum.h"
 
 #include "formats/Sections.h"
 #include "formats/Stored.h"

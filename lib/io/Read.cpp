@@ -1,4 +1,5 @@
 #include "bough/IO.h"
+#include "formats/Lookahead.h"
 #include "import/Importing.h"
 #include "import/Unread.h"
 #include "support/Text.h"
@@ -31,8 +32,8 @@ static std::string whyUnknown(std::string_view head, bool isWhole,
 /// readers are shown more and more of the input until one of them knows it.
 static const Reader &findReader(Source &source,
                                 std::span<const Reader> readers) {
-  for (std::size_t bytes = Source::HeadBytes;; bytes *= 16) {
-    std::string_view head = source.head(bytes);
+  for (std::size_t bytes = detail::Lookahead::UsualBytes;; bytes *= 16) {
+    std::string_view head = detail::Lookahead::head(source, bytes);
     for (const Reader &reader : readers)
       if (reader.recognize(head))
         return reader;

@@ -16,7 +16,8 @@ inline constexpr Value Billion = 1'000'000'000;
 /// A whole count in that unit. Throws if it is too large.
 Value inBillionths(Value count);
 
-/// A value as other programs read it: all digits, and no separator or unit.
+/// Spells a value for other programs to read: with all its digits, and with no
+/// separator or unit.
 std::string plainNumber(Value value, const MetricDescription &description);
 
 } // namespace bough

@@ -31,6 +31,10 @@ inline MetricDescription sampledBy(const Metric &sampleCount) {
 /// The description in Metrics.def, or the default for any other name.
 MetricDescription builtInDescription(std::string_view name);
 
+/// Says what a user has to do to have a metric measured, as the end of a
+/// sentence. Returns nothing unless Bough measures the metric on request.
+std::string howToMeasure(std::string_view metric);
+
 /// The place of a metric in Metrics.def. All others come after those.
 std::size_t builtInOrder(std::string_view name);
 

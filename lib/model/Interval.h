@@ -9,7 +9,8 @@
 
 namespace bough {
 
-/// Zero for a run that is whole.
+/// If subtract() has made `run` an interval, returns how many nanoseconds after
+/// the run's start that interval begins. Otherwise returns zero.
 inline std::int64_t intervalStart(const Run &run) {
   auto found = run.properties.find(run_property::IntervalStart);
   return found == run.properties.end()

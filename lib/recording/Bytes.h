@@ -1,4 +1,5 @@
-// Reads from a recording's bytes, and throws an `Error` rather than leave them.
+// Reads from a recording's bytes. Each function throws an `Error` rather than
+// read out of bounds.
 
 #ifndef BOUGH_RECORDING_BYTES_H
 #define BOUGH_RECORDING_BYTES_H

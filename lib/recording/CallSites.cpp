@@ -11,10 +11,10 @@ CallSites::CallSites(const Image &image, SourceTree &tree, Libraries &libraries)
     : image(image), tree(tree), libraries(libraries),
       work(image.blocks.size()) {}
 
-void CallSites::add(uint32_t block, uint32_t node, Measure measure,
+void CallSites::add(uint32_t block, uint32_t node, SiteMetric metric,
                     Value value) {
   if (block != None && value)
-    work[block].push_back({node, None, measure, value});
+    work[block].push_back({node, None, metric, value});
 }
 
 bool CallSites::isFunction(const ImageFunction &function, uint32_t node) const {
@@ -150,9 +150,8 @@ void CallSites::sumBlock(uint32_t index) {
     calls.push_back(toValue(own[Calls]));
 
   std::map<uint32_t, Values> inLibraries;
-  for (const auto &[node, site, measure, value] :
-       std::exchange(work[index], {}))
-    (site == None ? sums[node] : inLibraries[site])[measure] += value;
+  for (const auto &[node, site, metric, value] : std::exchange(work[index], {}))
+    (site == None ? sums[node] : inLibraries[site])[metric] += value;
   for (uint32_t site = 0; site < function.calls.size(); ++site)
     if (const Position position{index, function.sites[site].node, site};
         const Value count = libraries.callsAt(position))
@@ -183,13 +182,13 @@ void CallSites::sumBlock(uint32_t index) {
              sums[node]);
   }
   if (!(block.flags & (abi::MixesPaths | abi::MixesLines)))
-    for (unsigned measure = 0; measure < MeasureCount; ++measure)
-      add(block.caller.block, block.caller.node, Measure(measure),
-          toValue(sums[0][measure]));
+    for (unsigned metric = 0; metric < SiteMetricCount; ++metric)
+      add(block.caller.block, block.caller.node, SiteMetric(metric),
+          toValue(sums[0][metric]));
 }
 
 void CallSites::attachRows(Builder &builder) {
-  const Metric *metricOf[MeasureCount] = {
+  const Metric *metricOf[SiteMetricCount] = {
       &metrics::Calls,       &metrics::Iterations, &metrics::LibraryCalls,
       &metrics::Cpu,         &metrics::Samples,    &metrics::Cost,
       &metrics::Allocations, &metrics::Allocated};
@@ -212,11 +211,11 @@ void CallSites::attachRows(Builder &builder) {
     side::attach(builder, row.callee, data, row.calls);
     const bool isOnly =
         onlyLines[{row.caller, builder.frameId(row.callee)}].has_value();
-    for (unsigned measure = 0; measure < MeasureCount; ++measure) {
-      if (!row.costs[measure] || (isOnly && measure != Cpu))
+    for (unsigned metric = 0; metric < SiteMetricCount; ++metric) {
+      if (!row.costs[metric] || (isOnly && metric != Cpu))
         continue;
-      data.metric = metricOf[measure]->name;
-      side::attach(builder, row.callee, data, row.costs[measure]);
+      data.metric = metricOf[metric]->name;
+      side::attach(builder, row.callee, data, row.costs[metric]);
     }
   }
 }

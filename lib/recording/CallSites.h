@@ -15,7 +15,7 @@ namespace bough::recording {
 class CallSites {
 public:
   /// The metrics that are known by calling line.
-  enum Measure {
+  enum SiteMetric {
     Calls,
     Iterations,
     LibraryCalls,
@@ -24,16 +24,17 @@ public:
     Cost,
     Allocations,
     Allocated,
-    MeasureCount
+    SiteMetricCount
   };
 
   CallSites(const Image &image, SourceTree &tree, Libraries &libraries);
 
   /// Notes work that a node of a block did itself.
-  void add(uint32_t block, uint32_t node, Measure measure, Value value);
+  void add(uint32_t block, uint32_t node, SiteMetric metric, Value value);
 
-  /// `points` are those of the innermost instruction on the sample's stack that
-  /// Bough has compiled. `inLibrary` says whether other code ran below that.
+  /// Notes a sample. `points` are the source positions of the innermost
+  /// instruction on its stack that Bough has compiled. `inLibrary` says whether
+  /// other code ran below that instruction.
   void addSample(const ImageSample &sample,
                  const std::vector<SourcePoint> &points, bool inLibrary);
 
@@ -41,12 +42,12 @@ public:
   void finish(Builder &builder);
 
 private:
-  using Values = std::array<__int128, MeasureCount>;
+  using Values = std::array<__int128, SiteMetricCount>;
 
   struct Work {
     uint32_t node;
     uint32_t librarySite; ///< `None` unless a library's function did the work.
-    Measure measure;
+    SiteMetric metric;
     Value value;
   };
 
@@ -56,7 +57,7 @@ private:
     bool folded;
     CallingLine line;
     Value calls;
-    std::array<Value, MeasureCount> costs;
+    std::array<Value, SiteMetricCount> costs;
   };
 
   const ImageFunction &functionOf(uint32_t block) const {
@@ -79,7 +80,8 @@ private:
   Libraries &libraries;
   std::vector<std::vector<Work>> work; ///< By block.
   std::vector<Row> rows;
-  /// Each block after the block and the site that called it, sorted.
+  /// A sorted index of the calls. Each entry is the calling block, the site in
+  /// it, and the block that was called.
   std::vector<std::tuple<uint32_t, uint32_t, uint32_t>> callees;
 };
 

@@ -12,7 +12,8 @@ namespace bough::recording {
 
 class CostReader {
 public:
-  /// Has to come before the samples, which add contexts that may not have run.
+  /// Call this before the samples are added, since they add contexts that may
+  /// not have run.
   void add(const Image &image, SourceTree &tree, CallSites &sites,
            Builder &builder);
 

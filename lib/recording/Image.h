@@ -1,5 +1,5 @@
 // The records of one recording, checked and linked. Whatever reads an `Image`
-// can follow its pointers and indexes without looking.
+// can follow its pointers and indexes without checking them again.
 
 #ifndef BOUGH_RECORDING_IMAGE_H
 #define BOUGH_RECORDING_IMAGE_H
@@ -22,7 +22,8 @@ constexpr uint32_t None = UINT32_MAX;
 struct Process {
   abi::RecordingHeader header;
   std::map<std::string, std::string> properties;
-  /// Code that runs after the checksum was taken withdraws it.
+  /// A process withdraws its checksum if instrumented code runs after it was
+  /// taken.
   enum class Checksum { None, Withdrawn, Holds, Fails };
   Checksum checksum = Checksum::None;
 
@@ -72,7 +73,8 @@ struct ImageCall {
   CallingLine line;
   /// Empty unless the call names a function of another object file.
   std::string_view callee;
-  /// The calls of that are the sum of these counters, each times its weight.
+  /// The number of calls to `callee` is the sum of these counters, each
+  /// multiplied by its weight.
   std::vector<std::pair<uint32_t, int64_t>> terms;
 };
 
@@ -85,7 +87,8 @@ struct ImageFunction {
   std::vector<abi::Site> sites;
   std::vector<abi::Term> terms;
   std::optional<ImageCosts> costs;
-  /// By node and by site. Both are empty in code from release 0.1.
+  /// The first of these is indexed by node, and the second by site. Both are
+  /// empty in code from release 0.1.
   std::vector<CallingLine> callingLines;
   std::vector<ImageCall> calls;
 };
@@ -138,7 +141,8 @@ struct ImageRecursion {
   uint32_t frame;
 };
 
-/// Refers to the bytes that it was parsed from.
+/// One recording. It points into the bytes that it was parsed from, which must
+/// outlive it.
 struct Image {
   std::string_view bytes;
   Process process;
@@ -146,8 +150,10 @@ struct Image {
   std::vector<ImageFrame> frames;
   std::vector<std::vector<char>> unpackedNames; ///< Frames refer to these too.
   std::vector<ImageFunction> functions;
-  std::set<uint32_t> symbols; ///< Those of `functions`.
-  /// Those of functions that Bough compiled, but that have no descriptor.
+  /// The symbols of `functions`.
+  std::set<uint32_t> symbols;
+  /// The symbols of the functions that Bough compiled, but that have no
+  /// descriptor.
   std::set<uint32_t> ownSymbols;
   std::vector<abi::ThreadRecord> threads;
   std::vector<ImageBlock> blocks;
@@ -157,7 +163,8 @@ struct Image {
   std::map<uint64_t, std::string_view> tags; ///< By number.
   std::vector<uint64_t> settledCounts;
   std::vector<ImageRecursion> recursions;
-  /// The index of each block after the offset of its key, sorted.
+  /// A sorted index of the blocks. Each entry is the offset of a block's key,
+  /// and the block's index.
   std::vector<std::pair<uint32_t, uint32_t>> blocksByOffset;
 
   /// What the slot at an offset stands for; nothing if there is none.
@@ -169,7 +176,8 @@ struct Image {
   uint64_t counter(const ImageBlock &block, uint32_t index) const;
 };
 
-/// These throw an `Error` that says what is wrong, but not with which file.
+/// Parses and checks a recording. This and parseProcess() throw an `Error` that
+/// says what is wrong; the caller has to add the name of the file.
 Image parseImage(std::string_view bytes);
 /// Needs only the first `ProcessBytes` of a file.
 Process parseProcess(std::string_view head);

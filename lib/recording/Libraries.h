@@ -20,21 +20,24 @@ public:
   Libraries(const Image &image, SourceTree &tree, Exports &exports,
             Builder &builder);
 
-  /// The library function that the slot at `position` calls, under the name
-  /// that the caller used. None outside all instrumented calls, for a call
-  /// through a pointer, for a callee that Bough compiled, whether it was
-  /// instrumented or left out, and for a caller from release 0.1.
+  /// Returns the library function that the slot at `position` calls, under the
+  /// name that the caller used. Returns none if the position is outside all
+  /// instrumented calls, if the call is through a pointer, if Bough compiled
+  /// the callee (even without instrumenting it), or if release 0.1 built the
+  /// caller.
   ///
   /// The context ID lags, so a sample's slot may name a call that has returned.
   FrameId calleeAt(Position position);
-  /// The context of that function, under the slot's own; or none.
+  /// Returns the context of that function, under the slot's own context, or
+  /// none if calleeAt() gives none.
   ContextId contextAt(Position position, uint32_t thread);
 
   /// The frame of any function in uninstrumented code, by its linkage name.
   FrameId frameOf(std::string_view name, const std::string &module);
-  /// Likewise, for a function that may be private to its module.
+  /// Like frameOf(), for a function that may be private to its module.
   FrameId frameIn(const std::string &name, const ModuleFile &module);
-  /// The function that the dynamic linker finds for a name; as `calleeAt`.
+  /// Returns the function that the dynamic linker finds for a name, or none as
+  /// calleeAt() does.
   FrameId frameOfImport(std::string_view name) { return findCallee(name, 0); }
 
   /// How often a slot has called the function that `calleeAt` gives.

@@ -28,16 +28,17 @@ public:
   /// Whether the instruction is Bough's own.
   bool isProfiler(Instruction instruction);
 
-  /// The function that a call names, whatever it then jumps to; or none.
+  /// Returns the function that a call instruction names, even if that function
+  /// then jumps to another. Returns none if it names no function.
   FrameId calleeOf(Instruction call);
 
-  /// The frames of `stack`, outermost first as that is. `entry` is the name
-  /// under which its first function was called, if that is known.
+  /// Returns the frames of `stack`. Both have the outermost first. `entry` is
+  /// the name under which the first function was called, if that is known.
   std::vector<FrameId> framesOf(FrameId entry,
                                 std::span<const Instruction> stack);
 
-  /// Takes off a thread's whole stack what libc runs before `main` or before a
-  /// start routine.
+  /// Given a thread's whole stack, removes what libc runs before `main` or
+  /// before a start routine.
   std::span<const Instruction> withoutStart(std::span<const Instruction> stack);
 
 private:

@@ -17,11 +17,12 @@ class SourceTree;
 /// Turns the counts of stretches of code into those of lines.
 class LineCounts {
 public:
-  /// The stretch is the frame `stretch`, and ran in `scope`.
+  /// Notes that the stretch with the frame `stretch` ran `count` times in
+  /// `scope`.
   void add(Context &scope, uint32_t stretch, int64_t count);
 
-  /// A line ran as often as its most frequent stretch in that function's
-  /// context.
+  /// Adds the lines' counts to `builder`. In each context of a function, a line
+  /// counts as having run as often as its most frequent stretch.
   void finish(const Image &image, SourceTree &tree, Builder &builder) const;
 
 private:

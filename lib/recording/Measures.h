@@ -28,7 +28,7 @@ void addAtCall(const Image &image, const ImageMeasure &measure,
 /// Says of each table that was full which it is, and how to enlarge it.
 void warnOfOverflows(const Image &image, std::set<std::string> &warnings);
 
-/// The symbols at the addresses that the runtime has found in modules.
+/// The symbol at an address that the runtime has found in a module.
 struct NamedAddress {
   const ImageModule *module;
   std::string symbol; ///< Empty if the module has none there.
@@ -37,7 +37,7 @@ struct NamedAddress {
 std::map<uint64_t, NamedAddress> nameAddresses(const Image &image,
                                                Symbolizer &symbolizer);
 
-/// What measuring has cost, by estimate.
+/// An estimate of the time and memory that measuring itself has taken.
 struct Distortion {
   double nanos = 0, totalNanos = 0;
   uint64_t bytes = 0; ///< In the process that took the most.

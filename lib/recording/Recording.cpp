@@ -8,7 +8,7 @@
 #include "recording/Measures.h"
 #include "recording/Runs.h"
 #include "recording/Samples.h"
-#include "recording/Sharing.h"
+#include "recording/SharingReader.h"
 #include "recording/Tags.h"
 #include "recording/Unfinished.h"
 #include "support/RunProperties.h"

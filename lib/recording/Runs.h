@@ -10,8 +10,9 @@
 
 namespace bough::recording {
 
-/// Reads a recording without the room that it keeps for growth. It is copied
-/// and not mapped, so that it stands still while it is being checked.
+/// Reads the used part of a recording, without the room that it keeps for
+/// growth. The file is copied rather than mapped, so that a running process
+/// cannot change it while it is being checked.
 std::string readUsedPart(const std::filesystem::path &file,
                          size_t mostBytes = SIZE_MAX);
 

@@ -7,8 +7,9 @@
 
 namespace bough::recording {
 
-/// Charges each sample to a context and a location, and the CPU time that no
-/// sample covers to `[unattributed]`. Tells `unseen` of those in other code.
+/// Charges each sample to a context and a location. CPU time that no sample
+/// covers goes to `[unattributed]`. The samples that fell outside instrumented
+/// code are also passed to `unseen`.
 void addTime(const Image &image, SourceTree &tree, Symbolizer &symbolizer,
              Libraries &libraries, CallSites &sites, Builder &builder,
              Unseen &unseen);

@@ -60,7 +60,7 @@ private:
   /// The frame of each thread's `[collapsed]` context.
   static constexpr uint32_t CollapsedFrame = None - 1;
 
-  /// That of the context which holds a merged recursion.
+  /// The frame of the context that holds a merged recursion.
   static constexpr uint32_t RecursionFrame = None - 2;
 
   /// The frame of a tag's context is this plus the tag's number.
@@ -92,7 +92,8 @@ private:
   void findCycles();
   Entrance entranceOf(Context &from, uint32_t function) const;
   void addMerged(Context &anchor, const std::set<uint32_t> &entries);
-  /// Where `function` stands if calling it continues a merged recursion.
+  /// If calling `function` from `from` continues a merged recursion, returns
+  /// the context under which it belongs.
   Context *mergedParent(Context &from, uint32_t function) const;
 
   const Image &image;

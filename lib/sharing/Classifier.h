@@ -36,6 +36,7 @@ struct Specimen {
   std::string_view features; ///< Each as a digit, in ninths.
 };
 
+/// A fitted classifier for one sort of question.
 struct Model {
   /// A row for each feature, and then one of constants.
   std::span<const Weights> weights;
@@ -44,10 +45,12 @@ struct Model {
   double reach = 0;
 };
 
-/// Each sort of question has a model of its own.
+/// What to classify: a program or a part of it. There are four sorts of
+/// question, by that and by whether the work is known, and each has a model of
+/// its own.
 struct Question {
-  const Measures &program;
-  const Measures *part = nullptr; ///< Null for the program as a whole.
+  const Statistics &program;
+  const Statistics *part = nullptr; ///< Null for the program as a whole.
 
   static constexpr std::size_t Sorts = 4;
   std::size_t sort() const {
@@ -60,11 +63,13 @@ struct Question {
 
 struct Answer {
   Pattern pattern = Pattern::None;
-  /// The likeliest that is not `None`, and how likely it is.
+  /// The likeliest pattern other than `None`, and its probability.
   Pattern closest = Pattern::None;
   double probability = 0;
-  double distance = 0;    ///< From the nearest specimen of `closest`.
-  double familiarity = 1; ///< Falls to 0 as that exceeds the model's reach.
+  /// How far the input lies from the nearest specimen of `closest`.
+  double distance = 0;
+  /// Falls from 1 towards 0 as the distance exceeds the model's reach.
+  double familiarity = 1;
 };
 
 /// How likely each pattern is, given `scores` and what `question` allows.
@@ -74,7 +79,7 @@ Weights scoresOf(std::span<const Feature> features,
 double distanceOf(std::span<const Feature> features, const Specimen &specimen);
 
 Answer classify(const Question &question, const Model &model);
-/// With the models that are shipped.
+/// Classifies with the models that are built in.
 Answer classify(const Question &question);
 
 } // namespace bough::sharing

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <iterator>
 
 namespace bough::sharing {
 namespace {
@@ -15,13 +16,13 @@ double logRamp(double value, double low, double high) {
   return ramp(std::log(std::max(value, low)), std::log(low), std::log(high));
 }
 
-// Each member of these two is how far a statement holds, from 0 to 1. So a
-// product means "and", and `1 -` means "not".
+// Each member of the structures below says how far a statement holds, from 0 to
+// 1. So a product means "and", std::max() means "or", and `1 -` means "not".
 
 /// What the threads compute. A stencil shows even in a small share, since a
 /// grid code spends most of its arithmetic within the cells.
 struct Arithmetic {
-  explicit Arithmetic(const Measures &of) {
+  explicit Arithmetic(const Statistics &of) {
     using enum Motif;
     if (!of.knowsWork) {
       floating = ramp(of.read[Products] + of.read[Nonlinear], 0.05, 0.3);
@@ -53,7 +54,7 @@ struct Arithmetic {
 
 /// How their data moves. A few words for each thread are only its arguments.
 struct Movement {
-  Movement(const Measures &of, const Arithmetic &does) {
+  Movement(const Statistics &of, const Arithmetic &does) {
     const Shape &shape = of.shape;
     const double coreShare = of.core / of.bytes;
     const double inputShare = of.input / of.bytes;
@@ -86,10 +87,19 @@ struct Movement {
             (1 - ramp(inputShare, 0.55, 0.7));
     fromInput = free * ramp(inputShare, 0.4, 0.65) * (1 - halo);
     quiet = 1 - logRamp(of.bytes - of.input, 48, 400);
+    exchange = peers * mutual;
+    transposes = exchange * dense * (1 - broadcast);
+    absorbed = 1 - logRamp(of.bytes / of.steps, 0.1, 0.8);
   }
 
-  double hasCore, mutual, broadcast, dense, handsOut, collects;
-  double pipeline, master;
+  double pipeline;   ///< The threads form stages.
+  double master;     ///< One thread hands out work and collects the results.
+  double hasCore;    ///< More than a few words pass among the threads.
+  double mutual;     ///< What flows one way is matched on the way back.
+  double broadcast;  ///< A value has several readers.
+  double dense;      ///< A thread passes data to most of the others.
+  double handsOut;   ///< The busiest thread sends more than a few words.
+  double collects;   ///< The busiest thread receives more than a few words.
   double afterSetup; ///< Much was written after the threads had started.
   double funnel;     ///< Each sends to one other, and a few take it all in.
   double bulk;       ///< About as much passes as is worked on.
@@ -97,121 +107,201 @@ struct Movement {
   double peers;      ///< Most traffic is among equals.
   double fromInput;  ///< Most traffic is input, and no halos are swapped.
   double quiet;      ///< Next to nothing passes but input.
+  double exchange;   ///< Equals pass data both ways.
+  double transposes; ///< Each thread swaps a different piece with each other.
+  double absorbed;   ///< The threads have much to do for each byte they get.
 };
 
-std::vector<Feature> featuresOf(const Measures &of, const Arithmetic &does) {
-  const Movement has(of, does);
-  const Shape &shape = of.shape;
-  const double exchange = has.peers * has.mutual;
-  const double transposes = exchange * has.dense * (1 - has.broadcast);
+/// How far the arithmetic on shared data names the pattern. It takes precedence
+/// over the shape of the traffic, which decides only as far as `plain` holds.
+struct SharedWork {
+  SharedWork(const Statistics &of, const Arithmetic &does,
+             const Movement &has) {
+    // Where the motifs are not known, only a broadcast tells a product or a law
+    // of force from the arithmetic of a grid.
+    const double isTelling = of.knowsWork ? 1 : has.broadcast;
+    const double commonFactor = does.products * (1 - has.pipeline) *
+                                ramp(of.inputReaders, 1.1, 1.6) *
+                                logRamp(of.input, 512, 4096);
+    forces = does.forces * has.afterSetup * (1 - has.pipeline) *
+             logRamp(of.bytes - of.control, 256, 1024);
+    law = std::max(forces, does.nonlinear * isTelling * has.exchange *
+                               (1 - has.halo) * (1 - has.bulk));
+    const double onlyTransposes =
+        has.transposes * (1 - ramp(of.read[Motif::Products], 0.05, 0.2));
+    products = std::max(
+        commonFactor,
+        does.products *
+            std::max(isTelling * has.peers * (1 - has.funnel) *
+                         (1 - onlyTransposes),
+                     has.hasCore * has.broadcast * (1 - has.pipeline)));
+    butterflies = does.butterflies * has.hasCore *
+                  ramp(of.core / of.bytes, 0.05, 0.25) * (1 - has.pipeline) *
+                  (1 - has.master);
+    // Workers with butterflies may have jobs of their own, or parts of one FFT.
+    master = has.master *
+             (1 - std::max({forces, commonFactor, does.butterflies / 2}));
+    stencil = does.stencil * has.hasCore * (1 - has.pipeline) * (1 - master) *
+              (1 - has.funnel) * (1 - has.fromInput);
+    plain = 1 - std::max({stencil, products, butterflies, law});
+  }
 
+  double stencil, products, butterflies, forces, law;
+  double master; ///< There is a master, and no motif explains it away.
+  double plain;  ///< No motif explains the traffic.
+};
+
+/// All that the families of features below are worked out from.
+struct Evidence {
+  const Statistics &of;
+  const Arithmetic &does;
+  const Movement &has;
+  const SharedWork &shared;
+};
+
+/// Workers take turns at a list of jobs that was prepared before they started.
+/// A job is read by one worker, and is no shorter than its result.
+double takesJobs(const Evidence &evidence) {
+  const auto &[of, does, has, shared] = evidence;
+  return logRamp(of.control, 8, 32) * has.collects * has.fromInput *
+         (1 - ramp(of.inputReaders, 1.1, 1.3)) *
+         ramp(of.input / std::max(of.collected, 1.0), 0.8, 1.2) *
+         (1 - ramp(of.control / of.bytes, 0.1, 0.2)) *
+         (1 - has.mutual * has.hasCore) * shared.plain;
+}
+
+/// The ways in which data comes together in one place.
+struct Gathering {
+  explicit Gathering(const Evidence &evidence) {
+    const auto &[of, does, has, shared] = evidence;
+    // Long results of long work are an output, and not terms of a sum.
+    const double isOutput = has.absorbed * logRamp(of.collected, 512, 2048);
+    const double inward = shared.plain * (1 - has.pipeline) *
+                          (1 - shared.master) * (1 - takesJobs(evidence));
+    const double gathers = inward * has.collects * (1 - has.handsOut) *
+                           ramp(of.collected / of.bytes, 0.1, 0.3) *
+                           (1 - has.exchange) * (1 - has.halo);
+    sums = gathers * (1 - isOutput);
+    output = gathers * isOutput;
+    merges = inward * has.hasCore * has.funnel * (1 - isOutput);
+    accumulates = inward * ramp(of.control / of.bytes, 0.3, 0.6) *
+                  logRamp(of.control, 40, 200);
+  }
+
+  double reduces() const { return std::max({sums, merges, accumulates}); }
+
+  double sums;        ///< One thread collects the terms of a sum.
+  double output;      ///< One thread collects results that it does not reduce.
+  double merges;      ///< Results are merged in steps.
+  double accumulates; ///< The threads update totals that they share.
+};
+
+using Features = std::vector<Feature>;
+
+/// Threads in different roles: the stages of a pipeline, or a master and
+/// workers.
+Features roleFeatures(const Evidence &evidence) {
+  const auto &[of, does, has, shared] = evidence;
+  return {
+      {"stages", has.pipeline},
+      {"a master hands out and collects", shared.master},
+      {"a master broadcasts",
+       shared.master * ramp(std::max(of.readers, of.inputReaders), 1.2, 1.5) *
+           does.floating},
+      {"workers take prepared jobs in turn", takesJobs(evidence)},
+  };
+}
+
+Features reductionFeatures(const Evidence &evidence) {
+  const Gathering gathering(evidence);
+  return {
+      {"one thread gathers sums", gathering.sums},
+      {"one thread gathers output", gathering.output},
+      {"a funnel", gathering.merges},
+      {"running totals", gathering.accumulates},
+  };
+}
+
+/// Threads that read their input and have little to do with each other.
+Features independenceFeatures(const Evidence &evidence) {
+  const auto &[of, does, has, shared] = evidence;
+  const double reduces = Gathering(evidence).reduces();
+  const double keepsApart =
+      1 - has.mutual * has.hasCore * logRamp(of.core / of.steps, 0.02, 0.1);
+  const double justInput = has.fromInput * keepsApart * shared.plain *
+                           (1 - reduces) * (1 - takesJobs(evidence));
+  const double muchWork = justInput * has.absorbed * (1 - does.forces);
+  return {
+      {"quiet", has.quiet * shared.plain * (1 - reduces) *
+                    (1 - justInput * logRamp(of.input, 128, 512))},
+      {"input, and little else", justInput},
+      {"much work on the input", muchWork},
+      {"much work on input that many read",
+       muchWork * ramp(of.inputReaders, 1.1, 1.5)},
+      {"forces among the input",
+       has.fromInput * does.forces * (1 - shared.forces)},
+      {"input, and an exchange",
+       has.fromInput * (1 - keepsApart) * shared.plain},
+  };
+}
+
+/// The shapes that traffic among equals can have.
+Features exchangeFeatures(const Evidence &evidence) {
+  const auto &[of, does, has, shared] = evidence;
+  const Shape &shape = of.shape;
+  const double plain = shared.plain;
+  // Each thread has about as many partners as a corner of a hypercube, or more.
   const double hypercube =
       ramp(shape.partners / std::log2(std::max<double>(shape.threads, 2)), 0.7,
            0.95);
-  // The threads have much to do for each byte that they get.
-  const double absorbed = 1 - logRamp(of.bytes / of.steps, 0.1, 0.8);
-
-  // What a motif does with the data that is shared. Without the motifs, only a
-  // broadcast tells a product or a law from the arithmetic of a grid.
-  const double isTelling = of.knowsWork ? 1 : has.broadcast;
-  const double commonFactor = does.products * (1 - has.pipeline) *
-                              ramp(of.inputReaders, 1.1, 1.6) *
-                              logRamp(of.input, 512, 4096);
-  const double forces = does.forces * has.afterSetup * (1 - has.pipeline) *
-                        logRamp(of.bytes - of.control, 256, 1024);
-  const double law = std::max(forces, does.nonlinear * isTelling * exchange *
-                                          (1 - has.halo) * (1 - has.bulk));
-  const double products = std::max(
-      commonFactor,
-      does.products *
-          std::max(isTelling * has.peers * (1 - has.funnel) *
-                       (1 - transposes * (1 - ramp(of.read[Motif::Products],
-                                                   0.05, 0.2))),
-                   has.hasCore * has.broadcast * (1 - has.pipeline)));
-  const double butterflies = does.butterflies * has.hasCore *
-                             ramp(of.core / of.bytes, 0.05, 0.25) *
-                             (1 - has.pipeline) * (1 - has.master);
-  // Workers with butterflies may have jobs of their own, or parts of one FFT.
-  const double master =
-      has.master * (1 - std::max({forces, commonFactor, does.butterflies / 2}));
-  const double stencil = does.stencil * has.hasCore * (1 - has.pipeline) *
-                         (1 - master) * (1 - has.funnel) * (1 - has.fromInput);
-  // The shape of the traffic decides only where its arithmetic does not.
-  const double plain = 1 - std::max({stencil, products, butterflies, law});
-
-  // Long results of long work are an output, and not terms of a sum.
-  const double output = absorbed * logRamp(of.collected, 512, 2048);
-  // A job is read by one worker, and is no shorter than its result.
-  const double takesJobs =
-      logRamp(of.control, 8, 32) * has.collects * has.fromInput *
-      (1 - ramp(of.inputReaders, 1.1, 1.3)) *
-      ramp(of.input / std::max(of.collected, 1.0), 0.8, 1.2) *
-      (1 - ramp(of.control / of.bytes, 0.1, 0.2)) *
-      (1 - has.mutual * has.hasCore) * plain;
-  const double inward =
-      plain * (1 - has.pipeline) * (1 - master) * (1 - takesJobs);
-  const double gathers = inward * has.collects * (1 - has.handsOut) *
-                         ramp(of.collected / of.bytes, 0.1, 0.3) *
-                         (1 - exchange) * (1 - has.halo);
-  const double merges = inward * has.hasCore * has.funnel * (1 - output);
-  const double accumulates = inward * ramp(of.control / of.bytes, 0.3, 0.6) *
-                             logRamp(of.control, 40, 200);
-
-  const double reduces =
-      std::max({gathers * (1 - output), merges, accumulates});
-  const double keepsApart =
-      1 - has.mutual * has.hasCore * logRamp(of.core / of.steps, 0.02, 0.1);
-  const double justInput =
-      has.fromInput * keepsApart * plain * (1 - reduces) * (1 - takesJobs);
   return {
-      {"stages", has.pipeline},
-      {"a master hands out and collects", master},
-      {"a master broadcasts",
-       master * ramp(std::max(of.readers, of.inputReaders), 1.2, 1.5) *
-           does.floating},
-      {"workers take prepared jobs in turn", takesJobs},
-      {"one thread gathers sums", gathers * (1 - output)},
-      {"one thread gathers output", gathers * output},
-      {"a funnel", merges},
-      {"running totals", accumulates},
-      {"quiet", has.quiet * plain * (1 - reduces) *
-                    (1 - justInput * logRamp(of.input, 128, 512))},
-      {"input, and little else", justInput},
-      {"much work on the input", justInput * absorbed * (1 - does.forces)},
-      {"much work on input that many read",
-       justInput * absorbed * (1 - does.forces) *
-           ramp(of.inputReaders, 1.1, 1.5)},
-      {"forces among the input", has.fromInput * does.forces * (1 - forces)},
-      {"input, and an exchange", has.fromInput * (1 - keepsApart) * plain},
       {"one feeds the others",
        has.peers * (1 - has.mutual) * (1 - has.funnel) * plain},
       {"halos", has.halo * plain},
       {"even halos", has.halo * plain * ramp(shape.symmetry, 0.85, 0.97) *
                          (1 - ramp(shape.density, 0.4, 0.6))},
       {"halos of numbers", has.halo * does.floating * plain},
-      {"a transposition", transposes * plain},
-      {"a transposition of numbers", transposes * plain * does.anyMotif()},
-      {"all numbers change hands", exchange * hypercube * has.bulk *
+      {"a transposition", has.transposes * plain},
+      {"a transposition of numbers", has.transposes * plain * does.anyMotif()},
+      {"all numbers change hands", has.exchange * hypercube * has.bulk *
                                        does.floating * (1 - has.broadcast) *
                                        plain},
-      {"a broadcast", exchange * has.broadcast * plain},
+      {"a broadcast", has.exchange * has.broadcast * plain},
       {"an irregular exchange", has.peers * (1 - has.halo) * plain},
       {"an exchange of integers",
        has.peers * (1 - does.floating) * (1 - has.halo)},
-      {"a stencil across threads", stencil},
-      {"products of what is shared", products},
-      {"butterflies", butterflies},
-      {"a law of force between threads", law},
   };
+}
+
+Features motifFeatures(const Evidence &evidence) {
+  const SharedWork &shared = evidence.shared;
+  return {
+      {"a stencil across threads", shared.stencil},
+      {"products of what is shared", shared.products},
+      {"butterflies", shared.butterflies},
+      {"a law of force between threads", shared.law},
+  };
+}
+
+Features featuresOf(const Statistics &of, const Arithmetic &does) {
+  const Movement has(of, does);
+  const SharedWork shared(of, does, has);
+  Features all;
+  // The rows of Model.inc are in this order.
+  for (auto family : {roleFeatures, reductionFeatures, independenceFeatures,
+                      exchangeFeatures, motifFeatures})
+    std::ranges::copy(family({of, does, has, shared}), std::back_inserter(all));
+  return all;
 }
 
 } // namespace
 
-std::vector<Feature> featuresOf(const Measures &program) {
+std::vector<Feature> featuresOf(const Statistics &program) {
   return featuresOf(program, Arithmetic(program));
 }
 
-std::vector<Feature> featuresOf(const Measures &part, const Measures &program) {
+std::vector<Feature> featuresOf(const Statistics &part,
+                                const Statistics &program) {
   const Arithmetic does(program);
   const Movement has(program, does);
   // What a loop only copies is told by what the program does with it: halos
@@ -235,7 +325,7 @@ std::vector<Feature> featuresOf(const Measures &part, const Measures &program) {
        {"serves a law", copies * does.nonlinear * has.peers * (1 - has.halo)},
        {"is in a pipeline", has.pipeline},
        {"is a master's or a worker's", double(program.hasMaster)},
-       {"is among peers", has.peers * has.mutual},
+       {"is among peers", has.exchange},
        {"is among independent threads", std::max(has.fromInput, has.quiet)}});
   return features;
 }

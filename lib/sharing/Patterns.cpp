@@ -17,13 +17,13 @@ double errorOf(const Scope &scope, const Sharing &sharing) {
          std::sqrt(double(scope.traffic.bytes) * sharing.program.bytes);
 }
 
-Verdicts judgeParts(const Scopes &scopes, const Measures &program,
+Verdicts judgeParts(const Scopes &scopes, const Statistics &program,
                     const Sharing &sharing) {
   Verdicts verdicts;
   for (const auto &[frame, scope] : scopes.frames) {
     if (!isWorthJudging(scope, scopes))
       continue;
-    const Measures part(scope, sharing.threads);
+    const Statistics part(scope, sharing.threads);
     const Question question{program, &part};
     verdicts[frame] =
         verdictOf(question, classify(question), errorOf(scope, sharing));
@@ -105,18 +105,17 @@ Findings findPatterns(const Profile &profile, const Sharing &sharing) {
   if (sharing.program.bytes == 0)
     return {.program = {nameOf(Pattern::Independent),
                         nameOf(Pattern::Independent), 1,
-                        "No thread read what another had written."},
-            .isUnstructured = true};
+                        "No thread read what another had written."}};
 
   const Scopes scopes(profile, sharing);
-  const Measures program(scopes.program, sharing.threads);
+  const Statistics program(scopes.program, sharing.threads);
   const Answer answer = classify({program});
   Findings findings{
       verdictOf({program}, answer, errorOf(scopes.program, sharing))};
 
   // A wavefront in a grid flows forward too, and a matrix is dealt out by one
   // thread. So a structure is reported only where it is the pattern.
-  Measures agreed = program;
+  Statistics agreed = program;
   agreed.hasPipeline &= answer.closest == Pattern::Pipeline;
   agreed.hasMaster &= answer.closest == Pattern::MasterWorker;
   if (agreed.hasPipeline)
@@ -124,12 +123,19 @@ Findings findPatterns(const Profile &profile, const Sharing &sharing) {
   if (agreed.hasMaster)
     findings.masterWorker = findMasterWorker(sharing.program, sharing.threads);
 
-  findings.isUnstructured = !program.hasPipeline && !program.hasMaster;
-
   const Verdicts parts = judgeParts(scopes, agreed, sharing);
   findings.loops = listLoops(profile, scopes, parts);
   findings.phases = findPhases(profile, sharing, scopes, parts);
   return findings;
+}
+
+bool isUnstructured(const Sharing &sharing) {
+  if (!sharing.limitation().empty())
+    return false;
+  if (sharing.program.bytes == 0)
+    return sharing.exact;
+  return !findMasterWorker(sharing.program, sharing.threads) &&
+         !findPipeline(sharing.program, sharing.cpuNanos);
 }
 
 } // namespace bough::sharing

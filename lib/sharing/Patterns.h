@@ -12,6 +12,12 @@ bool isWorthJudging(const Scope &part, const Scopes &scopes);
 /// Finds nothing if `sharing` has a limitation().
 Findings findPatterns(const Profile &profile, const Sharing &sharing);
 
+/// Whether the traffic is known to have neither the shape of a pipeline nor
+/// that of a master and its workers. This is more than to say that
+/// findPatterns() reports neither, since other patterns can have those shapes
+/// too.
+bool isUnstructured(const Sharing &sharing);
+
 } // namespace bough::sharing
 
 #endif

@@ -8,8 +8,9 @@
 
 namespace bough::sharing {
 
-/// Everything is inclusive. A frame is summed over all its contexts, since the
-/// main thread reaches it along another path than the threads that it starts.
+/// The traffic and work of one such part, including all that it calls. A frame
+/// is summed over all its contexts, since the main thread reaches it along
+/// another path than the threads that it starts.
 struct Scope {
   Traffic traffic;
   ByMotif work;
@@ -28,7 +29,8 @@ struct Scopes {
   double weightOf(const Scope &scope) const;
 
   Scope program;
-  std::map<FrameId, Scope> frames; ///< Those with any traffic.
+  /// The functions and loops that have any traffic.
+  std::map<FrameId, Scope> frames;
 };
 
 } // namespace bough::sharing

@@ -3,7 +3,7 @@
 #ifndef BOUGH_SHARING_TRAFFIC_H
 #define BOUGH_SHARING_TRAFFIC_H
 
-#include "sidedata/Sharing.h"
+#include "sidedata/Flows.h"
 
 #include <array>
 
@@ -37,9 +37,11 @@ struct Traffic {
   Value bytes = 0;
 
   void add(const Traffic &other);
-  /// Of the flows that have none of the `Traits` in `without`.
+  /// Returns the matrix of the flows that have none of the `Traits` in
+  /// `without`.
   Matrix matrix(std::size_t threads, unsigned without = 0) const;
-  /// Of those that also have all the traits in `with`.
+  /// Returns the bytes of the flows that have all the traits in `with`, and
+  /// none of those in `without`.
   Value bytesOf(unsigned with, unsigned without) const;
 };
 
@@ -80,7 +82,8 @@ struct Sharing {
   bool exact = true;
   Value errorBytes = 0; ///< Of the total, if that is an estimate.
 
-  /// Those with any traffic, in pre-order. It is charged to the one that reads.
+  /// The contexts that have any traffic, in pre-order. Traffic is charged to
+  /// the context that reads.
   std::map<ContextId, ContextTraffic> contexts;
   Traffic program;
   std::map<ContextId, ByMotif> work; ///< Each context's own `side::Work`.
@@ -90,7 +93,8 @@ struct Sharing {
   std::vector<LineTraffic> producers, consumers;
   std::vector<FalseSharing> falseSharing;
 
-  /// Why there is no structure to speak of, as a sentence; or else empty.
+  /// If the profile can show no structure of threads, returns a sentence that
+  /// says why. Otherwise returns nothing.
   std::string limitation() const;
 };
 

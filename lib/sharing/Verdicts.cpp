@@ -14,7 +14,7 @@ std::string percent(double share) {
                                     : fmt::format("{:.0f}%", 100 * share);
 }
 
-std::string describeTraffic(Pattern pattern, const Measures &of) {
+std::string describeTraffic(Pattern pattern, const Statistics &of) {
   const auto shareOf = [&](double bytes) { return percent(bytes / of.bytes); };
   if (pattern == Pattern::Pipeline)
     return of.hasPipeline
@@ -46,7 +46,7 @@ std::string describeTraffic(Pattern pattern, const Measures &of) {
 }
 
 /// Is empty if the work says nothing of the pattern.
-std::string describeWork(Pattern pattern, const Measures &of) {
+std::string describeWork(Pattern pattern, const Statistics &of) {
   const auto does = [&](double share, std::string_view what) {
     return share < 0.05
                ? ""
@@ -72,7 +72,7 @@ std::string describeWork(Pattern pattern, const Measures &of) {
 }
 
 std::string describe(Pattern pattern, const Question &question) {
-  const Measures &own = question.part ? *question.part : question.program;
+  const Statistics &own = question.part ? *question.part : question.program;
   std::string text = describeTraffic(pattern, own);
   // A loop that only copies is judged by what becomes of the data.
   const bool copies =

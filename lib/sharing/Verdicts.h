@@ -8,7 +8,7 @@
 
 namespace bough::sharing {
 
-/// `error` is that of the traffic from sampling, as a share of it.
+/// `error` is the sampling error of the traffic, as a share of that traffic.
 Verdict verdictOf(const Question &question, const Answer &answer,
                   double error = 0);
 

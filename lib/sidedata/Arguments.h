@@ -17,14 +17,14 @@ struct Argument {
   auto fields() { return std::tie(index, value, pooled); }
 };
 
-/// Weighed by the calls that had this value and have returned.
+/// The weight is the number of calls that had this value and have returned.
 struct ArgumentCalls : Argument {
   static constexpr Kind Rules{.name = "bough.argument-calls",
                               .hidden = Kind::Drop,
                               .pruned = Kind::Drop};
 };
 
-/// Weighed by the nanoseconds that those calls took.
+/// The weight is the nanoseconds that those calls took.
 struct ArgumentTime : Argument {
   static constexpr Kind Rules{.name = "bough.argument-time",
                               .hidden = Kind::Drop,

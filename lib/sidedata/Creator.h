@@ -9,13 +9,15 @@
 
 namespace bough::side {
 
-/// On the edge from the creator to an outermost context of the other thread.
+/// Marks the edge from the creating context to an outermost context of the
+/// other thread.
 struct Creator {
   static constexpr Kind Rules{.name = "bough.creator",
                               .hidden = Kind::Drop,
                               .pruned = Kind::Drop,
                               .subtract = keepLater};
-  /// Otherwise it has asked only for what is under that context.
+  /// Whether the creator started the whole thread. If not, it asked only for
+  /// the work under that context, as for an OpenMP region.
   bool ofThread = false;
   auto fields() { return std::tie(ofThread); }
 };
@@ -53,7 +55,8 @@ inline Thread partOf(Thread whole, std::int64_t number) {
   return whole;
 }
 
-/// The inverse, but for the sums. Any other thread stays as it is.
+/// Undoes partOf(), except that the CPU time and the count of summed threads
+/// stay zero. A thread that is no part is returned unchanged.
 inline Thread wholeOf(Thread part) {
   if (auto entry = part.properties.extract(PartProperty))
     if (const std::int64_t number = std::atoll(entry.mapped().c_str());

@@ -3,10 +3,10 @@
 #include "sidedata/Arguments.h"
 #include "sidedata/CallSites.h"
 #include "sidedata/Creator.h"
+#include "sidedata/Flows.h"
 #include "sidedata/LineTable.h"
 #include "sidedata/Locks.h"
 #include "sidedata/Memory.h"
-#include "sidedata/Sharing.h"
 #include "sidedata/Spread.h"
 #include "sidedata/Timing.h"
 

@@ -55,13 +55,15 @@ struct Kind {
   Removal hidden = Follow, pruned = Follow;
   Merging merged = Add;
   Subtraction *subtract = keepGrowth;
-  /// For data on Root that speaks of the whole profile: attaches to `target`
-  /// what keeps it true, now that the contexts of `source` have met `fates`.
+  /// Data on Root that describes the whole profile can become false when
+  /// contexts are removed. If so, this attaches the corrections to `target`,
+  /// given what has become of each context of `source`.
   void (*amend)(const Profile &source, const Column<ContextId, Fate> &fates,
                 Builder &target) = nullptr;
 };
 
-/// Null for a name of the user's.
+/// Finds the kind of side data that has this name. Returns null for the name of
+/// a user's own attachment.
 const Kind *findKind(std::string_view name);
 
 } // namespace bough::side

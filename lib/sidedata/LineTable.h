@@ -1,8 +1,9 @@
 // The functions and lines that have code, whether or not they ran. All of this
 // is on Root.
 //
-// A function or line without a count has never run, unless a transform has
-// taken its count away. So a transform that does says so.
+// A function or line that has no count has never run, unless a transform has
+// taken its count away. A transform that does so therefore leaves a note, as an
+// UncountedFunction or as UncountedLines.
 
 #ifndef BOUGH_SIDEDATA_LINETABLE_H
 #define BOUGH_SIDEDATA_LINETABLE_H
@@ -41,9 +42,9 @@ struct UncountedFunction {
   static constexpr Kind Rules{.name = "bough.uncounted-function",
                               .subtract = keepLater};
   std::string name, file;
-  /// Whether some are missing although their work is still there, as the
-  /// function was hidden or pruned. Otherwise all of them lie in stacks that a
-  /// filter has dropped.
+  /// If true, the function was hidden or pruned somewhere, so calls are missing
+  /// although their work is still there. If false, all the missing calls lie in
+  /// stacks that a filter has dropped.
   bool hidden = false;
   auto fields() { return std::tie(name, file, hidden); }
 };
@@ -65,7 +66,8 @@ public:
   bool empty() const { return Functions.empty() && Lines.empty(); }
   /// Whether the function was hidden or pruned anywhere.
   bool isHidden(const FunctionLines &function) const;
-  /// Whether `calls`, as the profile has them, would mislead.
+  /// Whether it would mislead to show `calls`, the profile's count for the
+  /// function.
   bool hasFunction(const FunctionLines &function, Value calls) const;
   /// Whether a line ran, although the profile may have no count for it.
   bool hasLine(const std::string &file, std::uint32_t line) const {

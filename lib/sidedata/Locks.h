@@ -13,12 +13,12 @@ struct Awaited {
   auto fields() { return std::tie(kind, object); }
 };
 
-/// Weighed by the number of waits that have begun.
+/// The weight is the number of waits that have begun.
 struct WaitCount : Awaited {
   static constexpr Kind Rules{.name = "bough.wait-count"};
 };
 
-/// Weighed by their nanoseconds.
+/// The weight is the nanoseconds that those waits took.
 struct WaitTime : Awaited {
   static constexpr Kind Rules{.name = "bough.wait-time"};
 };
@@ -36,7 +36,7 @@ struct PastWait {
   auto fields() { return std::tie(kind, start, nanos); }
 };
 
-/// `wanted` was asked for while `held` was held. Weighed by how often.
+/// `wanted` was asked for while `held` was held. The weight is how often.
 struct LockOrder {
   static constexpr Kind Rules{.name = "bough.lock-order"};
   Value process = 0;

@@ -11,17 +11,19 @@
 
 namespace bough::side {
 
-/// On Root: what the spreads are over.
+/// Says which ranks and metrics the spreads are over. It is attached to Root.
 struct RankCount {
   static constexpr Kind Rules{
       .name = "bough.ranks", .merged = Kind::Renew, .subtract = leaveOut};
   Value ranks = 0;
-  Value runs = 0; ///< How many the profile had. If it has more, this is stale.
+  /// How many runs the profile had. If it has more by now, the spreads are
+  /// stale.
+  Value runs = 0;
   std::vector<std::string> metrics;
   auto fields() { return std::tie(ranks, runs, metrics); }
 };
 
-/// On each context, and on Root for the whole.
+/// The spreads of one context. Root has those of the whole program.
 struct RankSpread {
   static constexpr Kind Rules{.name = "bough.spread",
                               .hidden = Kind::Drop,

@@ -1,4 +1,5 @@
-// What git knows of the working folder. Without git or a repository, nothing.
+// What git knows of the working folder. Without git or a repository, all
+// results are empty.
 
 #ifndef BOUGH_SUPPORT_GIT_H
 #define BOUGH_SUPPORT_GIT_H

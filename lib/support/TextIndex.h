@@ -8,13 +8,13 @@
 
 namespace bough {
 
-/// Maps texts to small values. An importer asks for nearly every line while its
-/// input streams through the cache, so what counts is how little memory this
-/// takes.
+/// Maps texts to small values. An importer looks up nearly every line while its
+/// input streams through the cache, so the speed depends mostly on how little
+/// memory the index takes.
 template <typename T>
 class TextIndex {
 public:
-  /// Followed by its text. It never moves.
+  /// An entry is followed in memory by its text, and never moves.
   struct Entry {
     T value;
     std::uint32_t length;

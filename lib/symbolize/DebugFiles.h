@@ -35,19 +35,21 @@ private:
   llvm::object::OwningBinary<llvm::object::ObjectFile> file;
 };
 
-/// The file that the process ran, where it was or has been moved to. If there
-/// is none, `problem` says why, as the end of a sentence.
+/// Finds the file that the process ran, at its old path or where it has been
+/// moved to. If there is none, `problem` says why, as the end of a sentence.
 std::optional<ElfFile> findBinary(const ModuleFile &module,
                                   std::string &problem);
 
-/// The file with what was stripped from `binary`, which may be gone. If only
-/// files of other builds are found, `warnings` names them.
+/// Finds the file that holds what was stripped from `binary`. The binary itself
+/// may be gone. If only the files of other builds are found, a warning names
+/// them.
 std::optional<ElfFile> findDebugFile(const ModuleFile &module,
                                      const std::optional<ElfFile> &binary,
                                      std::set<std::string> &warnings);
 
-/// The file of split DWARF with the last component of `name`, in one of the
-/// user's folders or beside one of `neighbours`. Empty if there is none.
+/// Finds a file of split DWARF that has the same base name as `name`, in one of
+/// the user's folders or beside one of `neighbours`. Returns nothing if there
+/// is none.
 std::string findSplitFile(const std::string &name,
                           llvm::ArrayRef<std::string> neighbours);
 

@@ -14,8 +14,9 @@ namespace bough {
 /// Reads each file once for all the processes of a run.
 class Exports {
 public:
-  /// False if the file is not to be found. For want of the recorded one, a file
-  /// that has been rebuilt is still asked.
+  /// Whether `module` exports `function`. Returns false if the module's file
+  /// cannot be found. If the file has been rebuilt since the run, the new one
+  /// is asked.
   bool defines(const ModuleFile &module, const std::string &function);
 
 private:

@@ -1,5 +1,6 @@
-// All that the library knows of processors. It goes by the file in hand, as a
-// recording may come from another kind of machine than the one that reads it.
+// All that the library knows of processors. The instruction set is chosen by
+// the file that is being read, since a recording may come from another kind of
+// machine than the one that reads it.
 
 #ifndef BOUGH_SYMBOLIZE_INSTRUCTIONSET_H
 #define BOUGH_SYMBOLIZE_INSTRUCTIONSET_H
@@ -40,10 +41,11 @@ public:
 
   /// Returns an `LLVMDisasmContextRef` that knows every extension.
   virtual void *createDisassembler() const = 0;
-  /// What to skip of an instruction that cannot be decoded.
+  /// How many bytes to skip if an instruction cannot be decoded.
   virtual size_t leastBytes() const = 0;
-  /// LLVM prints a branch's distance, which no reader can follow. This puts the
-  /// target into the `text` of the instruction that has `bytes` at `address`.
+  /// LLVM prints a branch with its distance, which is hard to follow. This
+  /// replaces the distance by the target in `text`, which is that of an
+  /// instruction of `bytes` bytes at `address`.
   virtual std::string withTarget(std::string text, uint64_t address,
                                  size_t bytes) const = 0;
 

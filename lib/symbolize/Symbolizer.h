@@ -14,11 +14,12 @@ namespace bough {
 
 class InstructionSet;
 
-/// An executable or a shared library, and what tells whether the file that is
-/// there now is still that one.
+/// An executable or a shared library, with enough to tell whether the file that
+/// is now at its path is still the same one.
 struct ModuleFile {
   std::string path;
-  std::string buildId; ///< In hexadecimal. Without one, the next two count.
+  /// In hexadecimal. If there is none, the file's size and time identify it.
+  std::string buildId;
   uint64_t fileBytes = 0, modifiedNanos = 0;
 };
 
@@ -33,14 +34,16 @@ struct SourcePoint {
 
 class Binary {
 public:
-  /// Never throws: a file that is gone or is another by now has a `problem()`.
+  /// Never throws. If the file is gone or has been replaced, problem() says so.
   explicit Binary(const ModuleFile &module);
   ~Binary();
 
-  /// Why the file is not to be had, as the end of a sentence; or empty. A debug
-  /// file that was found by its build ID may still give symbols and lines.
+  /// Says why the file cannot be used, as the end of a sentence, or is empty if
+  /// it can. Even without the file, a debug file that was found by its build ID
+  /// may give symbols and lines.
   const std::string &problem() const { return trouble; }
-  /// Of debug files that the look-ups so far needed and could not use.
+  /// Warnings about the debug files that the look-ups so far needed and could
+  /// not use.
   const std::set<std::string> &warnings() const;
   /// Only this and sourceAt() read DWARF, which is slow in a large library.
   bool hasLineTables() const;
@@ -53,8 +56,9 @@ public:
   const InstructionSet *instructionSet() const;
   /// Whether the instruction that ends at `address` is a system call.
   bool followsSystemCall(uint64_t address) const;
-  /// The function that the call which ends at `address` names, if any; and
-  /// whether it is the loader that finds it.
+  /// Returns the name of the function that is called by the instruction which
+  /// ends at `address`, if it names one, and whether the dynamic linker
+  /// resolves that name.
   std::pair<std::string, bool> calleeBefore(uint64_t address) const;
   /// The function that the linker's stub around `address` jumps to, or nothing.
   std::string targetOfStub(uint64_t address) const;

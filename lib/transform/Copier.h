@@ -31,14 +31,15 @@ public:
   /// one, or else its child.
   void pool(ContextId context, std::string_view name);
 
-  /// After any of the above: the context is only the way to others.
+  /// Call this after any of the above to keep a context only as the way to its
+  /// descendants, without its own values.
   void dropValues(ContextId context) { Fates[context] = Fate::Dropped; }
 
   /// Where the children of a context go. None if it was dropped.
   ContextId target(ContextId context) const { return Targets[context]; }
 
-  /// Overrides what a frame, thread or metric becomes. Unless a metric is
-  /// mapped, to none if need be, it keeps its name.
+  /// These override what a frame, thread or metric becomes. A metric that is
+  /// not mapped keeps its name, and one that is mapped to none is dropped.
   void mapFrame(FrameId from, FrameId to) { Frames[from] = to; }
   void mapThread(ThreadId from, ThreadId to) { Threads[from] = to; }
   /// Gives a thread to the contexts that have none.
@@ -51,7 +52,8 @@ public:
     Value sign = 1;
     bool locations = true;
     bool attachments = true;
-    /// Picks the kinds of side data that the transform sees to by itself.
+    /// Picks the kinds of side data not to copy, because the transform handles
+    /// them itself.
     bool (*skipKind)(const side::Kind &) = nullptr;
   };
   void copyValues(Contents contents);

@@ -17,8 +17,9 @@ std::string_view mainFile(const Column<FrameId, Frame> &frames);
 Column<FrameId, FrameId> matchFrames(const Column<FrameId, Frame> &frames,
                                      const Column<FrameId, Frame> &reference);
 
-/// Given a sum of builds that had `main` in `mainFiles`, makes one function of
-/// each local one that stands at the same place in their source trees.
+/// Takes a sum of builds from different checkouts, which had `main` in
+/// `mainFiles`. Local functions that stand at the same place in their source
+/// trees become one function.
 Profile unifyCheckouts(const Profile &sum,
                        const std::set<std::string> &mainFiles);
 

@@ -56,25 +56,28 @@ Value rankIn(const Properties &properties, Value otherwise = Spread::NoRank) {
   return otherwise;
 }
 
-} // namespace
-
-void Spread::add(const Spread &other) {
+/// Extends `spread` to cover the ranks of `other` too.
+void extend(Spread &spread, const Spread &other) {
   if (other.ranks == 0)
     return;
-  if (ranks == 0) {
-    *this = other;
+  if (spread.ranks == 0) {
+    spread = other;
     return;
   }
-  addChecked(ranks, other.ranks, "ranks");
-  addChecked(total, other.total, "a value over all ranks");
-  min = std::min(min, other.min);
-  // As an unsigned number, NoRank comes last.
-  if (other.max > max || (other.max == max && std::uint64_t(other.maxRank) <
-                                                  std::uint64_t(maxRank))) {
-    max = other.max;
-    maxRank = other.maxRank;
+  addChecked(spread.ranks, other.ranks, "ranks");
+  addChecked(spread.total, other.total, "a value over all ranks");
+  spread.min = std::min(spread.min, other.min);
+  // The lower rank wins a tie. Compared as unsigned numbers, NoRank loses to
+  // any.
+  if (other.max > spread.max ||
+      (other.max == spread.max &&
+       std::uint64_t(other.maxRank) < std::uint64_t(spread.maxRank))) {
+    spread.max = other.max;
+    spread.maxRank = other.maxRank;
   }
 }
+
+} // namespace
 
 Value countRanks(const Profile &profile) { return headerOf(profile).ranks; }
 
@@ -173,8 +176,8 @@ void SpreadSum::addShares(const Profile &profile, const Copier &copier,
     };
     for (ContextId context : reached) {
       Cost sum = std::exchange(sums[context], {});
-      spreads[context].self.add(single(sum.self));
-      spreads[context].inclusive.add(single(sum.inclusive));
+      extend(spreads[context].self, single(sum.self));
+      extend(spreads[context].inclusive, single(sum.inclusive));
     }
   }
 }
@@ -206,10 +209,10 @@ void SpreadSum::add(const Profile &profile, const Copier &copier) {
     const Metric &kind = profile.metrics()[metric];
     auto &spreads = column(kind);
     for (ContextId context : part.ids()) {
-      spreads[copier.target(context)].self.add(
-          converted(part[context].self, kind));
-      spreads[copier.target(context)].inclusive.add(
-          converted(part[context].inclusive, kind));
+      extend(spreads[copier.target(context)].self,
+             converted(part[context].self, kind));
+      extend(spreads[copier.target(context)].inclusive,
+             converted(part[context].inclusive, kind));
     }
   }
 }
@@ -223,7 +226,7 @@ void SpreadSum::attachTo(Builder &builder) const {
   side::attach(builder, Root, header);
 
   auto figuresOf = [&](Spread spread) {
-    spread.add({.ranks = Count - spread.ranks});
+    extend(spread, {.ranks = Count - spread.ranks});
     return RankSpread::Figures{spread.total, spread.min, spread.max,
                                spread.max > 0 ? spread.maxRank
                                               : Spread::NoRank};

@@ -1,4 +1,5 @@
-#include "bough/Filter.h"
+#include "transform/Tags.h"
+
 #include "model/Placeholders.h"
 #include "support/Text.h"
 #include "transform/Copier.h"

@@ -5,8 +5,9 @@
 
 namespace bough {
 
-/// The profiles as they are, except that if the `samples` of any have
-/// fractions, then all count theirs in billionths and so can be compared.
+/// Returns the profiles in units that can be compared. If the `samples` of any
+/// have fractions, all count theirs in billionths. Otherwise they are
+/// unchanged.
 std::vector<Profile> inCommonUnits(std::span<const Profile> profiles);
 
 } // namespace bough

@@ -2,6 +2,7 @@
 
 #include "bough/Costs.h"
 #include "bough/views/CallSites.h"
+#include "model/Descriptions.h"
 #include "model/Placeholders.h"
 #include "sidedata/CallSites.h"
 #include "sidedata/LineTable.h"

@@ -3,6 +3,8 @@
 #include "bough/IO.h"
 #include "bough/Merge.h"
 #include "compare/Evidence.h"
+#include "io/Inputs.h"
+#include "model/Endings.h"
 #include "support/Git.h"
 #include "support/Quantities.h"
 #include "support/Text.h"
@@ -20,7 +22,7 @@ std::vector<std::string> withoutFolder(std::vector<std::string> command) {
   return command;
 }
 
-Measurement describe(const std::vector<Run> &runs) {
+Revision describe(const std::vector<Run> &runs) {
   if (runs.empty())
     return {};
   // Of the ranks of a job, only one has asked git for more than the commit.
@@ -45,7 +47,7 @@ Measurement describe(const std::vector<Run> &runs) {
 std::string objectionTo(const Metadata &metadata) {
   const std::vector<Run> &runs = metadata.runs;
   for (const Run &run : runs) {
-    if (run.ending != Ending::Unknown && run.ending != Ending::Exited)
+    if (isUnfinished(run))
       return "it did not reach its end: " + describeEnding(run);
     if (run.commit != runs.front().commit)
       return "it sums several commits";
@@ -60,8 +62,8 @@ using Places = std::map<std::string, std::ptrdiff_t>;
 /// None unless the repository knows every commit.
 std::optional<Places> placesInRepository(const Series &all) {
   Places places;
-  for (const Measurement &measurement : all)
-    places[measurement.commit] = 0;
+  for (const Revision &revision : all)
+    places[revision.commit] = 0;
   std::ptrdiff_t found = 0;
   for (const std::string &commit : listCommits())
     if (places.contains(commit))
@@ -72,9 +74,9 @@ std::optional<Places> placesInRepository(const Series &all) {
 /// A rebase gives many commits one time, so count each one's known ancestors.
 Places placesByParents(const Series &all) {
   std::map<std::string, std::string> parents;
-  for (const Measurement &measurement : all)
-    if (!measurement.parent.empty())
-      parents[measurement.commit] = measurement.parent;
+  for (const Revision &revision : all)
+    if (!revision.parent.empty())
+      parents[revision.commit] = revision.parent;
   Places places;
   for (const auto &[commit, parent] : parents) {
     std::ptrdiff_t &depth = places[commit];
@@ -89,7 +91,7 @@ Places placesByParents(const Series &all) {
 void sortByAge(Series &all) {
   std::optional<Places> known = placesInRepository(all);
   Places places = known ? *known : placesByParents(all);
-  std::ranges::stable_sort(all, {}, [&](const Measurement &it) {
+  std::ranges::stable_sort(all, {}, [&](const Revision &it) {
     std::string time =
         it.committed.empty() ? formatDate(it.startNanos) : it.committed;
     return std::tuple(known ? "" : time, places[it.commit], it.modified,
@@ -99,27 +101,27 @@ void sortByAge(Series &all) {
 
 } // namespace
 
-std::string Measurement::label() const {
+std::string Revision::label() const {
   if (commit.empty())
     return std::string(baseName(inputs.front().front()));
   return commit.substr(0, 8) + (modified ? "+" : "");
 }
 
-std::string Measurement::workload() const {
+std::string Revision::workload() const {
   std::string text = formatCommand(command);
   for (const auto &[name, value] : parameters)
     text += fmt::format(" ({}={})", name, value);
   return text;
 }
 
-Profile readRepeats(const Measurement &measurement, bool keepTags) {
+Profile readRepeats(const Revision &revision, bool keepTags) {
   auto readRepeat = [&](std::size_t input) {
-    Profile profile = load(measurement.inputs[input], {.keepTags = keepTags});
+    Profile profile = load(revision.inputs[input], {.keepTags = keepTags});
     for (Run &run : profile.metadata().runs)
       run.command = withoutFolder(run.command);
     return profile;
   };
-  return merge(measurement.inputs.size(), readRepeat, {.keepThreads = true});
+  return merge(revision.inputs.size(), readRepeat, {.keepThreads = true});
 }
 
 std::vector<Series> surveyArchive(std::span<const std::string> paths,
@@ -131,7 +133,7 @@ std::vector<Series> surveyArchive(std::span<const std::string> paths,
       index;
   for (const std::vector<std::string> &files : findInputs(paths)) {
     const Metadata metadata = load(files).metadata();
-    Measurement found = describe(metadata.runs);
+    Revision found = describe(metadata.runs);
     if (!std::ranges::includes(found.parameters, parameters))
       continue;
     std::string name = files.front();
@@ -151,11 +153,11 @@ std::vector<Series> surveyArchive(std::span<const std::string> paths,
   bool isMixed = std::ranges::any_of(
       index, [](const auto &commit) { return commit.second.size() > 1; });
   std::map<std::string, Series> byWorkload;
-  for (const Measurement &measurement : all)
-    byWorkload[isMixed ? measurement.workload() : ""].push_back(measurement);
+  for (const Revision &revision : all)
+    byWorkload[isMixed ? revision.workload() : ""].push_back(revision);
   std::vector<Series> series;
-  for (auto &[workload, measurements] : byWorkload)
-    series.push_back(std::move(measurements));
+  for (auto &[workload, revisions] : byWorkload)
+    series.push_back(std::move(revisions));
   return series;
 }
 

@@ -7,8 +7,8 @@
 
 namespace bough::views {
 
-/// Measurements that can be compared, the oldest first.
-using Series = std::vector<Measurement>;
+/// Revisions that can be compared, the oldest first.
+using Series = std::vector<Revision>;
 
 /// Surveys the profiles among `paths` that have `parameters`, and leaves out
 /// with a warning those that did not reach their end. If some commit was
@@ -21,8 +21,8 @@ std::vector<Series> surveyArchive(std::span<const std::string> paths,
                                   const Properties &parameters,
                                   std::vector<std::string> &warnings);
 
-/// The inputs of a measurement, as repeats of one run.
-Profile readRepeats(const Measurement &measurement, bool keepTags = false);
+/// The inputs of a revision, as repeats of one run.
+Profile readRepeats(const Revision &revision, bool keepTags = false);
 
 } // namespace bough::views
 

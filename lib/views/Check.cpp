@@ -1,6 +1,8 @@
 #include "bough/views/Check.h"
 
+#include "compare/Baseline.h"
 #include "compare/Benchmarks.h"
+#include "compare/DiffFigures.h"
 #include "compare/Evidence.h"
 #include "compare/Explain.h"
 #include "support/Text.h"
@@ -92,7 +94,8 @@ void judgeParts(Judgement &view, const std::string &each) {
   std::vector<std::vector<ContextId>> groups;
   for (const auto &[frame, contexts] : parts)
     groups.push_back(contexts);
-  const std::vector<Delta> costs = view.diff.sums(ByCost, groups);
+  const std::vector<Delta> costs =
+      detail::DiffFigures::sums(view.diff, ByCost, groups);
   const Names names(view.diff.tree());
   for (auto cost = costs.begin(); const auto &[frame, contexts] : parts) {
     Verdict &verdict = view.parts.emplace_back(Verdict{frame, *cost++});

@@ -4,6 +4,7 @@
 #include "compare/Evidence.h"
 #include "support/RunProperties.h"
 #include "support/Text.h"
+#include "transform/Tags.h"
 
 #include <algorithm>
 #include <fmt/format.h>

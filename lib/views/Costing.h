@@ -19,7 +19,8 @@ bool comparesCost(const Selection &selection,
 /// The selected parts of two profiles, in the form in which their work can be
 /// compared.
 struct Sides {
-  /// With `judged`, it throws rather than settle for parts that say too little.
+  /// If `judged` is true and the parts say too little for a verdict, this
+  /// throws. Otherwise it makes do with them.
   Sides(const Profile &before, const Profile &after, const Selection &selection,
         bool judged);
 

@@ -3,6 +3,7 @@
 #include "compare/EditScript.h"
 #include "compare/Explain.h"
 #include "compare/Repeats.h"
+#include "transform/Tags.h"
 #include "views/Costing.h"
 
 #include <algorithm>

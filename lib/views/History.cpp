@@ -48,22 +48,22 @@ public:
            std::vector<std::string> &warnings)
       : Chosen(selection), Options(options), Warnings(warnings) {}
 
-  /// None if no measurement has the context.
-  std::optional<History::Series> follow(const Series &measurements) const {
+  /// None if no revision has the context.
+  std::optional<History::Series> follow(const Series &revisions) const {
     std::optional<ContextPath> path;
-    for (const Measurement &measurement : std::views::reverse(measurements))
+    for (const Revision &revision : std::views::reverse(revisions))
       if (!Options.context.empty() && !path)
-        path = ContextPath::find(read(measurement), Options.context);
+        path = ContextPath::find(read(revision), Options.context);
     if (!Options.context.empty() && !path)
       return std::nullopt;
 
     History::Series series;
-    chooseMetrics(readRepeats(measurements.back()), series);
+    chooseMetrics(readRepeats(revisions.back()), series);
     std::optional<Profile> previous;
     std::vector<bool> isDecimal;
-    for (const Measurement &measurement : measurements) {
-      const std::string &file = measurement.inputs.front().front();
-      Profile profile = read(measurement);
+    for (const Revision &revision : revisions) {
+      const std::string &file = revision.inputs.front().front();
+      Profile profile = read(revision);
       addWarnings(Warnings, profile.metadata(), file);
       if (!previous && isPerBenchmark(profile))
         Warnings.push_back(remarkOnIterations() +
@@ -72,8 +72,7 @@ public:
         if (path)
           profile = path->narrow(profile);
         series.commits.push_back(
-            {measurement,
-             compare(previous.value_or(profile), profile, series)});
+            {revision, compare(previous.value_or(profile), profile, series)});
       } catch (const Error &error) {
         throw Error(fmt::format("{}: {}", file, error.what()));
       }
@@ -90,8 +89,8 @@ public:
   }
 
 private:
-  Profile read(const Measurement &measurement) const {
-    Profile profile = readRepeats(measurement, Chosen.needsTags());
+  Profile read(const Revision &revision) const {
+    Profile profile = readRepeats(revision, Chosen.needsTags());
     if (comparesCost(Chosen, {&profile}))
       profile = perBenchmark(profile).value_or(profile);
     return Chosen.apply(profile, SystemFrames::CollapseKeepingCounts);
@@ -198,8 +197,8 @@ History history(std::span<const std::string> paths, const Selection &selection,
                     options.parameters.empty() ? "" : " with that --param",
                     view.warnings.empty() ? "" : "; " + view.warnings.front()));
   const Follower follower(selection, options, view.warnings);
-  for (const Series &measurements : archive)
-    if (std::optional<History::Series> series = follower.follow(measurements))
+  for (const Series &revisions : archive)
+    if (std::optional<History::Series> series = follower.follow(revisions))
       view.series.push_back(std::move(*series));
   if (view.series.empty())
     throw Error(fmt::format("no profile has a context \"{}\"; write names as "

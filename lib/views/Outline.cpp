@@ -1,4 +1,4 @@
-#include "bough/views/Outline.h"
+#include "views/Outline.h"
 
 #include <algorithm>
 #include <numeric>

@@ -1,6 +1,7 @@
 #include "bough/views/Patterns.h"
 
 #include "sharing/Patterns.h"
+#include "views/PatternDetails.h"
 #include "views/SharedData.h"
 
 namespace bough::views {
@@ -52,20 +53,27 @@ void writeMasterWorker(JsonWriter &json, const MasterWorker &found) {
 
 } // namespace
 
-Patterns patterns(const Profile &profile, const Selection &selection) {
-  Patterns view;
+PatternDetails patternDetails(const Profile &profile,
+                              const Selection &selection) {
+  PatternDetails view;
   const bough::sharing::Sharing shared =
       selectSharing(profile, selection, view);
   // A few arguments must not pass for independence in a program that has more.
   const MetricId metric = profile.findMetric(metrics::Communicated.name);
   const Value whole = metric ? profile.total(metric) : 0;
   if (view.limitation.empty() && 20 * view.bytes < whole &&
-      view.bytes < 256 * Value(view.threads))
+      view.bytes < 256 * Value(view.threads)) {
     view.found.program.evidence =
         "The filters leave too little of the traffic to tell.";
-  else
-    view.found = findPatterns(view.profile, shared);
+    return view;
+  }
+  view.found = findPatterns(view.profile, shared);
+  view.isUnstructured = isUnstructured(shared);
   return view;
+}
+
+Patterns patterns(const Profile &profile, const Selection &selection) {
+  return patternDetails(profile, selection);
 }
 
 void writeJson(std::ostream &out, const Patterns &view, Spelling spelling) {

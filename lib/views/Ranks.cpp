@@ -1,9 +1,11 @@
 #include "bough/views/Ranks.h"
 
 #include "bough/IO.h"
+#include "io/Inputs.h"
 #include "support/Text.h"
 #include "transform/Summing.h"
 #include "views/Json.h"
+#include "views/SumRanks.h"
 
 #include <algorithm>
 #include <fmt/format.h>

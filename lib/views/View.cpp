@@ -2,11 +2,12 @@
 
 #include "bough/Merge.h"
 #include "bough/Names.h"
+#include "model/Endings.h"
 #include "support/Text.h"
+#include "transform/Tags.h"
 #include "views/Asking.h"
 
 #include <algorithm>
-#include <cstring>
 #include <fmt/format.h>
 
 namespace bough::views {
@@ -69,7 +70,7 @@ std::vector<std::string> warningsOf(const Metadata &metadata) {
   std::vector warnings(metadata.warnings.begin(), metadata.warnings.end());
   std::map<std::string, std::size_t> endings;
   for (const Run &run : metadata.runs)
-    if (run.ending != Ending::Unknown && run.ending != Ending::Exited)
+    if (isUnfinished(run))
       ++endings[describeEnding(run)];
   for (const auto &[ending, count] : endings)
     warnings.push_back(fmt::format(
@@ -90,23 +91,6 @@ void addWarnings(std::vector<std::string> &warnings, const Metadata &metadata,
   for (const std::string &warning : warningsOf(metadata))
     warnings.push_back(warning.starts_with(name + ':') ? warning
                                                        : name + ": " + warning);
-}
-
-std::string describeEnding(const Run &run) {
-  switch (run.ending) {
-  case Ending::Exited:
-    return fmt::format("exit status {}", run.status);
-  case Ending::Signalled:
-    return fmt::format("killed by signal {} ({})", run.status,
-                       strsignal(run.status));
-  case Ending::CutShort:
-    return "cut short";
-  case Ending::Running:
-    return "still running";
-  case Ending::Unknown:
-    break;
-  }
-  return "";
 }
 
 } // namespace bough::views

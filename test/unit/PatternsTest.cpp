@@ -1,7 +1,7 @@
 // What is found in traffic that is made up for the purpose.
 
 #include "bough/views/Patterns.h"
-#include "sidedata/Sharing.h"
+#include "sidedata/Flows.h"
 
 #include <gtest/gtest.h>
 

@@ -3,8 +3,8 @@
 #include "Trees.h"
 #include "bough/Filter.h"
 #include "bough/Merge.h"
+#include "sidedata/Flows.h"
 #include "sidedata/LineTable.h"
-#include "sidedata/Sharing.h"
 #include "sidedata/Timing.h"
 
 #include <gtest/gtest.h>

@@ -1,9 +1,9 @@
 #include "Simulation.h"
 
+#include "sidedata/Flows.h"
 #include "sidedata/LineTable.h"
 #include "sidedata/Locks.h"
 #include "sidedata/Memory.h"
-#include "sidedata/Sharing.h"
 #include "sidedata/Timing.h"
 
 #include <algorithm>

@@ -26,6 +26,7 @@
 #include "bough/views/Threads.h"
 #include "bough/views/Top.h"
 #include "bough/views/Tree.h"
+#include "views/SumRanks.h"
 
 #include <algorithm>
 #include <filesystem>

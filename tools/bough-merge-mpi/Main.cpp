@@ -10,7 +10,8 @@
 #include "Storing.h"
 #include "World.h"
 #include "bough/IO.h"
-#include "bough/RankSum.h"
+#include "io/Inputs.h"
+#include "io/RankSum.h"
 #include "support/Text.h"
 
 #include <algorithm>

@@ -1,6 +1,7 @@
 #include "Comparing.h"
 
 #include "bough/IO.h"
+#include "io/Inputs.h"
 #include "support/Text.h"
 
 #include <cmath>

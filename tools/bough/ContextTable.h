@@ -3,7 +3,7 @@
 
 #include "Presenter.h"
 #include "Terminal.h"
-#include "bough/views/Outline.h"
+#include "views/Outline.h"
 
 namespace bough::cli {
 
@@ -16,7 +16,8 @@ public:
   void add(const views::ContextRow &row, std::string label);
   /// The label for a chain of frames, such as `main > (12 more) > run`.
   std::string nameChain(std::span<const FrameId> frames, char arrow = '>');
-  /// If there is a chain, a note follows that `unfolding` shows its contexts.
+  /// Prints the table. If it has a chain, a note follows, which says that the
+  /// option `unfolding` shows the chain's contexts.
   void print(std::ostream &out, std::string_view unfolding) const;
 
 private:

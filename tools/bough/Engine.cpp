@@ -3,6 +3,7 @@
 #include "Process.h"
 #include "Reading.h"
 #include "bough/IO.h"
+#include "model/Endings.h"
 #include "support/RunProperties.h"
 #include "support/Text.h"
 
@@ -159,8 +160,8 @@ Profile Engine::collect(const std::string &folder, const Run &run) const {
     });
   });
   if (files.empty())
-    throw Error(fmt::format("{} ({}) left no profile", Name,
-                            views::describeEnding(run)));
+    throw Error(
+        fmt::format("{} ({}) left no profile", Name, describeEnding(run)));
 
   Profile profile = load(files);
   // The files are about to go, so a warning names the tool in their place.

@@ -15,8 +15,10 @@ namespace bough::cli {
 /// What a command takes, from which its manual page and completion are made.
 struct Usage {
   struct Entry {
-    std::vector<std::string> names; ///< One without a dash for a positional.
-    std::string kind;               ///< Of its value; empty for a flag.
+    /// A positional argument has a single name, without a dash.
+    std::vector<std::string> names;
+    /// What the help calls its value. A flag has none.
+    std::string kind;
     std::string help, group;
     std::vector<std::string> choices;
   };
@@ -85,7 +87,8 @@ public:
 
   const Usage &usage() const;
 
-  /// False if help was asked for, and has been printed.
+  /// Parses the arguments. Returns false if they asked for help, which has then
+  /// been printed.
   bool parse(std::vector<std::string> words);
 
 private:

@@ -15,7 +15,7 @@ struct Presentation {
   views::Spelling spelling() const;
 };
 
-/// Words the names and values of a profile, in one of its metrics.
+/// Formats the names and values of a profile, in one of its metrics.
 class Presenter {
 public:
   Presenter(const views::View &view, const Presentation &presentation);
@@ -48,8 +48,9 @@ public:
   }
   std::string share(Value value) const;
 
-  /// "cpu: 2.31 s in 1 run of ./app", and a blank line. With `collapsed`, it
-  /// also says how much lies in system frames, if that is much.
+  /// Prints a line such as "cpu: 2.31 s in 1 run of ./app", and a blank one. If
+  /// system frames are `collapsed` and hold much of the total, it says that
+  /// too.
   void printHeader(std::ostream &out, bool collapsed = false) const;
 
 private:

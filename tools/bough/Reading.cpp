@@ -3,6 +3,7 @@
 #include "LiveRuns.h"
 #include "bough/IO.h"
 #include "bough/Merge.h"
+#include "io/Inputs.h"
 #include "support/Text.h"
 
 #include <algorithm>

@@ -38,7 +38,7 @@ public:
   /// The paths given, or else those of the runs that are being recorded here,
   /// or else those of the newest run.
   std::vector<std::string> paths() const;
-  /// The same, for a command that reads each rank by itself.
+  /// Like paths(), for a command that reads each rank by itself.
   std::vector<std::string> pathsOfRanks() const;
   bool isOneRun() const;
   views::Selection selection() const { return Chosen.get(); }

@@ -15,8 +15,8 @@ public:
   /// `rest` follows on the same line, and does not stand out.
   void heading(const std::string &text, const std::string &rest = "") const;
   void table(const Table &rows) const;
-  /// What became dearer and then what became cheaper, with their shares of the
-  /// change of `whole`.
+  /// Prints the places that became dearer and then those that became cheaper,
+  /// each with its share of the change of `whole`.
   void places(const Explanation &explanation, const Delta &whole) const;
   void remarks(std::span<const std::string> sentences) const;
 

@@ -8,10 +8,11 @@
 
 namespace bough::cli {
 
-/// A process that is killed cannot write down when that happened, and so for
-/// how long its threads had been waiting. While a vigil lasts, it keeps looking
-/// at the processes that record into a folder. At its end, it writes into the
-/// recording of each that was killed when it was last seen alive.
+/// A process that is killed cannot write down when that happened, so its
+/// recording cannot say how long its threads had been waiting. While a vigil
+/// lasts, it polls the processes that record into a folder. When it ends, it
+/// notes in the recording of each killed process the time at which that was
+/// last seen alive.
 class Vigil {
 public:
   explicit Vigil(std::filesystem::path folder);

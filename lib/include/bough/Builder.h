@@ -17,7 +17,8 @@ namespace bough {
 ///   Profile profile = std::move(builder).finish();
 /// \endcode
 ///
-/// Ids hold for this builder only: finish() numbers everything anew.
+/// The ids that a builder returns are valid only with that builder, because
+/// finish() numbers everything anew.
 class Builder {
 public:
   Builder();
@@ -25,45 +26,55 @@ public:
   Builder &operator=(Builder &&) noexcept;
   ~Builder();
 
-  /// Throws if the name is already taken by a metric of another unit. Only
-  /// `samples` may come both as a count and in "billionths", which it ends in.
+  /// Adds a metric, or finds the one of that name. Throws if the name is taken
+  /// by a metric of another unit. The exception is `samples`, which may be
+  /// given both as a count and in "billionths"; the result then has it in
+  /// billionths.
   MetricId metric(const Metric &metric);
 
-  /// Says what a metric means. Without this, one of Bough's own has its usual
-  /// description, and any other is a measured total of work; or a sampled one,
-  /// if the profile has `samples` and no `calls`. Of several descriptions, the
-  /// result promises only what all of them do.
+  /// Says what a metric means. If a metric is described more than once, the
+  /// result promises only what all of its descriptions do.
+  ///
+  /// A metric that is never described gets a default. One of Bough's own has
+  /// its usual description. Any other is taken for a total of work, which is
+  /// sampled if the profile has `samples` and no `calls`, and measured
+  /// otherwise.
   void describe(MetricId metric, const MetricDescription &description);
 
-  /// Of several descriptions of one frame, the fullest is kept.
+  /// Adds a frame, or finds the one with the same identity; see Frame. If a
+  /// frame is given more than once, its fullest description is kept.
   FrameId frame(const Frame &frame);
-  /// A quick way to a function of which only the name is known.
+  /// Adds or finds a function of which only the name is known.
   FrameId function(std::string_view name);
+  /// Adds or finds a frame that stands for no code, such as `[unknown]`.
   FrameId placeholder(std::string_view name);
 
-  /// A thread is identified by its run, start, pid, tid and name. If it is
-  /// given again, its cpuNanos and summedThreads add up.
+  /// Adds a thread, or finds the one with the same run, start, pid, tid and
+  /// name. If a thread is given again, its cpuNanos and summedThreads add up.
   ThreadId thread(const Thread &thread);
 
-  /// The context that entering `frame` from `parent` leads to. `thread` matters
-  /// only under Root; deeper contexts belong to their parent's.
+  /// Returns the context that is reached by entering `frame` from `parent`.
+  /// `thread` matters only under Root, as a deeper context belongs to the
+  /// thread of its parent.
   ContextId child(ContextId parent, FrameId frame, ThreadId thread = {});
-  /// The context of a whole stack, outermost frame first.
+  /// Returns the context of a whole stack, given outermost frame first.
   ContextId stack(std::span<const FrameId> frames, ThreadId thread = {});
 
   /// Adds to a self value, and throws if it overflows. What is added to Root
   /// goes to a placeholder, `[unattributed]`.
   void add(ContextId context, MetricId metric, Value value);
 
-  /// Says where `value` of a context's self value arose. It does not add().
+  /// Records that `value` of a context's self value arose at `location`. This
+  /// does not change the self value, so call add() as well.
   void locate(ContextId context, const Location &location, MetricId metric,
               Value value);
 
-  /// Records a CrossCall. It does not add(): a folded call must also be added
-  /// to the calls of `callee`.
+  /// Records a CrossCall. This does not change any self value, so a call that
+  /// recursion has folded must also be added to the calls of `callee`.
   void addCrossCall(ContextId caller, ContextId callee, MetricId metric,
                     Value value);
 
+  /// Puts the user's own data on a context or an edge; see Attachment.
   void attach(const Attachment &attachment);
 
   /// Declares that the source holds only a call graph. Make every function a
@@ -71,14 +82,15 @@ public:
   /// and inclusive cost to addCrossCall().
   void setGraphOnly();
 
+  /// The metadata that the finished profile will have.
   Metadata &metadata();
 
   ContextId parent(ContextId context) const;
   FrameId frameId(ContextId context) const;
   const Column<FrameId, Frame> &frames() const;
 
-  /// Frames that no context uses are dropped. Throws if a metric's total
-  /// overflows or a stack is deeper than limits::Depth.
+  /// Returns the profile, without the frames that no context uses. Throws if a
+  /// metric's total overflows or a stack is deeper than limits::Depth.
   Profile finish() &&;
 
 private:

@@ -10,14 +10,15 @@ namespace bough {
 /// Who calls whom, for one metric and over all threads. Nodes are the frames of
 /// the profile; loops and regions are part of their functions.
 ///
-/// Made from a tree, every figure is exact and counts recursion once. Made from
-/// a profile without contexts, the inclusive cost of a function in a cycle is
-/// an upper bound.
+/// If the profile has contexts, every figure is exact and counts recursion
+/// once. If it has none, the inclusive cost of a function in a cycle is an
+/// upper bound.
 class CallGraph {
 public:
   struct Edge {
     FrameId caller, callee;
-    /// With `library-calls`. Zero if the profile does not count calls.
+    /// The sum of `calls` and `library-calls`, or zero if the profile counts
+    /// neither.
     Value calls = 0;
     /// The cost of the stacks that hold this edge. A call that recursion folded
     /// has none, as its cost is already that of an earlier call.
@@ -34,22 +35,23 @@ public:
   const Cost &cost(FrameId function) const { return Costs[function]; }
   Value calls(FrameId function) const { return Calls[function]; }
 
-  /// Sorted by caller and callee.
+  /// All edges, sorted by caller and then by callee.
   std::span<const Edge> edges() const { return Outgoing; }
   std::span<const Edge> callees(FrameId caller) const;
   std::span<const Edge> callers(FrameId callee) const;
 
-  /// The placeholder for pruned functions, or none. A call into it and one out
-  /// of it need not meet, so no cycle or critical path leads through it.
+  /// The placeholder for pruned functions, or none. It stands for many
+  /// functions, so a call into it need not lead to a call out of it. No cycle
+  /// or critical path therefore passes through it.
   FrameId pruned() const { return Pruned; }
 
-  /// The sets of functions that can call each other. One that calls itself is a
-  /// set of one.
+  /// Returns the sets of functions that can all reach each other. A function
+  /// that only calls itself is a set of one.
   std::vector<std::vector<FrameId>> cycles() const;
 
-  /// The chain of calls from an entry with the most self cost along it. A cycle
-  /// counts as one step, and a function with several callers by the share of
-  /// its cost that came along the chain.
+  /// Returns the chain of calls, starting at an entry, that has the most self
+  /// cost along it. A cycle counts as one step. A function with several callers
+  /// counts only with the share of its cost that came along the chain.
   std::vector<FrameId> criticalPath() const;
 
   /// One more than the greatest id of a node.
@@ -67,7 +69,8 @@ private:
 
 enum class Search : std::uint8_t { BreadthFirst, DepthFirst };
 
-/// The functions that can be reached from `starts`, each once and with those.
+/// Visits `starts` and all functions that can be reached from them, each once.
+/// The graph must outlive the walk.
 class GraphWalk : public detail::Walk<GraphWalk, FrameId> {
 public:
   GraphWalk(const CallGraph &graph, Search order,
@@ -86,7 +89,8 @@ public:
 private:
   const CallGraph *Graph;
   Search Order;
-  /// Functions yet to visit, each with its caller: a queue from Next, or a
+  /// The functions yet to be visited, each with its caller. A breadth-first
+  /// walk uses this as a queue whose front is Next, and a depth-first walk as a
   /// stack.
   std::vector<std::pair<FrameId, FrameId>> Pending;
   std::size_t Next = 0;

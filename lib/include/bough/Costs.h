@@ -23,25 +23,28 @@ inline FrameId functionOf(const Profile &profile, FrameId frame) {
   return owner ? owner : frame;
 }
 
-/// The cost of each function, with its loops. Those have none of their own.
+/// Returns the cost of each function, which includes that of its loops and
+/// regions. The rows of those loops and regions are zero.
 Column<FrameId, Cost> functionCosts(const Profile &profile, MetricId metric);
 
-/// The cost of each frame, with loops and regions as frames of their own. Their
-/// calls are how often they were reached.
+/// Returns the cost of each frame, treating loops and regions as frames in
+/// their own right. For them, `calls` is how often they were reached.
 Column<FrameId, Cost> frameCosts(const Profile &profile, MetricId metric);
 
-/// The cost of each group of functions, such as a file or a module.
+/// Returns the cost of each group of functions, such as a file or a module.
+/// `groupOf` names the group of a function.
 std::map<std::string, Cost>
 groupCosts(const Profile &profile, MetricId metric,
            const std::function<std::string(const Frame &)> &groupOf);
 
-/// The `count` contexts of greatest inclusive cost, in pre-order. With each
-/// context come its ancestors.
+/// Returns the `count` contexts of greatest inclusive cost, in pre-order. The
+/// ancestors of each are among them.
 std::vector<ContextId> heaviestContexts(const Profile &profile, MetricId metric,
                                         std::size_t count);
 
-/// From the top, always the heaviest child, until a context's own cost is
-/// greater than that child's.
+/// Returns the path that starts at the top and always goes on to the heaviest
+/// child. It ends at a context whose self cost is greater than that child's
+/// inclusive cost.
 std::vector<ContextId> hotPath(const Profile &profile, MetricId metric);
 
 } // namespace bough

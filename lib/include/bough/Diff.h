@@ -5,6 +5,10 @@
 
 #include <functional>
 
+namespace bough::detail {
+struct DiffFigures;
+} // namespace bough::detail
+
 #pragma GCC visibility push(default)
 namespace bough {
 
@@ -13,25 +17,30 @@ namespace bough {
 /// as in the first profile that has them. Threads are summed; locations and
 /// attachments are left out.
 ///
-/// A function is matched by its name, and by its source file if it is local; a
-/// loop by its place in its function or, where the function's loops have been
-/// rearranged, by what it calls and how often it repeats. Folders, the numbers
-/// of lambdas and a compiler's suffixes play no part.
+/// A function is matched by its name and, if it is local, by its source file. A
+/// loop is matched by its place in its function or, where the function's loops
+/// have been rearranged, by what it calls and how often it repeats. Folders,
+/// the numbers of lambdas and a compiler's suffixes play no part.
 std::vector<Profile> align(std::span<const Profile> profiles);
 
-/// One figure on both sides. For repeated runs it is their mean.
+/// One figure, before and after. If a side has repeated runs, its figure is
+/// their mean.
 struct Delta {
   Value before = 0;
   Value after = 0;
-  /// The greatest change that sampling or the spread of the runs explains.
+  /// The greatest change that chance can explain, through sampling or through
+  /// the variation among repeated runs.
   double noise = 0;
 
+  /// Returns `after - before`, clamped so that it cannot overflow.
   Value change() const;
-  /// change() over `before`; infinite for something new.
+  /// Returns change() as a share of `before`. It is infinite for something new.
   double relativeChange() const;
+  /// Whether the change is greater than the noise.
   bool isSignificant() const;
 };
 
+/// Which sides of a comparison have a context, function or edge.
 enum class Presence : std::uint8_t { Both, New, Removed };
 
 /// A subtree that stands elsewhere, or whose root has another name.
@@ -40,7 +49,7 @@ struct Move {
   bool renamed = false;
 };
 
-/// A place that explains a change, and with it that of its ancestors.
+/// A context whose change explains that of its ancestors.
 struct Cause {
   enum class Kind : std::uint8_t {
     Self,     ///< The context's own cost changed.
@@ -58,8 +67,8 @@ struct Cause {
 
 /// The difference between two profiles, in time linear in their size.
 ///
-/// A profile whose runs all have one command and the same parameters is taken
-/// as repeats of one run. Other runs are summed.
+/// If all runs of a profile have the same command and parameters, they are
+/// taken as repeats of one run and averaged. Otherwise they are summed.
 class Diff {
 public:
   /// Throws if the profiles have no metric in common.
@@ -72,6 +81,7 @@ public:
     bool normalize = false;
   };
 
+  /// The self and inclusive values of each context of tree().
   struct Contexts {
     Column<ContextId, Delta> self, inclusive;
   };
@@ -93,49 +103,54 @@ public:
   const Metadata &before() const { return Before.metadata; }
   const Metadata &after() const { return After.metadata; }
 
-  /// Whether both profiles have it.
+  /// Whether both profiles have the metric.
   bool hasMetric(std::string_view name) const;
-  /// `cost` if both have it, and otherwise their own default.
+  /// The metric to compare if the user names none. It is `cost` if both
+  /// profiles have that, and otherwise their own default.
   const Metric &defaultMetric() const { return Common.front(); }
 
   Presence presence(ContextId context) const { return Presences[context]; }
   std::span<const Move> moves() const { return Moves; }
 
-  // These throw unless both profiles have the metric.
+  // Those of the following that take a Measure, or the name of a metric, throw
+  // unless both profiles have that metric.
 
-  /// What holds for a metric on both sides.
+  /// Returns the description of a metric, reduced to what holds on both sides.
   MetricDescription description(std::string_view metric) const;
   Delta total(const Measure &measure) const;
-  /// With `followMoves`, what moved is counted at its new place on both sides.
+  /// Compares each context. With `followMoves`, a subtree that moved is counted
+  /// at its new place on both sides.
   Contexts contexts(const Measure &measure, bool followMoves = false) const;
-  /// For each group of contexts, the sum of their inclusive values. No context
-  /// of a group may lie below another of it.
-  std::vector<Delta> sums(const Measure &measure,
-                          std::span<const std::vector<ContextId>> groups) const;
-  /// How often each context was called or, if a loop, iterated or reached,
-  /// following moves. All zero unless both profiles have `metric`.
+  /// Compares a count, such as calls or iterations, for each context. A subtree
+  /// that moved is counted at its new place on both sides. The result is all
+  /// zero unless both profiles have `metric`.
   Column<ContextId, Delta> counts(const Metric &metric) const;
-  /// Those of each context's calls that recursion has folded into it, following
-  /// moves.
-  Column<ContextId, Delta> recursiveCalls() const;
+  /// Compares each function, with its loops, over all its contexts.
   std::vector<Function> functions(const Measure &measure) const;
+  /// Compares each edge that the call graph of either side has.
   std::vector<Edge> edges(const Measure &measure) const;
 
   struct Causes {
-    std::vector<Cause> greatest; ///< By the size of their change.
-    std::size_t count = 0;       ///< With those beyond the limit.
+    /// Sorted by the size of their change, the greatest first.
+    std::vector<Cause> greatest;
+    /// How many causes there are, including those beyond the limit.
+    std::size_t count = 0;
   };
-  /// The significant changes, each named once, where it arises.
+  /// Finds the significant changes, and names each once, at the context where
+  /// it arises.
   Causes causes(const Measure &measure, std::size_t limit = SIZE_MAX) const;
 
 private:
+  friend detail::DiffFigures;
+
   struct Side {
-    /// One for each repeat where they can be told apart, or else their sum.
+    /// A profile for each repeat if the repeats can be told apart, and
+    /// otherwise one for their sum.
     std::vector<Profile> runs;
     std::size_t repeats = 1;
     Metadata metadata;
   };
-  /// A column of figures from one run.
+  /// Computes a column of figures from one run.
   using Figures = std::function<std::vector<Value>(const Profile &, MetricId)>;
 
   /// Throws unless both profiles have the metric.

@@ -15,26 +15,30 @@ struct Place {
     Inside, ///< The change is inside `callee`, which is from a system header.
   };
 
-  /// The function or loop, in the context that has the most of the change.
+  /// Of the contexts of the function or loop, the one that has the greatest
+  /// part of the change.
   ContextId context;
   /// Which sides have that function or loop at all.
   Presence presence = Presence::Both;
-  /// Over all contexts of the function, with all that follows from it in the
-  /// functions that it calls.
+  /// The change, summed over all contexts of the function. It includes what
+  /// follows from it in the functions that are called.
   Value change = 0;
   Reason reason = Reason::Code;
   FrameId callee;
-  /// The iterations or the calls, if they are the reason.
+  /// The number of iterations or of calls, if that is the reason.
   Delta count;
 };
 
-/// Where a change arises, with one row for each function that behaves otherwise
-/// than it did. Work that only moved, as when a function is extracted, inlined,
-/// renamed or called from elsewhere, is netted against where it came from.
+/// Where a change arises. It has one row for each function that behaves
+/// differently than it did. Work that only moved, as when a function is
+/// extracted, inlined, renamed or called from elsewhere, cancels out against
+/// the place that it came from.
 struct Explanation {
-  /// The greatest change first.
+  /// The places that cost more and those that cost less, each with the greatest
+  /// change first.
   std::vector<Place> dearer, cheaper;
-  /// What is in neither, as it is too small or within the noise.
+  /// The part of the change that is in neither list, because it is too small or
+  /// within the noise.
   Value rest = 0;
 };
 

@@ -11,20 +11,25 @@
 #pragma GCC visibility push(default)
 namespace bough {
 
+/// An input format.
 struct Reader {
   std::string name;
-  /// Whether an input that begins with `head` is in this format. If no reader
-  /// says so of the first 64 KiB, all are asked again with more.
+  /// Says whether an input that begins with `head` is in this format. Readers
+  /// are first shown 64 KiB. If none of them recognizes that, all are asked
+  /// again with more.
   std::function<bool(std::string_view head)> recognize;
-  /// Throws an Error for bad input. It need not name the file or the line.
+  /// Reads the whole input, and throws an Error if it is bad. The message need
+  /// not name the file or the line, as read() adds those.
   std::function<Profile(Source &)> read;
 };
 
 struct WriteOptions {
-  /// For formats that hold one metric. None is the profile's default.
+  /// The metric to write, for formats that hold only one. If it is none, the
+  /// profile's default is written.
   MetricId metric;
 };
 
+/// An output format.
 struct Writer {
   std::string name;
   std::string extension; ///< With its dot.

@@ -17,13 +17,14 @@ enum class Complexity : std::uint8_t {
   Exponential,
 };
 
-/// "n log n", "n^2" and so on.
+/// Returns the usual notation for a complexity, such as "n log n" or "n^2".
 std::string_view nameOf(Complexity complexity);
 
 struct Fit {
   Complexity complexity = Complexity::Constant;
-  /// From 0 to 1: the share of the variation that the curve explains (R², on
-  /// relative errors). For a constant it is one less the relative error.
+  /// How well the curve fits, from 0 to 1. It is the share of the variation
+  /// that the curve explains (R², on relative errors). For a constant, it is
+  /// one minus the relative error.
   double quality = 0;
 };
 
@@ -32,10 +33,11 @@ struct Fit {
 /// that stay under 20, and are zero at half the sizes, are at most linear.
 Fit fitCurve(std::span<const double> sizes, std::span<const double> values);
 
+/// How each context's cost grows with the size of the input.
 struct Growth {
   struct Curve {
     ContextId context;
-    /// What was fitted.
+    /// The name of the metric that was fitted.
     std::string metric;
     Fit fit;
     /// Whether it grows faster than the contexts above it.
@@ -46,15 +48,16 @@ struct Growth {
 
   /// The union of all trees, which contexts refer to.
   Profile tree;
-  /// Distinct and ascending.
+  /// The distinct sizes, in ascending order.
   std::vector<double> sizes;
   /// The fastest growing first.
   std::vector<Curve> curves;
 };
 
-/// Fits each context's self value of `metric` to the size of the input. Without
-/// a metric it is the calls of a function and the iterations of a loop. Throws
-/// unless there are three different sizes, all positive.
+/// Fits each context's self value of `metric` to the size of the input, given a
+/// size for each profile. Without a metric, it fits the calls of a function and
+/// the iterations of a loop. Throws unless there are at least three different
+/// sizes, all positive.
 Growth fitGrowth(std::span<const Profile> profiles,
                  std::span<const double> sizes, std::string_view metric = {});
 

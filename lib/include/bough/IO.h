@@ -9,11 +9,8 @@ namespace bough {
 /// The readers of the known formats, in the order in which they are asked. To
 /// add a format, insert its reader into a copy.
 const std::vector<Reader> &builtInReaders();
+/// The writers of the known formats.
 const std::vector<Writer> &builtInWriters();
-
-/// The built-in readers, except that those of Perun's raw traces take the names
-/// of functions from `path`. If that is empty they look beside each trace.
-std::vector<Reader> readersWithTraceMetadata(const std::string &path);
 
 /// Reads one input with the first reader that recognizes it. The result has at
 /// least one run, and any Error names the input.
@@ -21,42 +18,41 @@ Profile read(Source &source,
              std::span<const Reader> readers = builtInReaders());
 
 struct LoadOptions {
-  /// Otherwise threads are summed, and memory does not grow with their number.
+  /// If false, threads are summed, and memory does not grow with their number.
   bool keepThreads = true;
-  /// How many inputs to read at once. Zero is one for each core.
+  /// How many inputs to read at once. Zero means one for each core.
   unsigned jobs = 0;
   std::span<const Reader> readers = builtInReaders();
-  /// Otherwise tags are summed, as by sumTags().
+  /// If true, the stacks of work that a program labelled with `bough_tag` begin
+  /// with a placeholder, `[tag NAME]`, which filter() leaves in place. If
+  /// false, the work of all tags is summed.
   bool keepTags = false;
 };
 
-/// Reads and sums files, folders of them, and "-" for standard input.
+/// Reads and sums the inputs at `paths`. A path is a file, a folder of files,
+/// or "-" for standard input. Throws if an input cannot be read, or as merge()
+/// does.
 Profile load(std::span<const std::string> paths,
              const LoadOptions &options = {});
 Profile load(const std::string &path, const LoadOptions &options = {});
 
-/// Reads each file, and each run that left recordings, on its own.
+/// Reads each input on its own, and hands it to `consume` with its path. All
+/// the recordings of one run count as one input.
 void loadEach(std::span<const std::string> paths,
               const std::function<void(const std::string &, Profile)> &consume,
               const LoadOptions &options = {});
 
-/// The inputs that loadEach() would read, each as the paths to load(): one
-/// file, or the recordings or Callgrind's files of one run. Throws for a folder
-/// that holds none.
-std::vector<std::vector<std::string>>
-findInputs(std::span<const std::string> paths);
-
-/// How many profiles loadEach() would read.
+/// Returns how many profiles loadEach() would read.
 std::size_t countInputs(std::span<const std::string> paths);
 
-/// The newest stored profile or recorded run in any of `folders`, as paths to
-/// load(). Empty if there is none.
+/// Finds the newest stored profile or recorded run in any of `folders`, and
+/// returns the paths to give to load(). The result is empty if there is none.
 std::vector<std::string> findNewestRun(std::span<const std::string> folders);
 
 /// Writes Bough's own format, which loses nothing.
 void save(const Profile &profile, const std::string &path);
-/// The same at a level of zstd's, from 1, the fastest, to 22. Zero is the usual
-/// one, 3. Throws for any other.
+/// Like the above, at a level of zstd's compression from 1, the fastest, to 22.
+/// Zero stands for the usual level, 3. Throws for any other level.
 void save(const Profile &profile, const std::string &path, int compression);
 
 /// Replaces a file with what `write` produces. If anything fails, or the

@@ -24,7 +24,7 @@ struct Id {
   friend constexpr auto operator<=>(Id, Id) = default;
 };
 
-/// A run of consecutive ids, upwards or downwards.
+/// A range of consecutive ids, upwards or downwards.
 template <typename IdType, int Step = 1>
 class IdRange {
 public:

@@ -9,9 +9,9 @@
 namespace bough {
 
 struct MergeOptions {
-  /// Otherwise threads are summed, and memory does not grow with their number.
+  /// If false, threads are summed, and memory does not grow with their number.
   bool keepThreads = false;
-  /// How many inputs to work on at once. Zero is one for each core.
+  /// How many inputs to work on at once. Zero means one for each core.
   unsigned jobs = 0;
 };
 
@@ -19,23 +19,25 @@ struct MergeOptions {
 /// Throws if they have no metric in common, if a sum overflows, or if only some
 /// have contexts.
 ///
-/// If all are of MPI ranks and threads are summed, the result also holds each
-/// context's least and greatest value over the ranks, for `bough ranks`.
+/// If every profile is of an MPI rank and threads are summed, the result also
+/// holds each context's least and greatest value over the ranks, which `bough
+/// ranks` shows.
 Profile merge(std::span<const Profile> profiles,
               const MergeOptions &options = {});
 
-/// Sums `count` profiles that are made on demand, from several threads at once.
-/// Each job holds one input and one partial sum, however many there are.
+/// Sums `count` profiles that `produce` makes on demand. It is called from
+/// several threads at once. However many profiles there are, each job holds
+/// only one of them and one partial sum.
 Profile merge(std::size_t count,
               const std::function<Profile(std::size_t)> &produce,
               const MergeOptions &options = {});
 
-/// One tree for all threads and processes.
+/// Sums all threads and processes into one tree.
 Profile sumThreads(const Profile &profile);
 
-/// What a process did between two snapshots. Each metric's description says
-/// what becomes of it. Throws unless `earlier` can be an earlier state of
-/// `later`.
+/// Returns what a process did between two snapshots.
+/// MetricDescription::accumulation decides what becomes of each metric. Throws
+/// unless `earlier` can be an earlier state of `later`.
 Profile subtract(const Profile &later, const Profile &earlier);
 
 } // namespace bough

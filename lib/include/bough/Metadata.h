@@ -12,6 +12,7 @@ namespace bough {
 
 using Properties = std::map<std::string, std::string>;
 
+/// How a run ended.
 enum class Ending : std::uint8_t {
   Unknown,   ///< The source does not say; most imported formats do not.
   Exited,    ///< Run::status is the exit status.
@@ -30,8 +31,10 @@ struct Run {
   std::string commit;
   Ending ending = Ending::Unknown;
   std::int32_t status = 0;
-  Properties parameters; ///< The user's, such as the size of the input.
-  Properties properties; ///< The producer's; `bough info` shows them.
+  /// What the user has said of the run, such as the size of the input.
+  Properties parameters;
+  /// What the profiler has noted about the run. `bough info` shows these.
+  Properties properties;
 
   friend auto operator<=>(const Run &, const Run &) = default;
 };

@@ -8,6 +8,8 @@
 #pragma GCC visibility push(default)
 namespace bough {
 
+/// Something that is measured for each context. Within a profile, its name
+/// identifies it.
 struct Metric {
   std::string name;
   std::string unit; ///< "count", "nanoseconds", "bytes", or the source's own.
@@ -15,8 +17,9 @@ struct Metric {
   friend auto operator<=>(const Metric &, const Metric &) = default;
 };
 
-/// What the values of a metric mean. Transforms, comparisons and views ask this
-/// rather than the metric's name. It is stored with the profile.
+/// What the values of a metric mean. Transforms, comparisons and views decide
+/// by this, and not by the metric's name, how to treat it. It is stored with
+/// the profile.
 struct MetricDescription {
   enum class Accuracy : std::uint8_t {
     /// The same whenever the program does the same work.
@@ -27,8 +30,9 @@ struct MetricDescription {
     Sampled,
   };
 
-  /// What a value is about, which decides its fate when a filter takes its
-  /// frame off a stack. Pruning moves all of them to a placeholder.
+  /// What a value is about. This decides what becomes of the value when a
+  /// filter takes its frame off a stack. Pruning moves every value to a
+  /// placeholder, whatever its subject.
   enum class Subject : std::uint8_t {
     /// What was done in the frame. It becomes the caller's.
     Work,
@@ -43,17 +47,20 @@ struct MetricDescription {
   /// How values add up over time, which decides what subtract() makes of them.
   /// Over the contexts of a profile they always add up.
   enum class Accumulation : std::uint8_t {
-    /// It only grows, and an interval has the difference.
+    /// The value only grows. An interval has the difference between its ends.
     Total,
-    /// It rises and falls. An interval has the rise of the contexts that rose.
+    /// The value rises and falls, as held memory does. An interval has the rise
+    /// of those contexts in which it rose.
     Level,
-    /// It is that of one moment. An interval's is not known, and is left out.
+    /// The value was taken at one moment, such as a peak. It is not known for
+    /// an interval, and is left out of one.
     Maximum,
   };
 
+  /// How a value is printed.
   enum class Notation : std::uint8_t {
-    /// Time for "nanoseconds", Size for "bytes", Decimal for "billionths", and
-    /// otherwise Count.
+    /// Chooses by the metric's unit: Time for "nanoseconds", Size for "bytes",
+    /// Decimal for "billionths", and Count for any other.
     ByUnit,
     Count,   ///< 1,250,000
     Time,    ///< 1.25 ms
@@ -66,21 +73,20 @@ struct MetricDescription {
   Accumulation accumulation = Accumulation::Total;
   /// In a profile this is never ByUnit.
   Notation notation = Notation::ByUnit;
-  /// Whether a check judges it unless told otherwise, and a baseline keeps it.
+  /// Whether a check judges the metric by default, and a baseline keeps it.
   bool checked = false;
-  /// If it is sampled, the name of the metric that counts its samples.
+  /// For a sampled metric, the name of the metric that counts its samples.
   std::string sampleCount;
 
-  /// A count in full; a time or size to three digits, with its unit.
+  /// Spells a value as the commands print it: a count in full, and a time or
+  /// size to three digits with its unit.
   std::string format(std::int64_t value) const;
 
   bool operator==(const MetricDescription &) const = default;
 };
 
-/// What to do to have a metric measured, as the end of a sentence. Empty unless
-/// Bough measures it on request.
-std::string howToMeasure(std::string_view metric);
-
+/// A constant for each metric that Bough measures itself, such as
+/// metrics::Calls.
 namespace metrics {
 #define BOUGH_METRIC(Constant, name, unit, ...)                                \
   inline const Metric Constant{name, unit};

@@ -6,20 +6,23 @@
 #pragma GCC visibility push(default)
 namespace bough {
 
-/// A frame's name with nothing left out: demangled, or `loop@FILE:LINE`.
+/// Returns a frame's name with nothing left out. A function's is demangled, and
+/// a loop's is `loop@FILE:LINE`.
 std::string fullName(const Frame &frame);
 
-/// The full name without return type, template arguments and parameters, if it
-/// is a C++ name: `std::vector::push_back`.
+/// Returns the full name, but for a C++ function without its return type,
+/// template arguments and parameters: `std::vector::push_back`.
 std::string shortName(const Frame &frame);
 
-/// Names to show to people. Each is the short name plus as little as tells it
-/// from the other functions of the profile: parameters, template arguments, the
-/// source file or, where those would be unwieldy, a number.
+/// Returns the names to show to people. Each is the short name, plus as little
+/// as it takes to tell the frame from the other functions of the profile:
+/// parameters, template arguments, the source file or, where those would be
+/// unwieldy, a number.
 Column<FrameId, std::string> displayNames(const Profile &profile);
 
-/// Names to hand to programs. Imported names stay as their file spelt them.
-/// Recorded ones are displayNames(), except that no source file is added.
+/// Returns the names to hand to other programs. An imported name stays as its
+/// file spelt it. A recorded name is as in displayNames(), except that no
+/// source file is added.
 Column<FrameId, std::string> exportedNames(const Profile &profile);
 
 } // namespace bough

@@ -36,12 +36,14 @@ enum class FrameKind : std::uint8_t {
 
 /// One link of a calling context.
 ///
-/// Within a profile a frame is identified by its kind, name, owner and nest; a
-/// local one also by its file or, lacking that, its module; and a loop without
-/// a nest by its file and line. The other fields only describe it.
+/// Within a profile, a frame is identified by its kind, name, owner and nest. A
+/// local frame is also identified by its file or, lacking that, its module. A
+/// loop without a nest is also identified by its file and line. The other
+/// fields only describe a frame.
 struct Frame {
   FrameKind kind = FrameKind::Function;
-  /// As the source spells it, which for C++ is mangled. A loop needs none.
+  /// The name as the source spells it, which for C++ is mangled. A loop needs
+  /// none.
   std::string name;
   std::string file;
   std::uint32_t line = 0;
@@ -87,9 +89,12 @@ struct LocatedValue {
   friend auto operator<=>(const LocatedValue &, const LocatedValue &) = default;
 };
 
-/// A call that the tree does not show. In a tree, recursion folded: `value` of
-/// the callee's calls came from `caller` and not from its parent. In a profile
-/// without contexts these are the edges, with their calls and inclusive costs.
+/// A call that the tree does not show.
+///
+/// In a tree, it is a call that recursion has folded: `value` of the callee's
+/// calls came from `caller` and not from the callee's parent. In a profile
+/// without contexts, cross calls are the edges of the call graph, with their
+/// calls and inclusive costs.
 struct CrossCall {
   ContextId caller;
   ContextId callee;
@@ -154,7 +159,7 @@ struct Tables {
 /// Each thread has contexts of its own; see sumThreads() for the whole tree.
 class Profile {
 public:
-  /// A profile with nothing but Root. Use a Builder to make others.
+  /// Makes a profile with nothing but Root. Use a Builder to make others.
   Profile();
   /// For the library's own use. Throws unless `tables` keep the promises above.
   Profile(detail::Tables tables, Metadata metadata);
@@ -174,7 +179,7 @@ public:
   /// Throws, with a message that names `purpose`, unless hasContexts().
   void requireContexts(std::string_view purpose) const;
 
-  /// The number of contexts with Root, which is the size of a column.
+  /// The number of contexts, including Root. It is the size of a column.
   std::size_t size() const { return Data->parent.size(); }
   /// All contexts but Root, parents before children.
   IdRange<ContextId> contexts() const { return {1, size()}; }
@@ -190,23 +195,26 @@ public:
   const Frame &frame(ContextId context) const {
     return frames()[frameId(context)];
   }
-  /// None if the context belongs to no thread in particular.
+  /// Returns the thread of a context, or none if it belongs to no thread in
+  /// particular.
   ThreadId thread(ContextId context) const {
     return Data->thread.empty() ? ThreadId() : Data->thread[context];
   }
 
-  /// None if there is no such metric.
+  /// Looks a metric up by its name. Returns none if there is no such metric.
   MetricId findMetric(std::string_view name) const;
-  /// Throws if there is no such metric, and says which there are and how to
-  /// measure this one.
+  /// Like findMetric(), but throws if there is no such metric. The message says
+  /// which metrics there are, and how to measure this one.
   MetricId metric(std::string_view name) const;
   const MetricDescription &description(MetricId metric) const {
     return Data->descriptions[metric];
   }
-  /// The metric to show if the user names none. It is all zero only if every
-  /// metric is, and none if there are no metrics.
+  /// The metric to show if the user names none. A metric whose values are all
+  /// zero is chosen only if every metric is so. Returns none if there are no
+  /// metrics.
   MetricId defaultMetric() const;
 
+  /// The value of each context itself, without those of its descendants.
   const Column<ContextId, Value> &self(MetricId metric) const {
     return Data->self[metric];
   }

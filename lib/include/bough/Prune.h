@@ -8,18 +8,24 @@
 #pragma GCC visibility push(default)
 namespace bough {
 
-/// What to prune. Whatever fails any of the limits goes; zero is no limit.
+/// What to prune. A subtree or function goes if it fails any of the limits. A
+/// limit of zero is not applied.
 struct Pruning {
-  /// What weight is measured in. None is the profile's default.
+  /// The metric that the limits are in. If it is none, the profile's default is
+  /// used.
   MetricId metric;
   /// The least inclusive cost, as a share of the total between 0 and 1.
   double minShare = 0;
+  /// The least inclusive cost, in the metric's unit.
   Value minValue = 0;
-  /// In a graph, a function's depth is that of the shortest chain to it.
+  /// The greatest depth. In a graph, a function's depth is that of the shortest
+  /// chain of calls to it.
   std::size_t maxDepth = 0;
-  /// How many of the heaviest stay. Placeholders are not counted.
+  /// How many of the heaviest contexts or functions stay. Placeholders are not
+  /// counted.
   std::size_t maxNodes = 0;
-  /// Given a frame and its inclusive cost, whether it goes.
+  /// If set, this is given a frame and its inclusive cost, and returns whether
+  /// it goes.
   std::function<bool(const Frame &, Value inclusive)> remove;
 };
 

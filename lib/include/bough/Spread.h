@@ -6,16 +6,18 @@
 #pragma GCC visibility push(default)
 namespace bough {
 
-/// One value over some ranks. A rank that lacks the context has zero.
+/// How one value varies over the ranks of a job. A rank that lacks the context
+/// counts as zero.
 struct Spread {
   static constexpr Value NoRank = -1;
 
-  Value ranks = 0; ///< How many. Zero if the spread is not known.
+  /// How many ranks it is over. If this is zero, the spread is not known and
+  /// the other fields mean nothing.
+  Value ranks = 0;
   Value total = 0, min = 0, max = 0;
   Value maxRank = NoRank; ///< The lowest MPI rank that has `max`.
 
   double mean() const { return static_cast<double>(total) / ranks; }
-  void add(const Spread &other);
 };
 
 struct ContextSpread {

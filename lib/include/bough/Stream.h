@@ -8,17 +8,18 @@
 #pragma GCC visibility push(default)
 namespace bough {
 
-/// Decides the shape of a profile: which context it leads to when `frame` is
-/// entered from `current`, whose thread is `thread`.
+/// Decides the shape of a profile. It returns the context that is reached when
+/// `thread` enters `frame` from the context `current`.
 using Placement = std::function<ContextId(Builder &, ContextId current,
                                           FrameId frame, ThreadId thread)>;
 
-/// Every distinct stack is a context.
+/// The placement that makes a context of every distinct stack.
 ContextId placeExactly(Builder &, ContextId, FrameId, ThreadId);
 
-/// Bough's own rule for recursion. A function continues in its nearest context
-/// above if every function below that one also occurs above it, so that folding
-/// never takes a function off a stack.
+/// The placement that folds recursion as Bough's recordings do. A call
+/// continues in the nearest context of the same function above it, provided
+/// that every function between the two also occurs above that context. Folding
+/// therefore never takes a function off a stack.
 ContextId placeFoldingRecursion(Builder &, ContextId, FrameId, ThreadId);
 
 /// Feeds a builder from the events or the sampled stacks of one thread.
@@ -32,14 +33,17 @@ class Stream {
 public:
   struct Options {
     ThreadId thread;
-    /// Gets the time between events, as self values. None ignores the times.
+    /// The metric to which the time between events is added, as self values. If
+    /// it is none, times are ignored.
     MetricId clock;
     Placement place = placeExactly;
   };
 
+  /// `builder` must outlive the stream.
   Stream(Builder &builder, Options options);
 
-  /// Counts a call. Throws if `time` runs backwards or the stack gets too deep.
+  /// Enters a frame, counts a call, and returns the new context. Throws if
+  /// `time` runs backwards or the stack gets too deep.
   ContextId enter(FrameId frame, Value time = 0);
   /// Leaves the innermost frame. Throws if there is none.
   void exit(Value time = 0);
@@ -51,7 +55,7 @@ public:
   ContextId sample(std::span<const FrameId> stack, MetricId metric,
                    Value value);
 
-  /// Root if no frame is entered.
+  /// The context of the innermost frame, or Root if no frame is entered.
   ContextId current() const { return Stack.back(); }
   std::size_t depth() const { return Stack.size() - 1; }
 

@@ -17,8 +17,8 @@
 namespace bough {
 namespace detail {
 
-/// Makes an input range of a class whose advance() moves Current on, and to
-/// none at the end.
+/// The base of a walk, which makes it an input range. The derived class has a
+/// function advance() that moves Current on, and sets it to none at the end.
 template <typename Derived, typename IdType>
 class Walk {
 public:
@@ -48,7 +48,8 @@ private:
   friend Derived;
 };
 
-/// `context` if it lies below `top`, given that it comes after it.
+/// Returns `context` if it lies below `top`, and otherwise none. It must come
+/// after `top` in pre-order.
 inline ContextId ifBelow(const Profile &profile, ContextId top,
                          ContextId context) {
   return context < profile.subtreeEnd(top) ? context : ContextId();
@@ -56,6 +57,7 @@ inline ContextId ifBelow(const Profile &profile, ContextId top,
 
 } // namespace detail
 
+/// The children of one context, in the order of their ids.
 class Children : public detail::Walk<Children, ContextId> {
 public:
   Children(const Profile &profile, ContextId parent)

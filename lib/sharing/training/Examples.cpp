@@ -75,7 +75,7 @@ void addRun(const fs::path &run, Label label, std::vector<Example> &examples) {
     if (forgetsWork && std::exchange(sharing.work, {}).empty())
       break;
     const Scopes scopes(profile, sharing);
-    Measures program(scopes.program, sharing.threads);
+    Statistics program(scopes.program, sharing.threads);
     if (label)
       examples.push_back({name, place, *label, program});
     // As `findPatterns` does, once it has named the program.
@@ -88,7 +88,7 @@ void addRun(const fs::path &run, Label label, std::vector<Example> &examples) {
           known.insert(scope.traffic.bytes).second)
         examples.push_back(
             {name, place + ' ' + shortName(profile.frames()[frame]),
-             *labels[frame], program, Measures(scope, sharing.threads)});
+             *labels[frame], program, Statistics(scope, sharing.threads)});
   }
 }
 

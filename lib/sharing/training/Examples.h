@@ -13,8 +13,8 @@ namespace bough::sharing {
 struct Example {
   std::string programName, place;
   Pattern pattern;
-  Measures program;
-  std::optional<Measures> part;
+  Statistics program;
+  std::optional<Statistics> part;
 
   Question question() const { return {program, part ? &*part : nullptr}; }
 };

@@ -1,5 +1,6 @@
 #include "ViewCommand.h"
 #include "bough/views/Advice.h"
+#include "model/Descriptions.h"
 
 #include <fmt/format.h>
 

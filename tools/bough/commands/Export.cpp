@@ -1,6 +1,7 @@
 #include "Reading.h"
 #include "bough/IO.h"
 #include "support/Git.h"
+#include "transform/Tags.h"
 
 #include <algorithm>
 #include <unistd.h>

@@ -1,6 +1,7 @@
 #include "bough/views/Info.h"
 #include "Reading.h"
 #include "abi/Launchers.h"
+#include "model/Endings.h"
 #include "support/RunProperties.h"
 #include "support/Text.h"
 
@@ -24,7 +25,7 @@ void printRun(const Run &run) {
   printField("host", run.host);
   if (run.wallNanos != 0)
     printField("took", formatNanos(run.wallNanos));
-  printField("ending", views::describeEnding(run));
+  printField("ending", describeEnding(run));
   printField("commit", run.commit);
   for (const auto &[name, value] : run.parameters)
     printField("parameter", fmt::format("{}={}", name, value));
@@ -64,7 +65,7 @@ class Info : public Command {
         command += fmt::format("  (rank {} on {})", rank->second, run.host);
       if (run != Run())
         table.add({formatDate(run.startNanos), formatNanos(run.wallNanos),
-                   views::describeEnding(run), command});
+                   describeEnding(run), command});
     }
     table.print(std::cout);
     if (!table.empty())

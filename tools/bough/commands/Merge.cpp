@@ -1,6 +1,7 @@
 #include "Reading.h"
 #include "Storing.h"
 #include "bough/views/Ranks.h"
+#include "views/SumRanks.h"
 
 namespace bough::cli {
 namespace {

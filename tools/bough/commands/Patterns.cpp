@@ -1,5 +1,5 @@
-#include "bough/views/Patterns.h"
 #include "SharingCommand.h"
+#include "views/PatternDetails.h"
 
 namespace bough::cli {
 namespace {
@@ -11,10 +11,10 @@ std::string percent(double share) {
 }
 
 class PatternsCommand
-    : public SharingCommand<views::Patterns, views::patterns> {
+    : public SharingCommand<views::PatternDetails, views::patternDetails> {
   void declareOwn(Options &options) override { Limit.declare(options); }
 
-  void print(const views::Patterns &patterns, const Presenter &show,
+  void print(const views::PatternDetails &patterns, const Presenter &show,
              std::ostream &out) override {
     const Findings &found = patterns.found;
     printHeader(patterns, out);
@@ -35,7 +35,7 @@ class PatternsCommand
       printPipeline(*found.pipeline, out);
     else if (found.masterWorker)
       printMasterWorker(*found.masterWorker, out);
-    else if (found.isUnstructured)
+    else if (patterns.isUnstructured)
       out << "\nThe threads form no pipeline and have no master.\n";
   }
 

@@ -1,6 +1,7 @@
 #include "bough/Prune.h"
 #include "Reading.h"
 #include "Storing.h"
+#include "transform/Tags.h"
 
 #include <algorithm>
 #include <fmt/format.h>

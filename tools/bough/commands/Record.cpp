@@ -10,9 +10,11 @@
 #include "bough/IO.h"
 #include "bough/Merge.h"
 #include "bough/views/Top.h"
+#include "model/Endings.h"
 #include "support/Git.h"
 #include "support/RunProperties.h"
 #include "support/Text.h"
+#include "transform/Tags.h"
 
 #include <algorithm>
 #include <cstring>
@@ -185,7 +187,7 @@ class Record : public Command {
       throw Error(fmt::format(
           "{} ({}) left no recording; compile and link it with bough-cc or "
           "bough-c++ in place of the compiler, or use --engine perf",
-          Program.front(), views::describeEnding(Last)));
+          Program.front(), describeEnding(Last)));
     std::vector<Profile> recorded;
     loadEach({&folder.path(), 1},
              [&](const std::string &, Profile profile) {

@@ -4,8 +4,10 @@
 #include "bough/IO.h"
 #include "bough/Merge.h"
 #include "bough/views/Growth.h"
+#include "model/Endings.h"
 #include "support/Quantities.h"
 #include "support/Text.h"
+#include "transform/Tags.h"
 
 #include <algorithm>
 #include <fmt/format.h>
@@ -29,7 +31,7 @@ void addFacts(report::Subject &subject) {
   add("took", [](const Run &run) {
     return run.wallNanos ? formatNanos(run.wallNanos) : "";
   });
-  add("ending", views::describeEnding);
+  add("ending", describeEnding);
   add("commit", [](const Run &run) { return run.commit.substr(0, 12); });
   add("parameters", [](const Run &run) {
     std::vector<std::string> parameters;

@@ -7,6 +7,7 @@
 #include "bough/Merge.h"
 #include "bough/Names.h"
 #include "bough/Prune.h"
+#include "io/Inputs.h"
 #include "support/Text.h"
 
 #include <algorithm>

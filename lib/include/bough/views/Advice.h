@@ -16,18 +16,22 @@ struct Advice : View {
     ContextId context;
     std::string file;
     std::uint32_t line = 0;
-    double share = 0; ///< Of the selected time, that could be saved.
+    /// The share of the selected time that could be saved.
+    double share = 0;
+    /// What was measured, and what to try, as text for people.
     std::string evidence, remedy;
-    Value gain = 0; ///< That time in nanoseconds. It is an estimate.
+    /// An estimate of the time that could be saved, in nanoseconds.
+    Value gain = 0;
   };
 
   /// The greatest gain first.
   std::vector<Finding> findings;
 };
 
-/// What is worth trying? `remarks` are files of `-fsave-optimization-record`,
-/// or folders of them. System frames are shown by default. A finding whose own
-/// frame the selection takes off is left out, and a warning says so.
+/// What is worth trying? `remarks` are the files that
+/// `-fsave-optimization-record` writes, or folders of them. System frames are
+/// shown by default. If the selection takes a finding's own frame off its
+/// stack, the finding is left out and a warning says so.
 Advice advise(const Profile &profile, const Selection &selection = {},
               std::span<const std::string> remarks = {});
 

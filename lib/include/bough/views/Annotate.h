@@ -7,11 +7,13 @@
 namespace bough::views {
 
 struct AnnotateOptions {
-  /// A pattern of findFrames() for the functions. Empty is all.
+  /// Chooses the functions, as a pattern of findFrames(). If it is empty, all
+  /// are chosen.
   std::string function;
   /// Gives the instructions of machine functions, rather than source lines.
   bool assembly = false;
-  /// How many of the heaviest machine functions to disassemble. Zero is all.
+  /// How many of the heaviest machine functions to disassemble, or zero for
+  /// all.
   std::size_t listings = 2;
 };
 
@@ -27,7 +29,8 @@ struct Annotation : View {
 
   struct Line {
     Value value = 0;
-    /// None if lines were not counted, or if this one has no code.
+    /// How often the line ran. It is none if lines were not counted, or if this
+    /// one has no code.
     std::optional<Value> executions;
     /// The heaviest first.
     std::vector<Call> calls;
@@ -56,18 +59,20 @@ struct Annotation : View {
     std::vector<Instruction> instructions;
   };
 
-  /// What the values are in. It is `metric`, unless none was named and the
-  /// default is not known by line.
+  /// The metric that the values are in. It differs from `metric` only if the
+  /// selection names none and the default metric is not known by line.
   MetricId byLine;
   /// The greatest value first.
   std::vector<Function> functions;
   std::vector<Symbol> symbols;
-  /// How many machine functions have a value, with those beyond the listings.
+  /// How many machine functions have a value, including those that were not
+  /// disassembled.
   std::size_t symbolCount = 0;
 };
 
 /// What does each line or instruction cost? System frames are shown by default.
-/// For instructions, it throws if a module is gone or has been rebuilt.
+/// If instructions are asked for, it throws if a module is gone or has been
+/// rebuilt.
 Annotation annotate(const Profile &profile, const Selection &selection = {},
                     const AnnotateOptions &options = {});
 

@@ -9,8 +9,9 @@ namespace bough::views {
 /// The tree that stacks form when each is read from its innermost frame
 /// outwards. The whole of it can be quadratic in the size of the profile.
 struct ReversedStacks {
-  /// The stacks from `begin` to `end` share the frames down to this node, and
-  /// those from `ended` on have no more.
+  /// A node stands for the stacks in [begin, end), which have the same frames
+  /// from the innermost one to this node's. Those in [ended, end) have no
+  /// further frames.
   struct Node {
     FrameId frame;
     std::uint32_t depth = 0, begin = 0, ended = 0, end = 0;
@@ -18,16 +19,18 @@ struct ReversedStacks {
 
   /// The innermost context of each stack.
   std::vector<ContextId> stacks;
-  /// In pre-order. The first is the root, and has no frame.
+  /// The nodes in pre-order. The first is the root, which has no frame.
   std::vector<Node> nodes;
-  /// How many subtrees found no room.
+  /// How many subtrees were left out for lack of room.
   std::size_t omitted = 0;
 
-  /// Running sums of `values` over `stacks`, from 0 on.
+  /// Returns the running sums of `values` over `stacks`, starting with 0. The
+  /// value of a node is `sums[end] - sums[begin]`.
   std::vector<Value> sums(const Column<ContextId, Value> &values) const;
 };
 
-/// Grows that tree from its heaviest nodes, until it has `room` of them.
+/// Builds the tree of the reversed `stacks`, adding the heaviest nodes first
+/// until it has `room` of them.
 ReversedStacks reverseStacks(const Profile &profile,
                              std::span<const ContextId> stacks,
                              const Column<ContextId, double> &weights,
@@ -36,8 +39,8 @@ ReversedStacks reverseStacks(const Profile &profile,
 struct BottomUp : View {
   struct Row {
     FrameId frame;
-    /// The place of the callee's row, counted from 1. It is 0 in an outermost
-    /// row, which is a frame in which cost arises.
+    /// The index of the callee's row, plus one. It is 0 in an outermost row,
+    /// which stands for a frame in which cost arises.
     std::size_t parent = 0;
     /// Only an outermost row has a cost of its own.
     Value self = 0;
@@ -46,9 +49,9 @@ struct BottomUp : View {
     Value inclusive = 0, calls = 0, iterations = 0;
   };
 
-  /// Parents come first. What has no cost has no row.
+  /// Parents come before their children. What has no cost has no row.
   std::vector<Row> rows;
-  /// False if the lightest rows found no room.
+  /// False if the lightest rows were left out, to stay within `mostRows`.
   bool isWhole = true;
 };
 

@@ -8,7 +8,7 @@ namespace bough::views {
 
 /// The part of an edge of the call graph that one line of source accounts for.
 struct CallSite {
-  /// Empty, with a line of 0, for the calls whose line is not known.
+  /// The file is empty and the line is 0 for the calls whose line is not known.
   std::string file;
   std::uint32_t line = 0;
   Value calls = 0;
@@ -19,10 +19,12 @@ struct CallSite {
   bool estimated = false;
 };
 
-/// By caller and callee, the heaviest first. The sites of an edge add up to its
-/// calls and cost. An edge of which no line is known has no entry.
+/// The call sites of each edge, by its caller and callee, with the heaviest
+/// site first. The sites of an edge add up to its calls and its cost. An edge
+/// of which no line is known has no entry.
 using CallSites = std::map<std::pair<FrameId, FrameId>, std::vector<CallSite>>;
 
+/// From which lines is each function called, and what do those calls cost?
 CallSites callSites(const Profile &profile, MetricId metric);
 
 } // namespace bough::views

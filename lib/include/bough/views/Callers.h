@@ -23,8 +23,9 @@ struct Callers : View {
   CallSites sites;
 };
 
-/// Who calls a function, and what does it call? `name` picks the functions that
-/// have it, or else is a pattern of findFrames(). Throws if it picks none.
+/// Who calls a function, and what does it call? There is a row for each
+/// function that is called `name`. If none is, `name` is taken as a pattern of
+/// findFrames(). Throws if that picks no function either.
 Callers callers(const Profile &profile, const std::string &name,
                 const Selection &selection = {});
 

@@ -17,7 +17,7 @@ struct Coverage : View {
 
   struct File {
     std::string path;
-    /// By their lines.
+    /// Sorted by line.
     std::vector<Function> functions;
     /// How often each line with code ran.
     std::map<std::uint32_t, Value> lines;
@@ -26,7 +26,7 @@ struct Coverage : View {
     std::size_t linesRun() const;
   };
 
-  /// By their paths.
+  /// Sorted by path.
   std::vector<File> files;
 };
 

@@ -20,7 +20,8 @@ struct DiffOptions {
   By by = By::Cause;
   /// Scales the earlier profile to the total of the later one.
   bool normalize = false;
-  /// Gives only so many causes. Zero gives all, and the functions with them.
+  /// The most causes to give. Zero gives all of them, and fills in the
+  /// functions too.
   std::size_t causes = 0;
 };
 
@@ -41,7 +42,7 @@ struct Difference {
     ContextId from, to;
   };
 
-  /// Its tree is what all ids refer to.
+  /// The comparison. All ids in this view refer to its tree.
   Diff diff;
   std::string metric;
   DiffOptions options;
@@ -49,14 +50,16 @@ struct Difference {
   /// How many repeats of one run each side's figures are the mean of.
   std::size_t beforeRepeats = 1, afterRepeats = 1;
 
-  // Only the rows that were asked for are filled in. Contexts have their
-  // parents first, and the others the greatest change.
+  // Only the rows that the options ask for are filled in. Contexts are listed
+  // with parents first, and other rows with the greatest change first.
   std::vector<CauseRow> causes;
-  std::size_t causeCount = 0; ///< With those beyond the limit.
+  /// How many causes there are, including those beyond the limit.
+  std::size_t causeCount = 0;
   std::vector<ContextRow> contexts;
   std::vector<Diff::Function> functions;
   std::vector<Diff::Edge> edges;
-  /// Comes with the causes if the metric is `cost`, and says more than they do.
+  /// If causes were asked for and the metric is `cost`, this traces the change
+  /// to the functions whose behaviour changed.
   std::optional<Explanation> explanation;
   /// What a reader of the figures has to know, beside the profiles' warnings.
   std::vector<std::string> remarks;
@@ -70,7 +73,8 @@ struct Difference {
 Difference diff(const Profile &before, const Profile &after,
                 const Selection &selection = {},
                 const DiffOptions &options = {});
-/// The same, for one metric of what compare() returned. Empty is the default.
+/// Like the above, for a result of compare(). If `metric` is empty, the default
+/// is used.
 Difference diff(const Diff &compared, const std::string &metric,
                 const DiffOptions &options = {});
 

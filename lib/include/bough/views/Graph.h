@@ -7,15 +7,16 @@
 #pragma GCC visibility push(default)
 namespace bough::views {
 
-/// The functions that fail either limit become one, `[pruned]`. Zero is no
-/// limit.
+/// The functions that fail either limit become one function, `[pruned]`. A
+/// limit of zero is not applied.
 struct GraphOptions {
-  double minShare = 0; ///< Of the total, between 0 and 1.
+  /// The least inclusive cost, as a share of the total between 0 and 1.
+  double minShare = 0;
   std::size_t maxNodes = 0;
 };
 
 struct Graph : View {
-  /// Its functions and edges are the rows.
+  /// The functions and edges of this graph are the rows of the view.
   CallGraph graph;
   std::vector<std::vector<FrameId>> cycles;
   std::vector<FrameId> criticalPath;

@@ -8,18 +8,19 @@
 namespace bough::views {
 
 struct GrowthOptions {
-  /// The parameter of the runs that is their size. It may be left out if they
-  /// have only one.
+  /// The name of the runs' parameter that gives the size of the input. It may
+  /// be left empty if they have only one parameter.
   std::string parameter;
   /// The size of each profile, for those that have no such parameter.
   std::vector<double> sizes;
-  /// What errors and warnings call each profile. By default they are numbered.
+  /// How errors and warnings refer to each profile. By default they are
+  /// numbered.
   std::vector<std::string> names;
 };
 
 struct Scaling {
   std::string parameter;
-  /// Its curves are the rows.
+  /// The curves in here are the rows of the view.
   Growth growth;
   std::vector<std::string> warnings;
 };

@@ -9,8 +9,8 @@ namespace bough::views {
 struct Info {
   static constexpr SystemFrames UsualSystem = SystemFrames::Show;
 
-  /// The selected part of the input. Its runs, threads and modules are rows
-  /// too.
+  /// The selected part of the input. Its runs, threads and modules are among
+  /// the rows of this view.
   Profile profile;
   Column<MetricId, Value> totals;
   /// Contexts are counted with the threads summed.

@@ -12,7 +12,8 @@ struct Latency : View {
   /// The calls of a context in which one argument had one value.
   struct Argument {
     Value index = 0; ///< Among the function's parameters, from 0.
-    /// As the trace spelt it. None for the values that were too many to keep.
+    /// The value as the trace spelt it. It is none in the row that sums the
+    /// values which were too many to keep.
     std::optional<std::string> value;
     Value calls = 0, total = 0;
   };
@@ -23,12 +24,13 @@ struct Latency : View {
     ContextId context;
     Value calls = 0, total = 0;
     Value least = 0, most = 0;
-    /// Whether it is only known that the calls lie between those two, as it may
-    /// be for an interval.
+    /// If true, `least` and `most` are only bounds, and no call need have taken
+    /// just that long. This can happen for an interval.
     bool bounded = false;
     /// These come from a histogram, and are within an eighth of the truth.
     Value median = 0, p90 = 0, p99 = 0;
-    /// By index and then by value, numbers first. Only PIN's traces have any.
+    /// Sorted by index and then by value, with numbers first. Only the traces
+    /// of Perun's PIN tool record arguments.
     std::vector<Argument> arguments;
   };
 

@@ -7,9 +7,9 @@
 namespace bough::views {
 
 struct Locks : View {
-  /// The waits for one object; or all joins, I/O or sleeps. A wait that has not
-  /// ended counts with its time so far. In an interval, one that began earlier
-  /// adds only to `nanos`.
+  /// The waits for one object. All joins form one row, and so do all I/O and
+  /// all sleeps. A wait that has not ended counts with its time so far. In an
+  /// interval, a wait that began before it adds to `nanos` but not to `waits`.
   struct Contention {
     std::string kind, object;
     Value waits = 0, nanos = 0;
@@ -31,16 +31,18 @@ struct Locks : View {
     std::string kind, object;
     ContextId context;
     Value holder = 0; ///< The thread that it waits for, if that is known.
-    ContextId holderContext; ///< Where that took the lock.
-    Value nanos = 0;         ///< How long it has waited, if that is known.
+    /// The context in which the holder took the lock.
+    ContextId holderContext;
+    Value nanos = 0; ///< How long it has waited, if that is known.
   };
 
   /// The longest first.
   std::vector<Contention> contention;
-  /// One shortest cycle for each set of locks that are taken in conflicting
-  /// orders, unless one further lock guards all of its steps.
+  /// The orders of locking that could deadlock. For each set of locks that are
+  /// taken in conflicting orders this has one shortest cycle, unless some
+  /// further lock was held at all of its steps.
   std::vector<std::vector<Step>> cycles;
-  /// Each thread of a deadlock waits for the next.
+  /// The threads that are deadlocked. Each waits for the next in its list.
   std::vector<std::vector<Blocked>> deadlocks;
   /// The threads that wait and are in no deadlock.
   std::vector<Blocked> waiting;

@@ -14,7 +14,8 @@ struct Mix : View {
     Value total = 0;
   };
 
-  /// "integer", "load" and so on. Each is also a metric, after "ops-".
+  /// The classes of operation, such as "integer" and "load". Each is also a
+  /// metric, whose name has "ops-" in front.
   std::vector<std::string> classes;
   Row all;
   /// The most operations first.

@@ -9,7 +9,7 @@
 namespace bough::views {
 
 struct Patterns : SharingSummary {
-  /// Nothing is found if there is a `limitation`.
+  /// If there is a `limitation`, the pattern is unknown and the rest is empty.
   bough::sharing::Findings found;
 };
 

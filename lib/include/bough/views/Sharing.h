@@ -8,12 +8,17 @@
 #pragma GCC visibility push(default)
 namespace bough::views {
 
+/// What the views of sharing and of patterns have in common.
 struct SharingSummary : View {
   std::size_t threads = 0;
-  Value bytes = 0; ///< That threads read from other threads.
+  /// The bytes that threads read from other threads.
+  Value bytes = 0;
+  /// False if the bytes were estimated from a sample.
   bool exact = true;
-  Value errorBytes = 0; ///< Of the whole run's bytes, if they are an estimate.
-  /// Why there is no structure to speak of, as a sentence; or else empty.
+  /// If the bytes are an estimate, the error of their total over the whole run.
+  Value errorBytes = 0;
+  /// If the profile can show no structure of threads, this is a sentence that
+  /// says why. Otherwise it is empty.
   std::string limitation;
 };
 
@@ -25,7 +30,7 @@ struct Sharing : SharingSummary {
       Value bytes = 0;
     };
 
-    /// Those that are not zero, by writer and then reader.
+    /// The cells that are not zero, sorted by writer and then by reader.
     std::vector<Cell> cells;
     Value bytes = 0;
     /// How far the busiest thread's load lies above the mean: 0 if they are
@@ -34,7 +39,7 @@ struct Sharing : SharingSummary {
     unsigned busiest = 0;
     Value busiestLoad = 0; ///< The bytes that it wrote and read.
 
-    /// As `[writer][reader]`.
+    /// Returns the cells as a full matrix, indexed as `[writer][reader]`.
     std::vector<std::vector<Value>> matrix(std::size_t threads) const;
   };
 
@@ -65,9 +70,9 @@ struct Sharing : SharingSummary {
   };
 
   Traffic program;
-  /// Those with any traffic, parents first.
+  /// The contexts that have any traffic, parents first.
   std::vector<Context> contexts;
-  // These have the heaviest first.
+  // Each of the following lists has its heaviest entry first.
   std::vector<Loop> loops;
   std::vector<std::pair<Line, Value>> producers, consumers;
   std::vector<FalseSharing> falseSharing;

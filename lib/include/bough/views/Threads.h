@@ -17,19 +17,24 @@ struct Threads : View {
     ThreadId thread;
     Value creator = 0; ///< The id of the thread that started it, if known.
     ContextId routine; ///< Its outermost function, if it has one.
-    Value start = 0, end = 0; ///< The end of the run, if it has not ended.
+    /// If the thread has not ended, `end` is the end of its run.
+    Value start = 0, end = 0;
     bool ended = false;
-    /// CPU time over elapsed time; for an interval, both within that.
+    /// CPU time divided by elapsed time. For an interval, only the part of each
+    /// that lies within it counts. It is zero if no elapsed time is known.
     double utilisation = 0;
-    Value waited = 0;        ///< In the selected stacks.
-    std::vector<Wait> waits; ///< Its last long ones, in order.
+    /// How long the thread waited in the selected stacks.
+    Value waited = 0;
+    /// The thread's most recent long waits, in the order of their start.
+    std::vector<Wait> waits;
     /// The parts of its CPU time, if the profile tells them apart.
     std::optional<Value> userNanos, systemNanos;
     /// What views::sharing() calls it, if it ran in the sharing mode.
     std::optional<unsigned> number;
   };
 
-  /// In order of their start. An interval lacks those that ended before it.
+  /// The threads in the order of their start. An interval lacks those that
+  /// ended before it.
   std::vector<Row> rows;
 };
 

@@ -29,8 +29,10 @@ struct TopOptions {
 
 struct Top : View {
   struct Row {
-    FrameId frame;    ///< For a function or a region.
-    std::string name; ///< For any other row. A symbol's is mangled.
+    /// Set if the row is a function or a region.
+    FrameId frame;
+    /// Set for any other row. The name of a symbol is mangled.
+    std::string name;
     Cost cost;
     Value calls = 0;
   };

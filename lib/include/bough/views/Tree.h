@@ -23,7 +23,8 @@ struct Tree : View {
 Tree tree(const Profile &profile, const Selection &selection = {});
 
 struct Hot : View {
-  /// From the top. Each is the heaviest child of the one before.
+  /// The path from the top down. Each row is the heaviest child of the one
+  /// before.
   std::vector<ContextRow> rows;
 };
 

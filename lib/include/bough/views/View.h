@@ -24,12 +24,15 @@ namespace bough::views {
 /// A metric and a part of a profile, as the options of the commands choose
 /// them.
 struct Selection {
-  /// Empty for the view's own, or else the profile's default.
+  /// The name of the metric. If it is empty, a view that has a metric of its
+  /// own uses that, and any other the profile's default.
   std::string metric;
-  /// The patterns of a Filter. Of several, any may match.
+  /// These are as in a Filter. Where a list has several patterns, any may
+  /// match.
   std::vector<std::string> focus, ignore, hide, showFrom;
   std::string thread;
-  /// None for the view's UsualSystem.
+  /// What to do with system frames. If it is none, the view's UsualSystem
+  /// applies.
   std::optional<SystemFrames> system;
   bool loops = true;
   std::size_t depth = 0;
@@ -44,17 +47,19 @@ struct Selection {
   bool needsThreads() const { return !thread.empty() || split || underCreator; }
   /// Whether it needs a profile that was loaded with its tags.
   bool needsTags() const { return !tag.empty() || split == Split::ByTag; }
-  /// The selected part of a profile. If `byDefault` keeps the counts of
-  /// collapsed frames, then so does a `system` of Collapse.
+  /// Returns the selected part of a profile. `byDefault` is what to do with
+  /// system frames if `system` is none. If it is CollapseKeepingCounts, a
+  /// `system` of Collapse keeps the counts too.
   Profile apply(const Profile &profile, SystemFrames byDefault) const;
-  /// The metric that is named, or the default. Throws if there is none.
+  /// Returns the metric that is named, or else the profile's default. Throws if
+  /// the profile lacks it.
   MetricId metricIn(const Profile &profile) const;
 };
 
 /// What the rows of a view are about.
 struct View {
-  /// What becomes of system frames unless the selection says. A view may have
-  /// its own.
+  /// What becomes of system frames unless the selection says. A view with
+  /// another default declares its own UsualSystem.
   static constexpr SystemFrames UsualSystem = SystemFrames::Collapse;
 
   /// The selected part of the input, to which all ids in the rows refer. Its
@@ -64,6 +69,7 @@ struct View {
   Value total = 0;
 };
 
+/// How the names of frames are written.
 enum class Spelling : std::uint8_t {
   Display,  ///< As displayNames(), for people.
   Exported, ///< As exportedNames(), for programs.
@@ -79,7 +85,8 @@ public:
   const std::string &operator[](ContextId context) const {
     return Spelt[Tree.frameId(context)];
   }
-  /// The names from below `top` down to a context.
+  /// Returns the names on the path to `context`, outermost first, starting
+  /// below `top`.
   std::vector<std::string> path(ContextId context, ContextId top = Root) const;
 
 private:
@@ -87,12 +94,9 @@ private:
   Column<FrameId, std::string> Spelt;
 };
 
-/// What a reader has to know: the stored warnings, and one for the runs that
-/// did not reach their end.
+/// Returns what a reader of a profile has to be told: its stored warnings, and
+/// a further one if runs did not reach their end.
 std::vector<std::string> warningsOf(const Metadata &metadata);
-
-/// "exit status 0", "killed by signal 9 (Killed)"; empty if it is not known.
-std::string describeEnding(const Run &run);
 
 } // namespace bough::views
 #pragma GCC visibility pop

@@ -7,33 +7,35 @@
 #include "bough/views/BottomUp.h"
 #include "bough/views/Tree.h"
 
-#pragma GCC visibility push(default)
 namespace bough::views {
 
 struct OutlineLine {
-  /// Indexes into the view's rows. If there are several, each is a child of the
-  /// one before, and has nearly all the cost of the first.
+  /// Indexes into the view's rows. If there are several, they form a chain:
+  /// each is a child of the one before, and has nearly all the cost of the
+  /// first.
   std::vector<std::size_t> rows;
   std::size_t depth = 0; ///< How many lines it hangs under.
-  /// How many rows below these are on no line, and under no other.
+  /// How many rows below these have no line, not counting those that a line
+  /// further down already accounts for.
   std::size_t omitted = 0;
 };
 
 struct OutlineOptions {
-  /// With zero, every row has a line of its own.
+  /// The most lines to use. With zero, every row has a line of its own.
   std::size_t mostLines = 0;
   bool fold = true;
 };
 
-/// The heaviest rows, in pre-order, with the heavier of two siblings first.
+/// Lays out the heaviest rows in pre-order, with the heavier of two siblings
+/// first.
 std::vector<OutlineLine> outline(const Tree &view,
                                  const OutlineOptions &options);
 std::vector<OutlineLine> outline(const BottomUp &view,
                                  const OutlineOptions &options);
-/// The whole path. If it is too long, chains may lose more of their cost.
+/// Lays out the whole path. If it needs more than `mostLines`, rows that lose
+/// more of the cost are folded into chains too.
 std::vector<OutlineLine> outline(const Hot &view, std::size_t mostLines);
 
 } // namespace bough::views
-#pragma GCC visibility pop
 
 #endif

@@ -1,15 +1,14 @@
-#ifndef BOUGH_RANKSUM_H
-#define BOUGH_RANKSUM_H
+#ifndef BOUGH_IO_RANKSUM_H
+#define BOUGH_IO_RANKSUM_H
 
 #include "bough/Profile.h"
 
-#pragma GCC visibility push(default)
 namespace bough {
 
 /// Sums the ranks of a job in steps, which may be taken on several machines.
 /// However the inputs are grouped, the result is the same. It keeps each
-/// context's least and greatest value over the ranks, and a run without an MPI
-/// rank counts as one.
+/// context's least and greatest value over the ranks. A run without an MPI rank
+/// counts as one rank.
 class RankSum {
 public:
   RankSum();
@@ -17,13 +16,14 @@ public:
   RankSum &operator=(RankSum &&) noexcept;
   ~RankSum();
 
-  /// Throws if the two could not be in one sum, for their kind or metrics.
+  /// Throws if the two profiles cannot be summed, because only one has contexts
+  /// or because of their metrics.
   static void requireSummable(const Profile &a, const Profile &b);
 
   void add(Profile profile);
 
-  /// The sum so far, for addPacked() in a process of the same release. It is
-  /// empty if nothing was added.
+  /// Returns the sum so far as bytes, which addPacked() can read in a process
+  /// of the same release. They are empty if nothing was added.
   std::string pack() &&;
   void addPacked(std::string_view bytes);
 
@@ -35,6 +35,5 @@ private:
 };
 
 } // namespace bough
-#pragma GCC visibility pop
 
 #endif

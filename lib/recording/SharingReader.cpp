@@ -1,7 +1,7 @@
-#include "recording/Sharing.h"
+#include "recording/SharingReader.h"
 
 #include "abi/Sharing.h"
-#include "sidedata/Sharing.h"
+#include "sidedata/Flows.h"
 
 #include <algorithm>
 #include <cmath>

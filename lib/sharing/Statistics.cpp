@@ -1,4 +1,4 @@
-#include "sharing/Measures.h"
+#include "sharing/Statistics.h"
 
 #include "sharing/Structure.h"
 
@@ -47,7 +47,7 @@ Shape::Shape(const Matrix &matrix) {
   density = std::clamp(share(partners - 1, threads - 2.0), 0.0, 1.0);
 }
 
-Measures::Measures(const Scope &scope, std::size_t threads)
+Statistics::Statistics(const Scope &scope, std::size_t threads)
     : shape(scope.traffic.matrix(threads, Control | Setup | Serial)) {
   const Traffic &traffic = scope.traffic;
   double firstInput = 0, firstCore = 0;

@@ -1,8 +1,8 @@
-// What the sharing mode measured. It is on the context that reads, apart from
-// what is in the properties of the run.
+// What the sharing mode measured. Traffic is attached to the context that reads
+// the data. What describes the whole run is in the run's properties.
 
-#ifndef BOUGH_SIDEDATA_SHARING_H
-#define BOUGH_SIDEDATA_SHARING_H
+#ifndef BOUGH_SIDEDATA_FLOWS_H
+#define BOUGH_SIDEDATA_FLOWS_H
 
 #include "sidedata/Codec.h"
 
@@ -10,6 +10,7 @@ namespace bough {
 
 namespace sharing {
 
+/// What is known of the bytes of a flow, as bits.
 enum Traits : unsigned {
   /// No other thread had read the value yet.
   First = 1,
@@ -17,11 +18,12 @@ enum Traits : unsigned {
   Serial = 2,
   /// A variable that several threads update: a queue's head, a running sum.
   Control = 4,
-  /// Was read in a loop that divides, or takes roots or exponentials.
+  /// It was read in a loop that divides, or takes roots or exponentials.
   Nonlinear = 8,
-  /// Was read in a loop that multiplies floating-point numbers, and no more.
+  /// It was read in a loop that multiplies floating-point numbers, but is not
+  /// nonlinear.
   Products = 16,
-  /// Was written before the process started a thread.
+  /// It was written before the process started a thread.
   Setup = 32,
 };
 
@@ -57,7 +59,7 @@ struct SourceLine {
 namespace property {
 inline constexpr char Threads[] = "sharing: threads";
 inline constexpr char LeftOut[] = "sharing: threads left out";
-/// Is absent where the matrices are exact.
+/// This property is absent if the matrices are exact.
 inline constexpr char Error[] = "sharing: error in bytes";
 } // namespace property
 
@@ -75,29 +77,31 @@ struct Encounter {
   }
 };
 
-/// Weighed by the bytes of a flow. It names no lines.
+/// The weight is the bytes of a flow. The lines are left empty.
 struct FlowBytes : Encounter {
   static constexpr Kind Rules{.name = "sharing.flow"};
 };
 
-/// Weighed by the bytes between two lines. It names no threads.
+/// The weight is the bytes that pass between two lines. The threads are left
+/// zero.
 struct LineBytes : Encounter {
   static constexpr Kind Rules{.name = "sharing.lines"};
 };
 
-/// Weighed by the accesses to different bytes of one cache line.
+/// The weight is the number of accesses to different bytes of one cache line.
 struct FalseAccesses : Encounter {
   static constexpr Kind Rules{.name = "sharing.false"};
 };
 
-/// Weighed by the reader's CPU time. It is on that thread's first context.
+/// The weight is the CPU time of the flow's reader. It is attached to that
+/// thread's first context.
 struct ThreadCpu : Encounter {
   static constexpr Kind Rules{.name = "sharing.cpu"};
 };
 
-/// Weighed by the floating-point operations of one `sharing::Motif`, or by the
-/// iterations if that is `Integer`. It leaves out the main thread, which also
-/// sets up and checks, and code that was not optimized.
+/// The weight is the number of floating-point operations of one
+/// `sharing::Motif` or, for `Integer`, of iterations. It leaves out code that
+/// was not optimized, and the main thread, which also sets up and checks.
 struct Work {
   static constexpr Kind Rules{.name = "sharing.work"};
   unsigned motif = 0;
