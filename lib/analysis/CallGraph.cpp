@@ -125,8 +125,9 @@ CallGraph::CallGraph(const Profile &profile, MetricId metric)
   Entries.assign(entries.begin(), entries.end());
 }
 
-/// Derives inclusive costs and entries from the edges alone. Going round a
-/// cycle adds a cost again and again, so no member may exceed the cycle.
+/// Derives inclusive costs and entries from the edges alone. The edges of a
+/// cycle count the same cost again on each round, so the cost of a member is
+/// capped at that of its whole cycle.
 void CallGraph::addCallsOut() {
   Components components(*this, /*deadEnd=*/{});
   Column<ComponentId, char> called(components.members.size());

@@ -28,8 +28,9 @@ Column<FrameId, Cost> sumByGroup(const Profile &profile, MetricId metric,
   if (profile.hasContexts())
     return costs;
 
-  // A call graph cannot tell how often a stack passes through a group, so the
-  // group's heaviest function is all that is certain.
+  // A call graph cannot tell how often a stack passes through a group. All that
+  // is certain is that the group costs at least as much as its heaviest
+  // function.
   CallGraph graph(profile, metric);
   for (FrameId function : graph.functions()) {
     Value &group = costs[groupOf[function]].inclusive;
@@ -72,7 +73,8 @@ groupCosts(const Profile &profile, MetricId metric,
 
 std::vector<ContextId> heaviestContexts(const Profile &profile, MetricId metric,
                                         std::size_t count) {
-  // Many contexts have no sample; among those, the busier come first.
+  // Many contexts have no sample and so weigh the same. Of those, the ones with
+  // more calls come first.
   Column<ContextId, Value> weight = profile.inclusive(metric), calls;
   if (MetricId id = profile.findMetric(metrics::Calls.name))
     calls = profile.inclusive(id);

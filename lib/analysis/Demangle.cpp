@@ -5,7 +5,8 @@
 namespace bough {
 
 std::string demangle(const std::string &name) {
-  // The demangler recurses, as deep as a name is long.
+  // The demangler may recurse once for each character, so a very long name
+  // could overflow the stack.
   constexpr std::size_t longestMangledName = 1 << 14;
   std::string demangled;
   if ((name.starts_with("_Z") || name.starts_with("_R")) &&

@@ -17,7 +17,8 @@ using Names = Column<FrameId, std::string>;
 /// A name that needs more than this to stand apart is numbered instead.
 constexpr std::size_t LongestDetailedName = 72;
 
-/// Parentheses mean other things in Go, Python and JavaScript.
+/// Only C++ names are shortened, since parentheses mean other things in Go,
+/// Python and JavaScript.
 bool isCxx(const Frame &frame, std::string_view full) {
   return frame.kind == FrameKind::Function &&
          (full != frame.name || full.find("::") != std::string_view::npos);
@@ -72,8 +73,8 @@ private:
                                              : Full[frame];
   }
 
-  /// The names at one level of detail that are short and stand for only one of
-  /// `symbols`, by symbol.
+  /// Spells `symbols` at one level of detail. Returns, by symbol, those names
+  /// that are short enough and that no other of the symbols shares.
   std::map<std::string_view, std::string>
   distinctNames(const std::map<std::string_view, FrameId> &symbols,
                 NameDetail detail) const {
@@ -110,7 +111,8 @@ private:
       Result[frame] = names[Frames[frame].name];
   }
 
-  /// As little of the end of its path as no other of `clash` has.
+  /// Returns the shortest end of the frame's path that no other frame of
+  /// `clash` shares.
   std::string_view whereabouts(FrameId frame,
                                const std::vector<FrameId> &clash) const {
     auto pathOf = [&](FrameId id) -> std::string_view {

@@ -13,7 +13,8 @@ static std::string unionName(std::size_t input, const Metric &metric) {
   return fmt::format("{}:{}", input, metric.name);
 }
 
-/// Whether two profiles are known to be of one build, whose loops stand still.
+/// Whether two profiles are known to be of the same build, so that their loops
+/// cannot have moved.
 static bool isSameBuild(const Profile &a, const Profile &b) {
   auto builds = [](const Profile &profile) {
     std::set<std::string_view> ids;
@@ -71,8 +72,8 @@ private:
     }
   }
 
-  /// A loop without a counterpart may have the place of another, and so is
-  /// given one beside it.
+  /// Adds a loop that has no counterpart. Another loop may already have its
+  /// place in the nest, so it is given a new place beside that one.
   FrameId addLoop(Frame loop) {
     loop.owner = Matches[loop.owner];
     while (!Places.emplace(loop.owner, loop.nest).second)

@@ -45,8 +45,8 @@ std::vector<ContextId> findTimedLoops(const Profile &profile) {
   return {loops.begin(), loops.end()};
 }
 
-/// The function that a lambda is written in, which is empty at file scope. None
-/// if `name` is no lambda's.
+/// Returns the name of the function that a lambda is written in, which is empty
+/// at file scope. Returns none if `name` is not that of a lambda.
 std::optional<std::string> scopeOfLambda(const std::string &name) {
   std::size_t at = std::min(name.find("$_"), name.find("'lambda"));
   if (at == std::string::npos)
@@ -146,9 +146,10 @@ private:
     double iterations = 0;
   };
 
-  /// A container that grows from one iteration to the next doubles its room a
-  /// few dozen times. What that costs an iteration depends on where the loop
-  /// stops.
+  /// Whether `context` looks like a container that is doubling its capacity.
+  /// One that grows from each iteration to the next does so a few dozen times.
+  /// What that costs for each iteration depends on where the loop happens to
+  /// stop, so it is left out.
   bool isGrowthOfContainer(ContextId context, ContextId loop) const {
     constexpr double MostDoublings = 32;
     double calls = Calls[context];

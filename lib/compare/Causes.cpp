@@ -13,7 +13,7 @@ namespace {
 
 /// The part of a change that may be left over when we call it explained.
 constexpr double Slack = 0.1;
-/// Sampled time follows a count more loosely.
+/// The same for sampled time, which follows a count less closely.
 constexpr double CountSlack = 0.25;
 
 bool isGreater(const Cause &a, const Cause &b) {
@@ -50,7 +50,8 @@ private:
     const Delta &whole = Costs.inclusive[context];
     if (!whole.isSignificant())
       return false;
-    // A new context has a past if something has moved into it.
+    // A new context has an earlier cost if something has moved into it. It is
+    // then judged like any other.
     Presence presence = Difference.presence(context);
     if (presence == Presence::New && whole.before == 0)
       add(context, Cause::Kind::New);
@@ -65,7 +66,8 @@ private:
     return true;
   }
 
-  /// Whether the subtree costs what it did each time, and ran more or less.
+  /// Whether the subtree costs the same each time that it runs, and has only
+  /// run more or less often.
   bool followsItsCount(ContextId context) const {
     if (Calls.empty())
       return false;
@@ -80,8 +82,9 @@ private:
            slack * std::abs(whole.change());
   }
 
-  /// Whether several parts changed, and either all in step or none so much that
-  /// it could be told from noise.
+  /// Whether the change is divided among the context and its children. That is
+  /// so if no part changed by more than its noise, or if several changed and
+  /// all in proportion.
   bool isSpread(ContextId context) const {
     const Delta &whole = Costs.inclusive[context];
     double size = std::abs(whole.change()), greatest = 0, offStep = 0;

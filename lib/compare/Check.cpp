@@ -61,8 +61,8 @@ public:
     Column<ContextId, Delta> sum =
         Difference.contexts({metric}, true).inclusive;
     const Value floor = floorOf(metric);
-    // The noise is that of the sums, but the work that moved is at its new
-    // place.
+    // Keep the noise of the plain sums, but take their earlier values from the
+    // netting, which counts the work that moved at its new place.
     Column<ContextId, Delta> netted = selfCosts(metric);
     for (ContextId context : Tree.contextsBottomUp())
       netted[Tree.parent(context)].before += netted[context].before;
@@ -88,7 +88,8 @@ public:
   }
 
 private:
-  /// To reach a loop is no call.
+  /// Returns the netted self values, without the entries to loops and regions,
+  /// which do not count as calls.
   Column<ContextId, Delta> selfCosts(const std::string &metric) const {
     bool isEntries = Difference.description(metric).subject ==
                      MetricDescription::Subject::Entries;
@@ -106,7 +107,8 @@ private:
     return grew(delta) && delta.change() > floor;
   }
 
-  /// The floor is given as values are shown, and not in billionths.
+  /// The user gives the floor as values are shown, so it has to be scaled for a
+  /// metric that is kept in billionths.
   Value floorOf(const std::string &metric) const {
     if (Difference.description(metric).notation !=
         MetricDescription::Notation::Decimal)
@@ -123,7 +125,8 @@ private:
   }
 
   Traced trace(const Count &count, const Traced &driver) const {
-    // A frame that is not counted, such as a library, hands its driver on.
+    // A frame that has no count, such as a library, passes its own driver on to
+    // its children.
     if (count.delta->before == 0 && count.delta->after == 0)
       return driver;
     return {count, follows(*count.delta, driver) ? driver.origin : count};
@@ -144,7 +147,7 @@ private:
     if (!regression.cause.context)
       regression.cause = {origin.context, std::string(origin.metric),
                           *origin.delta};
-    // Of two that grew alike, the outer one says more.
+    // If two effects grew by the same amount, report the outer one.
     if (std::pair(failure.delta.change(), regression.effect.context) >
         std::pair(regression.effect.delta.change(), context))
       regression.effect = failure;

@@ -39,7 +39,8 @@ void requireComplete(const Profile &profile) {
   if (std::string cause = whyIncomplete(profile.metadata()); !cause.empty())
     throw Error("some of the run's work is missing, so it cannot be judged: " +
                 cause);
-  // Even a program in which nothing is instrumented takes time.
+  // Go by calls if possible, since a program takes time even if nothing in it
+  // is instrumented.
   MetricId witness = profile.findMetric(metrics::Calls.name);
   if (!witness)
     witness = profile.defaultMetric();

@@ -21,15 +21,16 @@ namespace {
 
 /// A row must have this share of all that became dearer, or cheaper.
 constexpr double SmallestShare = 0.02;
-/// A caller's and a callee's opposite changes are one, which has moved, if the
-/// smaller is this much of the greater.
+/// If a caller and a callee change in opposite directions, and the smaller
+/// change is at least this share of the greater, the work is taken to have
+/// moved between them.
 constexpr double Mirrored = 0.75;
 
 /// One reason for which a function's cost changed at one site: itself, one of
 /// its loops, or a function that the skeleton has dissolved into it.
 struct Part {
   double change = 0, variance = 0;
-  /// Where the most was added, and the most taken away.
+  /// The contexts with the greatest rise and the greatest fall.
   std::pair<double, ContextId> rise, fall;
   Delta calls;
 
@@ -82,7 +83,8 @@ public:
         Recursive(detail::DiffFigures::recursiveCalls(diff)),
         Scales(Bones.joints().size(), 1), Settled(Scales.size()) {
     findSites();
-    // Calls say nothing of costs that have been scaled to another total.
+    // Counts of calls cannot explain costs that have been scaled to another
+    // total.
     addCallsOfJoints(/*followsCalls=*/!measure.normalize);
     addOwnCosts();
     netMovedCalls();
@@ -101,7 +103,8 @@ public:
         continue;
       Place place = placeOf(row);
       result.rest -= place.change;
-      // A new function that several call is one place.
+      // A new function appears in the row of each of its callers. Sum those
+      // into one place.
       std::vector<Place> &places =
           row.change > 0 ? result.dearer : result.cheaper;
       auto same = std::ranges::find(
@@ -120,8 +123,9 @@ public:
   }
 
 private:
-  /// A site is the innermost of the user's frames. Below it, the outermost
-  /// system function stands for the rest.
+  /// Finds the site of each context, which is the innermost of the user's
+  /// frames on its stack. For a context below its site, also finds the entry:
+  /// the outermost system function, which stands for all under it.
   void findSites() {
     Sites.resize(Tree.size());
     Entries.resize(Tree.size());
@@ -141,7 +145,8 @@ private:
     return Bones.inSource(Tree.frameId(context));
   }
 
-  /// What no joint calls has a row of its own.
+  /// Returns the row of a joint's function. The root joint has none, so each
+  /// function that belongs to it gets a row of its own.
   Row &rowOf(JointId joint, ContextId site) {
     return Rows[joint == Skeleton::Top ? functionOf(Tree, frameOf(site))
                                        : Bones.joints()[joint].function];
@@ -156,8 +161,9 @@ private:
     return part;
   }
 
-  /// Sets each joint's scale: what its old costs are expected to be multiplied
-  /// by. Calls explain a change only as far as there is one.
+  /// Sets the scale of each joint, the factor by which its old costs are
+  /// expected to have changed because it is called more or less often. A change
+  /// in calls never explains more than the change in cost that there really is.
   void addCallsOfJoints(bool followsCalls) {
     struct Figures {
       Sum cost, calls;
@@ -170,7 +176,8 @@ private:
         Figures &figures = all[Bones.jointOf(context)];
         const Delta &cost = Costs.inclusive[context];
         figures.cost.add(cost);
-        // The calls within a recursion are its own doing.
+        // Leave out recursive calls. They are the function's own doing, not its
+        // caller's.
         figures.calls.add({Calls[context].before - Recursive[context].before,
                            Calls[context].after - Recursive[context].after});
         figures.variance += cost.noise * cost.noise;
@@ -185,7 +192,8 @@ private:
       const auto [parent, function] = Bones.joints()[joint];
       double expected = cost.before * Scales[parent],
              change = cost.after - expected;
-      // Without counts of calls, only its cost tells that a joint is on a side.
+      // If calls were not counted, only its cost tells whether a side has the
+      // joint.
       const Sum &witness = calls.before + calls.after > 0 ? calls : cost;
       const bool isOneSided = witness.before == 0 || witness.after == 0;
       double byCalls = isOneSided ? change : 0;
@@ -226,8 +234,9 @@ private:
     }
   }
 
-  /// Where one function calls another more, and a third calls it less, the
-  /// calls have moved.
+  /// If one function calls another more often and a third calls it less often,
+  /// the calls have only moved. This cancels the two changes against each
+  /// other.
   void netMovedCalls() {
     struct Caller {
       Row *row;
@@ -279,8 +288,9 @@ private:
     }
   }
 
-  /// A figure of a function or loop over all its contexts, with what its
-  /// function's calls make of the old one.
+  /// Sums a figure over all contexts of the function or loop at `site`. With
+  /// `scaled`, the old figure is multiplied by the scale of its joint, which
+  /// gives what the new one was expected to be.
   Sum sumOf(const Column<ContextId, Delta> &figures, ContextId site,
             bool scaled) const {
     Sum sum;
@@ -303,7 +313,8 @@ private:
     return expected > 0 ? found / expected - 1 : 0;
   }
 
-  /// Names the greatest part at the site that has the most of a row's change.
+  /// Describes a row by its greatest part, at the site that has the most of its
+  /// change.
   Place placeOf(const Row &row) const {
     const double sign = row.change > 0 ? 1 : -1;
     std::map<FrameId, double> bySite;
@@ -314,7 +325,7 @@ private:
           return std::pair(bySite[entry.first.site],
                            sign * entry.second.change);
         });
-    // The new build's lines are the ones to show, where it has the site.
+    // Prefer a context that the new build has, so that its lines are shown.
     ContextId site =
         part.rise.second &&
                 (part.change > 0 ||
@@ -328,7 +339,8 @@ private:
                 key.callee,
                 part.calls};
 
-    // A new call that replaced dearer code is no reason for a fall.
+    // If the calls changed in the other direction than the cost, as when a new
+    // call replaces dearer code, they are not the reason.
     if (key.reason == Place::Reason::Calls && sign * part.calls.change() <= 0)
       place = {site, place.presence, place.change};
 
@@ -338,7 +350,8 @@ private:
         .value_or(byIterations(place, sign).value_or(place));
   }
 
-  /// The edit is where the new or removed code begins.
+  /// Moves a place up to where the new or removed code begins, since that is
+  /// where the source was edited.
   Place atOutermost(Place place) const {
     for (ContextId above = Tree.parent(place.context);
          above != Root && isUsersCode(Tree, Tree.frameId(above)) &&
@@ -348,8 +361,8 @@ private:
     return place;
   }
 
-  /// Whether a rise by some share would make up half the change below
-  /// `context`.
+  /// Whether a relative rise of `rise` would account for at least half of the
+  /// change at and below `context`.
   bool isExplainedBy(double rise, ContextId context) const {
     if (rise <= 0)
       return false;
@@ -357,7 +370,8 @@ private:
     return rise * expected >= std::abs(found - expected) / 2;
   }
 
-  /// All in a function follows how often it calls itself.
+  /// Puts the change down to the function calling itself more or less often, if
+  /// that explains it.
   std::optional<Place> byRecursion(const Place &place, double sign) const {
     ContextId function = place.context;
     while (Tree.frame(function).isScope() && Tree.parent(function) != Root)
@@ -376,7 +390,8 @@ private:
                  sumOf(Calls, function, /*scaled=*/false).rounded()};
   }
 
-  /// All in a loop follows its iterations, and those of the loops around it.
+  /// Puts the change down to the iterations of the loop, if they explain it. If
+  /// the loops around it changed about as much, the outermost of them is named.
   std::optional<Place> byIterations(const Place &place, double sign) const {
     ContextId loop = place.context;
     double rise = sign * riseOfIterations(loop);
@@ -398,8 +413,8 @@ private:
   Column<ContextId, ContextId> Sites;
   Column<ContextId, FrameId> Entries;
   Column<JointId, double> Scales;
-  /// Whether a joint is on one side only, so that a call above it answers for
-  /// all.
+  /// Whether a joint, or one above it, is on one side only. The call to that
+  /// one then accounts for the whole change.
   Column<JointId, char> Settled;
   std::map<FrameId, Row> Rows;
 };

@@ -28,7 +28,7 @@ std::pair<std::string_view, std::int64_t> layoutOf(const LoopsOf &side,
   return {frame.nest, std::int64_t{frame.line} - side.frames[frame.owner].line};
 }
 
-/// From 0 to 1, which is equal.
+/// Returns the smaller number over the greater, which is 1 if they are equal.
 double ratio(double a, double b) {
   return a == b ? 1 : std::min(a, b) / std::max(a, b);
 }
@@ -38,7 +38,7 @@ double likeness(const LoopContent &a, const LoopContent &b) {
       std::ranges::count_if(a.callees, [&](const std::string &name) {
         return b.callees.contains(name);
       });
-  // That two loops both call nothing says little.
+  // It is only weak evidence if neither loop calls anything.
   double callees =
       a.callees.empty() && b.callees.empty()
           ? 0.25
@@ -73,7 +73,8 @@ public:
   }
 
 private:
-  /// The place decides between loops that are otherwise alike.
+  /// Scores a pair of loops. Their places in the source only decide between
+  /// loops that are otherwise alike.
   double score(FrameId our, FrameId their) const {
     auto [ourNest, ourLine] = layoutOf(Ours, our);
     auto [theirNest, theirLine] = layoutOf(Theirs, their);
@@ -126,8 +127,8 @@ void matchLoops(const LoopsOf &ours, const LoopsOf &theirs,
       matches[loop] = {};
     FunctionMatcher(ours, theirs, matches).match(loops, others, {}, {});
 
-    // Loops that are laid out as they were keep their places, unless they have
-    // plainly swapped them.
+    // If the loops are laid out just as they were, each keeps its place, unless
+    // their counts show clearly that they have been swapped.
     auto isInPlace = [&](FrameId our, FrameId their) {
       return layoutOf(ours, our) == layoutOf(theirs, their);
     };

@@ -23,7 +23,8 @@ public:
     for (ContextId context : Tree.contextsBottomUp()) {
       InBefore[Tree.frameId(context)] |= Presences[context] != Presence::New;
       InAfter[Tree.frameId(context)] |= Presences[context] != Presence::Removed;
-      // Whether a library shows up at all is a matter of sampling.
+      // Only code counts towards the shape. Whether a library's frame appears
+      // at all depends on where the samples fell.
       ContextId parent = Tree.parent(context);
       if (Presences[parent] != Presence::Both && isCode(context))
         Shapes[parent] += mixHash(keyOf(context) + 1, shapeOf(context) * 31);
@@ -75,7 +76,7 @@ private:
                                 frame.nest.empty() ? frame.line : 0));
   }
 
-  /// Zero for a leaf.
+  /// Returns a hash of what lies below a context, which is zero for a leaf.
   std::uint64_t shapeOf(ContextId context) const {
     auto shape = Shapes.find(context);
     return shape == Shapes.end() ? 0 : shape->second;
@@ -102,7 +103,8 @@ private:
     return baseName(Tree.frame(context).file);
   }
 
-  /// Takes the match out of `candidates`.
+  /// Finds the candidate that is most likely the same work as `from`, and
+  /// removes it from `candidates`.
   ContextId bestMatch(ContextId from, std::vector<ContextId> &candidates) {
     ContextId *best = nullptr;
     for (ContextId &to :
@@ -140,7 +142,8 @@ private:
   Column<FrameId, char> InBefore, InAfter;
   /// A hash of what lies below each new or removed context.
   std::map<ContextId, std::uint64_t> Shapes;
-  /// The new contexts of known functions, and by parent those of unknown ones.
+  /// The new contexts. Those of functions that the old profile has too are
+  /// listed by their frame, and the others by their parent.
   std::map<FrameId, std::vector<ContextId>> NewByFrame;
   std::map<ContextId, std::vector<ContextId>> NewNames;
   std::map<ContextId, ContextId> Counterparts;

@@ -6,8 +6,8 @@
 
 namespace bough {
 
-/// Moves as much of `from`'s past to `to` as the one has lost and the other
-/// gained.
+/// Moves some of the earlier value of `from` to `to`: as much as the one has
+/// lost, but no more than the other has gained.
 static void transfer(Delta &from, Delta &to) {
   Value moved = std::max<Value>(std::min(-from.change(), to.change()), 0);
   from.before -= moved;
@@ -32,8 +32,9 @@ Column<ContextId, Delta> Netting::selfValues(const Metric &metric) const {
   return values;
 }
 
-/// With `byFunction`, only the calls of one function make up for each other, as
-/// do the entries to all loops.
+/// Lets each new context take over what others at its joint have lost. With
+/// `byFunction`, the calls of a function can only make up for calls of the same
+/// function, and the entries to a loop for those to other loops.
 void Netting::takeOver(Column<ContextId, Delta> &values,
                        bool byFunction) const {
   auto poolOf = [&](ContextId context) {

@@ -20,7 +20,9 @@ bool areRepeats(const Metadata &metadata) {
 std::size_t countRepeats(const Metadata &metadata) {
   if (!areRepeats(metadata))
     return 1;
-  // In containers, repeats often have one process id. Then each part recurs.
+  // Repeats that ran in containers often have the same process id. They are
+  // then told apart because each part of the process occurs once for each of
+  // them.
   std::size_t repeats = 0;
   std::map<std::string, std::multiset<std::string>> partsByProcess;
   for (const Run &run : metadata.runs) {

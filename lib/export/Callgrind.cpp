@@ -57,7 +57,9 @@ public:
   }
 
 private:
-  /// A line in another file would split its function in callgrind_annotate.
+  /// Lines in other files are not written, since they would split the function
+  /// in callgrind_annotate. A cost that has no line of its own goes to the
+  /// function's first line.
   void collectLines() {
     for (const LocatedValue &row : Input.locatedValues()) {
       FrameId function = functionOf(Input, Input.frameId(row.context));

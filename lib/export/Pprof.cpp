@@ -196,7 +196,8 @@ private:
          located = located.subspan(1)) {
       const LocatedValue &row = located.front();
       const Location &at = Input.locations()[row.location];
-      // To reach a loop is no cost, wherever that happened.
+      // Reaching a loop does not count as a cost, on whichever line it
+      // happened.
       if (whole[row.metric] != Input.self(row.metric)[context] || at.line == 0)
         continue;
       Costs &own =

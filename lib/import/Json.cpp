@@ -200,7 +200,8 @@ private:
   }
 
   bool open(Kind kind) {
-    // A node of a tree takes an object and an array of children.
+    // Each level of a tree takes two levels of JSON: an object, and its array
+    // of children.
     if (Levels.size() + Open.size() > 2 * limits::Depth)
       throw Error("the JSON is nested too deeply");
     std::uint64_t matching = Taker ? 0 : match();

@@ -10,7 +10,8 @@ namespace bough {
 
 static constexpr std::size_t EscapeBytes = std::string_view("\\ud83d").size();
 
-/// The code unit that `text` begins with an escape for, or else zero.
+/// If `text` begins with a `\u` escape, returns its code unit. Otherwise
+/// returns zero.
 static unsigned escapedUnit(std::string_view text) {
   return text.starts_with("\\u")
              ? parseInteger<unsigned>(text.substr(2, 4), 16).value_or(0)
@@ -29,7 +30,8 @@ static std::size_t validLength(std::string_view text) {
     return isPair ? 2 * EscapeBytes : 0;
   }
   const auto *bytes = reinterpret_cast<const llvm::UTF8 *>(text.data());
-  // At the end of a line, it is far more likely that a quote is missing.
+  // Leave a line ending as it is, for the parser to refuse. It is far more
+  // likely to mean a missing quote than to be part of a name.
   if (bytes[0] < ' ')
     return text[0] == '\n' || text[0] == '\r';
   return llvm::isLegalUTF8Sequence(bytes, bytes + text.size())
@@ -62,7 +64,7 @@ JsonText::int_type JsonText::underflow() {
       });
       Mended.append(text.begin(), odd);
       text = {odd, text.end()};
-      // The rest of a character may be yet to come.
+      // The rest of this character may be in the next piece of the input.
       if (text.size() < (isLast ? 1 : 2 * EscapeBytes))
         break;
       mend(text);

@@ -45,8 +45,8 @@ bool isDate(std::string_view word) {
   return word.size() == 10 && word[4] == '-' && consistsOf(word, "0123456789-");
 }
 
-/// Whether the details of a sample begin with `word`. Those that do not have a
-/// label are branches, `from/to/P/-/-/0`.
+/// Whether `word` begins the details of a sample. Most details have a label.
+/// Branches do not, and look like `from/to/P/-/-/0`.
 bool beginsDetails(std::string_view word) {
   if (!word.starts_with('(') && word.find('/') != None)
     return word.find("/-/-/") != None || word.find("/X/-/") != None ||
@@ -99,7 +99,8 @@ private:
   std::string_view After;
 };
 
-/// Before a time, an id need not be padded.
+/// Reads the process and thread ids. If a time is to follow, they need not be
+/// padded as perf pads them.
 bool takeIds(Words &words, PerfHeader &header, bool expectsTime) {
   std::size_t slash = words.word.find('/');
   auto pid = parseInteger(words.word.substr(0, slash));
@@ -177,7 +178,8 @@ std::optional<PerfHeader> parseFields(Words words, std::string_view line,
   return header.hasFields && endsWell ? std::optional(header) : std::nullopt;
 }
 
-/// At the start of a line, `dd` and `cc1` are padded just as addresses are.
+/// Whether what looks like an address may be a thread's name. At the start of a
+/// line, names such as `dd` and `cc1` are padded just as addresses are.
 bool mayBeName(const Words &words, std::string_view line) {
   return words.rest.data() == line.data() && words.width == AddressWidth + 1 &&
          words.word != "0" &&
@@ -210,8 +212,10 @@ PerfHeader parsePerfHeader(std::string_view line) {
   return bare;
 }
 
-/// Data addresses and weights are padded alike, but come first. Of the numbers
-/// that may follow, a physical address has no blank before it.
+/// Data addresses and weights are padded like the frame's address but come
+/// before it, so the last such number begins the frame. Page sizes and a
+/// physical address may follow the frame. The latter is known by being one
+/// column narrower.
 std::string_view findPerfFrame(std::string_view rest) {
   const char *begin = nullptr, *end = nullptr;
   for (Words words(rest, /*beginsLine=*/false);

@@ -97,7 +97,9 @@ public:
 private:
   struct Event {
     std::string name;
-    Metric metric; ///< The best that there is for it.
+    /// The metric to show for this event: its periods if there are any, and
+    /// otherwise its samples.
+    Metric metric;
     MetricId samples, periods;
   };
 
@@ -106,8 +108,8 @@ private:
     std::uint32_t first, count;
   };
 
-  /// Frames with no symbol come in long runs, in which only the address
-  /// differs.
+  /// A fast path for a line that differs from the one before only in its
+  /// address. Frames without a symbol come in long runs of such lines.
   bool addRepeatedFrame(std::string_view line) {
     if (Stack.empty() || Stack.size() > limits::Depth ||
         LastLine->value.count != 1 ||
@@ -126,7 +128,8 @@ private:
       endSample();
       return true;
     }
-    // A thread's name may begin with `#`, but hardly with `# `.
+    // This is a comment. A thread's name may begin with `#` too, but hardly
+    // with `# `.
     if (line == "#" || line.starts_with("# ")) {
       addComment(line.substr(1));
       return true;
@@ -154,7 +157,8 @@ private:
       addSourceLine(trim(line));
       return true;
     }
-    // The frames of a header that cannot be read belong to no other sample.
+    // This may be a header that cannot be read. End the sample, so that the
+    // frames which follow are not added to it.
     endSample();
     return line.starts_with('#');
   }
@@ -169,7 +173,8 @@ private:
     }
     if (Current && addsDetail(line))
       return true;
-    // The header is a copy, which looking ahead leaves intact.
+    // Looking at the next line invalidates `line`, so examine that first. The
+    // header points into a copy, and stays valid.
     bool isIndented = isBlank(line.front()), isComment = line.starts_with('#');
     if (header.hasFields || !findPerfFrame(header.rest).empty() ||
         isChained(nextLine())) {
@@ -265,7 +270,9 @@ private:
                : metrics::Cpu;
   }
 
-  /// But for its address and offset, nearly every frame has been seen before.
+  /// Adds the frame on `line` to the stack. Apart from its address and offset
+  /// nearly every line has been seen before, so it is looked up rather than
+  /// parsed.
   bool addFrame(std::string_view line) {
     bool isTabbed = line.starts_with('\t');
     if (!skipAddress(line))
@@ -340,7 +347,8 @@ private:
       Output.locate(context, *Place, metric, value);
   }
 
-  /// The outer frames are usually those of the sample before.
+  /// Returns the context of the current stack. Its outer frames are usually
+  /// those of the sample before, so their contexts are reused.
   ContextId placeStack() {
     auto frame = Stack.rbegin();
     std::size_t depth = 0;
@@ -382,8 +390,8 @@ private:
   std::vector<std::pair<FrameId, ContextId>> Path;
 };
 
-/// Whether a line that is no certain proof has the columns of a sample without
-/// a call chain, or is another of perf's records.
+/// Whether a line that does not prove the format at least has the columns of a
+/// sample without a call chain, or is another of perf's records.
 bool resemblesSample(const PerfHeader &header, std::string_view line) {
   std::string_view frame = findPerfFrame(header.rest);
   if (findModule(frame) != None || line.find("PERF_RECORD_") != None)

@@ -273,7 +273,8 @@ private:
     sample.eachNumber(SampleField::Location, [&](std::uint64_t id) {
       Stack.push_back(&lookUp(Sites, id, "location"));
     });
-    // A label that is a number only tells such things as the size of a block.
+    // Only labels with text are reported. A numeric one tells no more than such
+    // things as the size of a block.
     sample.each(SampleField::Label, [&](protozero::data_view bytes) {
       if (Message<LabelField> label(bytes); label[LabelField::Text] != 0)
         Labels.insert(label[LabelField::Key]);

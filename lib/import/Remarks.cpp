@@ -45,8 +45,9 @@ struct Verdicts {
     }
   }
 
-  /// The reason comes first, at the line of the obstacle; then the verdict, at
-  /// that of the loop.
+  /// The vectorizer first remarks on its reason, at the line of the obstacle,
+  /// and then gives its verdict, at the line of the loop. `reason` carries the
+  /// one over to the other.
   void note(const llvm::remarks::Remark &remark, std::string &reason) {
     using llvm::remarks::Type;
     if (remark.PassName != "loop-vectorize")
@@ -96,7 +97,8 @@ MissedLoops readMissedLoops(std::span<const std::string> paths) {
     for (const std::string &file : files)
       verdicts.read(file);
   }
-  // A loop that is inlined twice may fare differently.
+  // A loop that is inlined in several places may be vectorized in only some. It
+  // is not reported then.
   std::erase_if(verdicts.missed, [&](const auto &loop) {
     return verdicts.vectorized.contains(loop.first);
   });

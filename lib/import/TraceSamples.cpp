@@ -23,7 +23,8 @@ public:
     BeginByEnd[end] = begin;
   }
 
-  /// When the covered time begins that holds or follows `time`.
+  /// Returns the start of the covered stretch that holds `time`, or else of the
+  /// next one.
   Real nextBegin(Real time) const {
     auto it = BeginByEnd.lower_bound(time);
     return it == BeginByEnd.end() ? HUGE_VALL : it->second;
@@ -187,8 +188,9 @@ void TraceSamples::finish(V8Profile &profile, ThreadId thread,
     covered.add(first, last);
 }
 
-/// Two profilers can watch one thread at once, as do Node's --cpu-prof and its
-/// tracing. To add both would count that time twice, so the fuller one has it.
+/// Two profilers can watch one thread at once, as Node's --cpu-prof and its
+/// tracing do. Adding both would count that time twice, so where they overlap
+/// only the profile with more samples is used.
 void TraceSamples::finishProfiles(std::span<const Thread> tracks) {
   std::erase_if(Profiles, [](const V8Profile &it) { return it.count == 0; });
   std::ranges::stable_sort(Profiles, std::greater(), &V8Profile::count);

@@ -46,8 +46,9 @@ fs::path plainName(const fs::path &file) {
              : name;
 }
 
-/// A name alone does not say whether its number is a part or a process id, so
-/// the header is asked. None if `file` has no such header.
+/// Finds the process that wrote `file`. A name alone does not say whether its
+/// number is a part or a process id, so this reads the header. Returns none if
+/// the file has no such header.
 std::optional<Process> processOf(const fs::path &file) {
   const std::string bytes = headOf(file).value_or("");
   std::map<std::string_view, std::string_view> header;
@@ -84,7 +85,9 @@ const std::vector<std::string> &namesIn(const fs::path &folder) {
                   fs::last_write_time(folder, error));
   if (listed == state)
     return names;
-  // A further change within one tick of the file system leaves the time alone.
+  // A change within the same tick of the file system's clock would not alter
+  // the folder's time. So the list is kept only if that time is older than a
+  // tick.
   constexpr std::chrono::seconds longestTick(2);
   listed.reset();
   bool isSettled = !error && std::chrono::abs(fs::file_time_type::clock::now() -
@@ -129,8 +132,10 @@ Output findOutput(const fs::path &name) {
   return output;
 }
 
-/// What `file` stands for. Beside the dumps of a process that was killed, NAME
-/// is empty as well, and is then an error like any other empty file.
+/// Returns the files that `file` stands for, which are those of all threads if
+/// it is the empty NAME. A process that was killed also leaves NAME empty,
+/// beside its dumps. That stands only for itself, and fails to load like any
+/// other empty file.
 Files expand(const fs::path &file) {
   constexpr std::size_t mostBytesOfNothing = 512; // When it is compressed.
   if (std::error_code missing;

@@ -87,7 +87,8 @@ void replaceFile(const std::string &path,
     return;
   }
 
-  // A device or a pipe must not be renamed over, nor a link to a file.
+  // Renaming must not replace a device or a pipe, so those are written to
+  // directly. Nor must it replace a symbolic link, so that is resolved.
   std::error_code error;
   fs::file_status earlier = fs::status(path, error);
   if (fs::exists(earlier) && !fs::is_regular_file(earlier))
@@ -96,8 +97,8 @@ void replaceFile(const std::string &path,
   if (error)
     target = path;
 
-  // Where the file system allows it, the new file has no name while it is being
-  // written, and so goes with the process however that ends.
+  // If the file system allows it, the new file has no name while it is being
+  // written. It then disappears with the process, however that ends.
   fs::path folder = target.has_parent_path() ? target.parent_path() : ".";
   UnnamedFile unnamed(folder);
   if (unnamed)

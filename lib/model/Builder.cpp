@@ -84,7 +84,7 @@ struct Builder::State {
       threads;
   std::map<Location, LocationId> locations;
   tsl::robin_map<Words<3>, Value, WordsHash> crossCalls, locatedValues;
-  /// The keys have no weight.
+  /// The weight of each attachment. That of the keys is zero.
   std::map<Attachment, Value> attachments;
 
   /// The entry of the index for `frame`, which is none if it is new.
@@ -97,7 +97,8 @@ struct Builder::State {
     }
   }
 
-  /// Likewise for a child.
+  /// Returns the entry of the index for a child, which is none if the child is
+  /// new.
   ContextId &childEntry(ContextId parent, FrameId frame, ThreadId thread) {
     if (parent == Root)
       return furtherChildren[{thread ? MaxContexts + thread.index : 0,
@@ -257,7 +258,7 @@ void Builder::locate(ContextId context, const Location &location,
 
 void Builder::addCrossCall(ContextId caller, ContextId callee, MetricId metric,
                            Value value) {
-  // A call from the parent is what the tree says anyway.
+  // A call from the parent is no cross call, as the tree already shows it.
   if (Self->tables.hasContexts && parent(callee) == caller)
     return;
   addChecked(Self->crossCalls[{caller.index, callee.index, metric.index}],

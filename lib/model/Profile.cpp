@@ -86,7 +86,9 @@ MetricId Profile::defaultMetric() const {
        {&metrics::Cpu, &metrics::Wall, &metrics::Samples, &metrics::Calls})
     if (MetricId metric = findMetric(usual->name); metric && !isBlank(metric))
       return metric;
-  // If no memory is in use, the bytes allocated say more than their number.
+  // Prefer a metric in the unit of the one that was wanted. If a heap profile
+  // has no bytes in use, for example, the bytes allocated say more than the
+  // number of allocations.
   for (MetricId metric : metrics().ids())
     if (preferred && metrics()[metric].unit == metrics()[preferred].unit &&
         !isBlank(metric))

@@ -53,7 +53,7 @@ ContextId Stream::enter(FrameId frame, Value time) {
     Calls = Target->metric(metrics::Calls);
   ContextId entered =
       Settings.place(*Target, current(), frame, Settings.thread);
-  // A placement that leaves a frame out has made no call of it.
+  // Count the call only if the placement has kept the frame.
   if (entered != Root && Target->frameId(entered) == frame) {
     Target->add(entered, Calls, 1);
     Target->addCrossCall(current(), entered, Calls, 1);

@@ -21,7 +21,8 @@ bool isEmergencyPool(const NamedAddress &caller,
          (record.bytes == BytesUntilGcc12 || record.bytes == BytesSinceGcc13);
 }
 
-/// A running thread's record may be read between the changes to two words.
+/// What is held is the difference of two words. A running thread may have
+/// changed only one of them when they were read, so it can come out negative.
 Value atLeastZero(uint64_t held) {
   return std::max<Value>(static_cast<Value>(held), 0);
 }

@@ -55,8 +55,9 @@ uint32_t CallSites::nodeAt(uint32_t block,
   return reached;
 }
 
-/// The block of the machine function `name`, which is the slot's own or that of
-/// a callee, as a sample's slot names the last call that was begun.
+/// Finds the block of the machine function `name`. A sample's slot names the
+/// last call that was begun, so this is either the block that has the slot or
+/// one that the slot has called.
 uint32_t CallSites::runningBlock(Position slot, std::string_view name) {
   if (runs(slot.block, name))
     return slot.block;
@@ -125,7 +126,8 @@ void CallSites::addRow(ContextId callee, const Context &caller, bool folded,
     std::ranges::transform(costs, row.costs.begin(), toValue);
 }
 
-/// Needs the sums of the block's callees, and passes its own on to its caller.
+/// Adds the rows for the calls in one block, and passes the block's sums on to
+/// its caller. Its callees must have been summed before.
 void CallSites::sumBlock(uint32_t index) {
   const ImageBlock &block = image.blocks[index];
   const ImageFunction &function = functionOf(index);
@@ -193,8 +195,9 @@ void CallSites::attachRows(Builder &builder) {
       &metrics::Cpu,         &metrics::Samples,    &metrics::Cost,
       &metrics::Allocations, &metrics::Allocated};
 
-  // Where an edge has one line, that accounts for all of its cost. Time is kept
-  // even so, as it takes few rows and another run may come by another line.
+  // If all calls along an edge come from one line, that line has the whole
+  // cost, and no rows of cost are needed. Those of CPU time are kept even so,
+  // since they are few and another run may make the call from another line.
   std::map<std::pair<uint32_t, FrameId>, std::optional<CallingLine>> onlyLines;
   for (const Row &row : rows) {
     auto &only =

@@ -1,5 +1,8 @@
 #include "recording/Cost.h"
 
+#include "support/RunProperties.h"
+#include "support/Text.h"
+
 #include <filesystem>
 #include <fmt/format.h>
 #include <fmt/ranges.h>
@@ -23,8 +26,9 @@ std::vector<int64_t> valuesOf(const Image &image, const ImageBlock &block) {
   return values;
 }
 
-/// The context of each node. The optimizer may run an inlined function's code
-/// ahead of a call that never comes; the nearest caller that ran pays for that.
+/// Returns the context of each node. The optimizer may run some of an inlined
+/// function's code ahead of a call that then never happens. That code is
+/// charged to the nearest caller that did run.
 std::vector<Context *> contextsOf(const ImageFunction &function,
                                   Context &caller, const SourceTree &tree) {
   std::vector<Context *> contexts{&caller};
@@ -44,16 +48,6 @@ Location locationOf(const Image &image, const ImageFunction &function,
   return {.file = std::string(place.file ? function.costs->textAt(place.file)
                                          : frame.file),
           .line = place.line ? place.line : frame.info.line};
-}
-
-/// Names the first few.
-std::string listOf(const std::set<std::string> &names) {
-  constexpr size_t MostNamed = 3;
-  std::string list =
-      fmt::format("{}", fmt::join(names | std::views::take(MostNamed), ", "));
-  if (names.size() > MostNamed)
-    list += fmt::format(" and {} more", names.size() - MostNamed);
-  return list;
 }
 
 } // namespace
@@ -111,13 +105,16 @@ void CostReader::noteBuild(const Image &image, const ImageFunction &function) {
 void CostReader::describe(Run &run, std::set<std::string> &warnings) const {
   if (!foundAny())
     return;
-  run.properties["compiler"] = fmt::format("{}", fmt::join(compilers, ", "));
-  run.properties["flags"] = fmt::format("{}", fmt::join(flags, " "));
+  run.properties[run_property::Compiler] =
+      fmt::format("{}", fmt::join(compilers, ", "));
+  run.properties[run_property::Flags] =
+      fmt::format("{}", fmt::join(flags, " "));
   if (!filesWithoutCost.empty())
     warnings.insert(fmt::format(
         "cost leaves out code in {}, which was built in another mode; build "
         "all of the program with --bough-mode=cost",
-        listOf(filesWithoutCost)));
+        listFirst(std::vector(filesWithoutCost.begin(), filesWithoutCost.end()),
+                  /*most=*/3)));
 }
 
 } // namespace bough::recording

@@ -21,7 +21,8 @@ struct Spawn {
   const ImageMeasure *measure;
 };
 
-/// By handle. Those under 0 stand for the spawns that got no record each.
+/// Returns the spawns by the handle of the thread that they started. Handle 0
+/// stands for the spawns that did not get a record each.
 std::map<uint64_t, std::vector<Spawn>> spawnsOf(const Image &image) {
   std::map<uint64_t, std::vector<Spawn>> spawns;
   forEach<abi::SpawnRecord>(
@@ -33,8 +34,10 @@ std::map<uint64_t, std::vector<Spawn>> spawnsOf(const Image &image) {
   return spawns;
 }
 
-/// Handles are used again, so a thread's spawn is the last one that began
-/// before it. If only the spawns' ends are known, it is the nearest in time.
+/// Finds the spawn of a thread that began at `start`, and removes it from
+/// `spawns`. Handles are reused, so it is the last spawn that began before the
+/// thread did. If only the ends of the spawns are known, it is the nearest in
+/// time.
 const ImageMeasure *claimSpawn(std::vector<Spawn> &spawns, uint64_t start) {
   const auto distance = [&](const Spawn &spawn) {
     if (spawn.nanos <= start)
@@ -51,12 +54,14 @@ const ImageMeasure *claimSpawn(std::vector<Spawn> &spawns, uint64_t start) {
 
 /// A context that has started threads.
 struct Spawner {
-  std::set<uint32_t> routines; ///< Those of the threads that it is known by.
+  /// The start routines of the threads that it is known to have started.
+  std::set<uint32_t> routines;
   bool startedOthers = false;
 };
 
-/// The spawns of threads that are summed cannot be told apart. Their creator is
-/// certain all the same if only one context can have started them.
+/// The spawns of threads that have been summed cannot be told apart. Their
+/// creator is still certain if only one context can have started them. Returns
+/// that context, or null.
 Context *onlySpawnerOf(uint32_t routine,
                        const std::map<Context *, Spawner> &spawners) {
   Context *only = nullptr;
@@ -208,7 +213,8 @@ private:
         teams.insert({row->weight, {top, row->caller}});
       else
         teams.insert({0, {top, {}}});
-    // What has no calls is the time in which the worker waited for any team.
+    // A child without calls is only the time in which the worker waited for a
+    // team, and belongs to no creator.
     for (const auto &[order, team] : teams)
       for (ContextId child : Children(profile, team.first))
         if (calls[child] > 0)
@@ -233,7 +239,8 @@ private:
       copier.mapThread(source,
                        builder.thread(side::partOf(profile.threads()[source],
                                                    work->second.part)));
-    // What holds a team is a tag or `[collapsed]`, and the part needs its own.
+    // If a team is not outermost, it stands under a tag or `[collapsed]`. The
+    // thread's part needs its own copy of that frame.
     const ContextId above = profile.parent(parent);
     copier.keepUnder(
         context, above == Root

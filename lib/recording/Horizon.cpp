@@ -1,34 +1,22 @@
 #include "recording/Horizon.h"
 
 #include "recording/Measures.h"
+#include "recording/Runs.h"
 
 #include <chrono>
-#include <fmt/format.h>
-#include <fstream>
-#include <sys/utsname.h>
 
 namespace fs = std::filesystem;
 
 namespace bough::recording {
 namespace {
 
-/// False for a copy of a running process's recording, which stands still.
+/// Whether the process is still writing to `file` itself. A copy of a running
+/// process's recording does not count, since it no longer changes.
 bool isBeingWritten(const Process &process, const fs::path &file) {
-  utsname system;
-  if (uname(&system) != 0 || process.property("host") != system.nodename)
-    return false;
-  const std::string folder = fmt::format("/proc/{}", process.header.pid);
-  std::error_code error;
-  std::ifstream maps(folder + "/maps");
-  // Another user's process cannot be looked into.
-  if (!maps)
-    return fs::exists(folder, error);
-  for (std::string line; std::getline(maps, line);)
-    if (line.ends_with(abi::RecordingExtension) &&
-        line.find('/') != std::string::npos &&
-        fs::equivalent(line.substr(line.find('/')), file, error))
-      return true;
-  return false;
+  return mapsRecording(process, [&](const std::string &path) {
+    std::error_code error;
+    return fs::equivalent(path, file, error);
+  });
 }
 
 uint64_t lastSignOfLife(const Image &image) {

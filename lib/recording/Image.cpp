@@ -42,7 +42,8 @@ private:
   tsl::robin_map<uint64_t, uint32_t, Hash> indexes;
 };
 
-/// `index` is what the result is to call the block.
+/// Returns the position of the slot at `offset` in `block`, if it has one
+/// there. `index` is the number that the result gives to the block.
 std::optional<Position> positionIn(const Image &image, const ImageBlock &block,
                                    uint32_t index, uint32_t offset) {
   const auto &sites = image.functions[block.function].sites;
@@ -155,8 +156,9 @@ private:
     return record.data() - image.bytes.data();
   }
 
-  /// A process that still runs adds to the file while it is being read. Its
-  /// other threads may do so even after it has begun to exit.
+  /// Whether `offset` lies beyond what was read. That is no corruption, since a
+  /// process that still runs adds to the file while it is being read. Its other
+  /// threads may do so even after it has begun to exit.
   bool isTooNew(uint32_t offset) const { return offset >= image.bytes.size(); }
 
   void addModule(std::string_view record) {
@@ -341,7 +343,8 @@ private:
                       offset);
   }
 
-  /// Puts callers first. They already are, unless a fiber has changed threads.
+  /// Orders the blocks so that callers come before their callees. The file
+  /// already has them so, unless a fiber has changed threads.
   void linkBlocks() {
     image.blocks.reserve(unlinked.size());
     std::vector<Unlinked *> pending;
@@ -389,7 +392,9 @@ private:
     uint32_t caller = None;
     if (entry.caller) {
       const auto found = stackCalls.find(entry.caller);
-      if (found == stackCalls.end()) // It came after its place had been read.
+      // In a live recording, the caller's entry may have been written after
+      // that part of the file was read.
+      if (found == stackCalls.end())
         return;
       caller = found->second;
     }
@@ -399,7 +404,7 @@ private:
       image.stackCalls.push_back({module, caller, sample.address});
       return;
     }
-    // Its block may have come after its chunk had been read.
+    // Likewise, the sample's block may be missing from what was read.
     if (const auto position = image.positionOf(sample.slot))
       image.samples.push_back({threads.indexOf(sample.thread), module,
                                *position, sample.count, sample.address,
@@ -505,7 +510,8 @@ uint64_t Image::counter(const ImageBlock &block, uint32_t index) const {
                                 uint64_t{8} * index);
   if (read<abi::ShadowRecord>(bytes, block.shadowOffset).frozen)
     return word;
-  // The shadow lies later in the file, so in a live one it can be the newer.
+  // The shadow lies later in the file, so in a live recording it may have been
+  // read later and be greater than the counter.
   return value - std::min(word, value);
 }
 

@@ -69,7 +69,8 @@ LibraryStacks::framesOf(FrameId entry, std::span<const Instruction> stack) {
     // A preloaded library of Bough's only passes the call on.
     if (isProfiler(instruction))
       continue;
-    // Code without a name counts as the last function of its module with one.
+    // Code that has no symbol is counted as part of its caller, if that is in
+    // the same module.
     const FrameId frame = frameAt(instruction);
     const Frame &found = builder.frames()[frame];
     if (found.kind != FrameKind::Library || result.empty() ||

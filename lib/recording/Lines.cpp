@@ -16,7 +16,8 @@ void LineCounts::add(Context &scope, uint32_t stretch, int64_t count) {
 
 void LineCounts::finish(const Image &image, SourceTree &tree,
                         Builder &builder) const {
-  // Of equal counts the first stretch wins, so that no address decides.
+  // Among stretches with equal counts the first one wins, so that the result
+  // does not depend on the addresses of contexts.
   using Best = std::tuple<int64_t, int64_t, Context *>;
   std::map<std::tuple<const Context *, std::string_view, uint32_t>, Best> lines;
   for (const auto &[scope, stretches] : byScope) {

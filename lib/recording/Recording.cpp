@@ -118,7 +118,8 @@ public:
     for (const ImageModule &module : image.modules)
       modules[{module.path, module.buildId}] |= module.instrumented;
     addWarnings(image, builder.metadata().warnings);
-    // A child with no recording of its own goes on counting in its parent's.
+    // A child that has no recording of its own goes on counting in its
+    // parent's, which explains a wrong checksum.
     if (image.process.checksum == Process::Checksum::Fails &&
         !image.process.has(abi::ChildLost))
       noteChange(image, name);
@@ -140,32 +141,34 @@ public:
     symbolizer.addWarningsTo(metadata.warnings);
     for (const auto &[module, instrumented] : modules)
       metadata.modules.insert({module.first, module.second, instrumented});
-    if (!processes.empty()) {
-      metadata.runs.push_back(
-          describeRun(std::move(processes), metadata.warnings));
-      describeLosses(metadata.runs.back());
-      if (ranks.size() == 1 && !ranks.contains(""))
-        metadata.runs.back().properties[abi::RankProperty] = *ranks.begin();
-      sharing.describe(metadata.runs.back(), metadata.warnings);
-      metadata.runs.back().properties.merge(sampling);
-      if (!tags.empty())
-        metadata.runs.back().properties["tags"] =
-            fmt::format("{}", fmt::join(tags, ", "));
-      unfinished.describe(metadata.warnings);
-      distortion.describe(metadata.runs.back());
-      cost.describe(metadata.runs.back(), metadata.warnings);
-      if (cost.foundAny())
-        unseen.describe(metadata.runs.back());
-      if (collapsed)
-        metadata.runs.back().properties["collapsed"] =
-            "yes; later contexts are under [collapsed]";
-    }
+    if (!processes.empty())
+      metadata.runs.push_back(describeWholeRun(metadata.warnings));
     return withoutTeamFrames(std::move(builder).finish());
   } catch (const Error &error) {
     throw Error(lastName + ": " + error.what());
   }
 
 private:
+  Run describeWholeRun(std::set<std::string> &warnings) {
+    Run run = describeRun(std::move(processes), warnings);
+    describeLosses(run);
+    if (ranks.size() == 1 && !ranks.contains(""))
+      run.properties[abi::RankProperty] = *ranks.begin();
+    sharing.describe(run, warnings);
+    run.properties.merge(sampling);
+    if (!tags.empty())
+      run.properties["tags"] = fmt::format("{}", fmt::join(tags, ", "));
+    unfinished.describe(warnings);
+    distortion.describe(run);
+    cost.describe(run, warnings);
+    if (cost.foundAny())
+      unseen.describe(run);
+    if (collapsed)
+      run.properties["collapsed"] = "yes; later contexts are under [collapsed]";
+    return run;
+  }
+
+  /// Warns of a recording that does not match its checksum.
   void noteChange(const Image &image, const std::string &name) {
     if (endedWithOtherThreads(image)) {
       builder.metadata().warnings.insert(
@@ -236,7 +239,8 @@ Profile readRecording(std::string_view bytes, const std::string &name) {
 
 Profile readRun(std::span<const std::filesystem::path> files) {
   std::map<std::filesystem::path, std::string> problems;
-  // A problem that shows only while a file is being added takes a fresh start.
+  // A file that fails while it is being added leaves the reader half filled.
+  // Then start again with a new reader, and without that file.
   for (;;) {
     RunReader reader;
     bool spoilt = false;

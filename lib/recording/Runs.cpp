@@ -2,6 +2,7 @@
 
 #include "recording/Recording.h"
 #include "recording/SourceTree.h"
+#include "support/RunProperties.h"
 
 #include <algorithm>
 #include <cstring>
@@ -17,21 +18,9 @@ namespace recording {
 namespace {
 
 bool isRunning(const Process &process) {
-  if (process.has(abi::Snapshot))
-    return true;
-  utsname system;
-  if (process.has(abi::Ended) || uname(&system) != 0 ||
-      process.property("host") != system.nodename)
-    return false;
-  const std::string folder = fmt::format("/proc/{}", process.header.pid);
-  std::ifstream maps(folder + "/maps");
-  // Another user's process cannot be looked into.
-  if (std::error_code error; !maps)
-    return fs::exists(folder, error);
-  for (std::string line; std::getline(maps, line);)
-    if (line.find(abi::RecordingExtension) != std::string::npos)
-      return true;
-  return false;
+  return process.has(abi::Snapshot) ||
+         (!process.has(abi::Ended) &&
+          mapsRecording(process, [](const std::string &) { return true; }));
 }
 
 /// Whether `later` was started by `earlier`, or took its place through `exec`.
@@ -64,7 +53,8 @@ std::string whatIsMissing(const std::vector<Process> &processes,
                                  : "";
 }
 
-/// At the latest: files are stamped by a clock that moves only at each tick.
+/// Returns the latest time at which `file` can have been written. Files are
+/// stamped by a clock that moves only at each tick, so this adds one.
 uint64_t modifiedNanos(const fs::path &file) {
   using namespace std::chrono;
   std::error_code error;
@@ -92,6 +82,25 @@ std::string readUsedPart(const fs::path &file, size_t mostBytes) {
     bytes.resize(sizeof header + stream.gcount());
   }
   return bytes;
+}
+
+bool mapsRecording(
+    const Process &process,
+    const std::function<bool(const std::string &path)> &isWanted) {
+  utsname system;
+  if (uname(&system) != 0 || process.property("host") != system.nodename)
+    return false;
+  const std::string folder = fmt::format("/proc/{}", process.header.pid);
+  std::ifstream maps(folder + "/maps");
+  if (std::error_code error; !maps)
+    return fs::exists(folder, error);
+  for (std::string line; std::getline(maps, line);)
+    if (const size_t path = line.find('/');
+        path != std::string::npos &&
+        line.find(abi::RecordingExtension) != std::string::npos &&
+        isWanted(line.substr(path)))
+      return true;
+  return false;
 }
 
 Run describeRun(std::vector<Process> processes,
@@ -133,7 +142,7 @@ Run describeRun(std::vector<Process> processes,
                     childrenCutShort, lastImages.size()));
   if (std::string cause = whatIsMissing(processes, childrenCutShort);
       !cause.empty())
-    run.properties["incomplete"] = std::move(cause);
+    run.properties[run_property::Incomplete] = std::move(cause);
   return run;
 }
 
@@ -179,7 +188,8 @@ std::vector<std::vector<fs::path>> groupIntoRuns(std::vector<fs::path> files) {
     runs[member.run].push_back(member.file);
   }
 
-  // Reading such a file will say what is wrong with it.
+  // Each unreadable file joins the run in whose time it was written. Reading it
+  // later will report what is wrong with it.
   for (fs::path &file : unreadable) {
     if (members.empty()) {
       runs.push_back({std::move(file)});

@@ -7,6 +7,7 @@
 #include "recording/Image.h"
 
 #include <filesystem>
+#include <functional>
 
 namespace bough::recording {
 
@@ -16,6 +17,15 @@ namespace bough::recording {
 std::string readUsedPart(const std::filesystem::path &file,
                          size_t mostBytes = SIZE_MAX);
 
+/// Whether `process` is alive on this host and has mapped a recording whose
+/// path `isWanted`. Another user's process cannot be looked into, and is
+/// believed to have one as long as it exists.
+bool mapsRecording(
+    const Process &process,
+    const std::function<bool(const std::string &path)> &isWanted);
+
+/// Describes the run that `processes` were part of, and warns of those that did
+/// not reach their end.
 Run describeRun(std::vector<Process> processes,
                 std::set<std::string> &warnings);
 

@@ -77,7 +77,8 @@ public:
     std::span<const Instruction> library(below, stack.end());
     FrameId entry;
     if (library.empty()) {
-      // Outside all contexts, even Bough's own code has only its symbol.
+      // If no instrumented call is under way, even code that Bough compiled has
+      // no context, and is shown by its symbol.
       if (!caller.parent)
         library = std::span(stack).last(1);
     } else if (hasCaller) {
@@ -91,7 +92,8 @@ public:
     } else {
       library = stacks.withoutStart(library);
     }
-    // A callee that is instrumented has jumped to the library.
+    // If the named callee is instrumented, it has reached the library by a tail
+    // call and is not the library's entry.
     if (entry && functionsByName.contains(builder.frames()[entry].name))
       entry = {};
 
@@ -243,8 +245,9 @@ private:
     return caller && stepByName(*caller, name) ? caller : nullptr;
   }
 
-  /// Skips the functions that are no frames, and those that never ran here: the
-  /// optimizer may have hoisted some of their code.
+  /// Follows the inlined functions and loops of `points` down from `from`. It
+  /// skips the functions that have no frame, and those that never ran in this
+  /// context although the optimizer has hoisted some of their code.
   Context &descend(Context &from,
                    const std::vector<SourcePoint> &points) const {
     Context *context = &from, *function = nullptr;
@@ -253,7 +256,9 @@ private:
         return stepByName(caller, point.function);
       };
       Context *next = enter(*context);
-      if (!next && function) // Its call has lost its loop.
+      // The debug information of the call may have lost the loop that it is in,
+      // so try all loops.
+      if (!next && function)
         next = searchScopes(*function, enter);
       if (!next)
         continue;
@@ -268,7 +273,8 @@ private:
     return *context;
   }
 
-  /// Without the binary, one address in each machine function is all there is.
+  /// Without the binary, all that is known is one address in each machine
+  /// function. This picks the candidate whose address is nearest.
   Context &nearestByAddress(Instruction instruction, const ImageSample &sample,
                             Context &pending) {
     if (blocksByCaller.empty())
@@ -343,10 +349,52 @@ void addEvents(const Image &image, Attribution &attribution, SourceTree &tree,
                     fmt::join(missing, ", ")));
 }
 
-/// Whether so much of a process's time is worth a warning.
-bool matters(double nanos, double totalNanos) {
+__int128 nanosInKnownThreads(const Image &image) {
+  __int128 nanos = 0;
+  for (const abi::ThreadRecord &thread : image.threads)
+    nanos += thread.cpuNanos;
+  return nanos;
+}
+
+/// Whether `nanos` are so much of the process's CPU time as to be worth a
+/// warning.
+bool matters(double nanos, const Image &image) {
   constexpr double LeastNanos = 100e6, LeastShare = 0.1;
+  const double totalNanos =
+      std::max<double>(image.process.header.cpuNanos,
+                       static_cast<double>(nanosInKnownThreads(image)));
   return nanos > std::max(LeastNanos, LeastShare * totalNanos);
+}
+
+/// Charges the CPU time that no sample covers to each thread's
+/// `[unattributed]`. The first thread also gets that of the threads which have
+/// no record.
+void addUnsampledTime(const Image &image, SourceTree &tree, Builder &builder) {
+  std::vector<__int128> sampled(image.threads.size());
+  for (const ImageSample &sample : image.samples)
+    sampled[sample.thread] += sample.cpuNanos;
+  __int128 inOtherThreads =
+      image.process.header.cpuNanos - nanosInKnownThreads(image);
+
+  double unattributed = 0;
+  for (uint32_t thread = 0; thread < image.threads.size(); ++thread) {
+    const abi::ThreadRecord &record = image.threads[thread];
+    // A forked child has empty records for the threads that stayed in its
+    // parent.
+    if (!record.threads)
+      continue;
+    const Value rest = toValue(record.cpuNanos - sampled[thread] +
+                               toValue(std::exchange(inOtherThreads, 0)));
+    if (rest)
+      builder.add(tree.idOf(Position(), thread), builder.metric(metrics::Cpu),
+                  rest);
+    unattributed += static_cast<double>(rest);
+  }
+  if (matters(unattributed, image))
+    builder.metadata().warnings.insert(
+        "much of the CPU time has no samples and is [unattributed]: a thread "
+        "blocked or took over signal 32, never ran instrumented code, or ran "
+        "only between the kernel's ticks");
 }
 
 } // namespace
@@ -385,16 +433,6 @@ void addTime(const Image &image, SourceTree &tree, Symbolizer &symbolizer,
   unseen.addTotal(image);
   const MetricId cpu = builder.metric(metrics::Cpu),
                  samples = builder.metric(metrics::Samples);
-  std::vector<__int128> uncovered;
-  __int128 inOtherThreads = image.process.header.cpuNanos;
-  for (const abi::ThreadRecord &thread : image.threads) {
-    uncovered.push_back(thread.cpuNanos);
-    inOtherThreads -= thread.cpuNanos;
-  }
-
-  const double totalNanos = std::max<double>(
-      image.process.header.cpuNanos,
-      static_cast<double>(image.process.header.cpuNanos - inOtherThreads));
 
   Attribution attribution(image, tree, symbolizer, libraries, builder);
   std::map<uint32_t, double> brokenOff;
@@ -412,12 +450,11 @@ void addTime(const Image &image, SourceTree &tree, Symbolizer &symbolizer,
       unseen.add(image, sample, symbolizer);
     if (breaksOffIn != None)
       brokenOff[breaksOffIn] += static_cast<double>(sample.cpuNanos);
-    uncovered[sample.thread] -= sample.cpuNanos;
   }
-  // Release 0.1 followed no stack.
+  // Release 0.1, which recorded no rate, did not unwind stacks at all.
   if (!image.process.property(abi::RateProperty).empty())
     for (const auto &[module, nanos] : brokenOff)
-      if (matters(nanos, totalNanos))
+      if (matters(nanos, image))
         builder.metadata().warnings.insert(fmt::format(
             "stacks in {} are too deep or have no unwind tables, so their time "
             "is placed only roughly, under the last instrumented call",
@@ -425,26 +462,10 @@ void addTime(const Image &image, SourceTree &tree, Symbolizer &symbolizer,
 
   addEvents(image, attribution, tree, builder);
 
-  // What is left of a run with pauses is mostly what they were to leave out.
-  if (image.process.has(abi::EverPaused))
-    return;
-  double unattributed = 0;
-  for (uint32_t thread = 0; thread < image.threads.size(); ++thread) {
-    if (!image.threads[thread].threads) // It stayed behind in the parent.
-      continue;
-    const Value rest =
-        toValue(uncovered[thread] + toValue(std::exchange(inOtherThreads, 0)));
-    if (rest)
-      builder.add(tree.childOf(tree.rootOf(thread),
-                               builder.placeholder("[unattributed]")),
-                  cpu, rest);
-    unattributed += static_cast<double>(rest);
-  }
-  if (matters(unattributed, totalNanos))
-    builder.metadata().warnings.insert(
-        "much of the CPU time has no samples and is [unattributed]: a thread "
-        "blocked or took over signal 32, never ran instrumented code, or ran "
-        "only between the kernel's ticks");
+  // If the run had pauses, the time without samples is mostly that of the
+  // pauses, which the user wanted left out.
+  if (!image.process.has(abi::EverPaused))
+    addUnsampledTime(image, tree, builder);
 }
 
 } // namespace bough::recording

@@ -1,6 +1,7 @@
 #include "recording/SharingReader.h"
 
 #include "abi/Sharing.h"
+#include "model/Placeholders.h"
 #include "sidedata/Flows.h"
 
 #include <algorithm>
@@ -52,8 +53,6 @@ struct Row {
 struct Records {
   explicit Records(const Image &image) : image(image) {
     numberThreads();
-    for (uint32_t block = 0; block < image.blocks.size(); ++block)
-      blocks[image.blocks[block].keyOffset] = block;
 
     std::vector<std::string_view> trafficRecords;
     for (std::string_view rest =
@@ -115,15 +114,10 @@ struct Records {
     }
   }
 
-  /// Is outside all calls if the slot's block is newer than this copy.
+  /// If the slot's block is newer than this copy of the recording, the position
+  /// is outside all calls.
   Position positionOf(uint32_t slot) const {
-    const auto after = blocks.lower_bound(slot);
-    if (after == blocks.begin())
-      return {};
-    const auto [keyOffset, block] = *std::prev(after);
-    const auto &sites = image.functions[image.blocks[block].function].sites;
-    const uint32_t site = (slot - keyOffset) / 8 - 1;
-    return site < sites.size() ? Position{block, sites[site].node} : Position{};
+    return image.positionOf(slot).value_or(Position());
   }
 
   void markSerialRows() {
@@ -174,8 +168,9 @@ struct Records {
     const auto updates = [&](const Traffic &traffic) {
       return lines[traffic.line].source == lines[traffic.otherLine].source;
     };
-    // One variable, or an array that is updated as a whole each time. The items
-    // of a pipeline may be updated in place too, but one by one.
+    // Control data is a single variable, or an array that is updated as a whole
+    // each time. The items of a pipeline may be updated in place too, but only
+    // one by one.
     markWithWriters(2, [&](const Traffic &traffic) {
       const double extent = traffic.highest - traffic.lowest;
       const bool whole = extent == 0 || (updates(traffic) &&
@@ -183,7 +178,7 @@ struct Records {
                                              extent * entriesOf(traffic.slot));
       return whole ? Key({traffic.lowest, traffic.highest}) : Key();
     });
-    // A few counters side by side.
+    // It may also be a few counters that share a cache line.
     markWithWriters(3, [&](const Traffic &traffic) {
       const bool few = traffic.highest - traffic.lowest < CacheLineBytes;
       return few && updates(traffic) ? Key({traffic.lowest / CacheLineBytes, 0})
@@ -195,12 +190,13 @@ struct Records {
   SignatureRecord signature{};
   std::map<uint32_t, Line> lines;
   std::vector<Row> rows;
-  std::map<uint32_t, uint32_t> threads, blocks; ///< From offset to index.
+  std::map<uint32_t, uint32_t> threads; ///< From offset to index.
   std::map<uint32_t, uint32_t> numbers; ///< From index to place in that order.
   unsigned threadCount = 0;
 };
 
-/// A context is needed to carry it, so it goes on each thread's first.
+/// Attaches each thread's CPU time. Side data needs a context, so it goes on
+/// the thread's first.
 void addCpuTimes(const Records &records, SourceTree &tree, Builder &builder) {
   const Image &image = records.image;
   std::map<uint32_t, unsigned> pending = records.numbers;
@@ -296,7 +292,7 @@ void SharingReader::add(const Image &image, SourceTree &tree,
         tree.idOf(tree.at(records.positionOf(row.traffic.slot), row.thread));
     if (context == Root)
       context = tree.childOf(tree.rootOf(row.thread),
-                             builder.placeholder("[unattributed]"));
+                             builder.placeholder(placeholders::Unattributed));
     addRow(row, records.lines[row.traffic.otherLine],
            records.lines[row.traffic.line], context, builder);
     imageBytes += row.traffic.bytes;

@@ -190,7 +190,8 @@ ContextId SourceTree::idOf(Position position, uint32_t thread) {
   Context &context = at(position, thread);
   return context.parent
              ? idOf(context)
-             : childOf(context, builder.placeholder("[unattributed]"));
+             : childOf(context,
+                       builder.placeholder(placeholders::Unattributed));
 }
 
 ContextId SourceTree::anyContextOf(uint32_t thread) {

@@ -1,6 +1,7 @@
 #include "recording/Unfinished.h"
 
 #include "bough/Names.h"
+#include "support/Text.h"
 
 #include <algorithm>
 #include <fmt/format.h>
@@ -37,13 +38,7 @@ std::string pathOf(ContextId context, const Builder &builder) {
 }
 
 std::string list(const std::set<std::string> &paths) {
-  constexpr size_t MostPaths = 10;
-  const size_t shown = std::min(paths.size(), MostPaths);
-  std::string text = fmt::format(
-      "{}", fmt::join(paths.begin(), std::next(paths.begin(), shown), ", "));
-  if (shown < paths.size())
-    text += fmt::format(" and {} more", paths.size() - shown);
-  return text;
+  return listFirst(std::vector(paths.begin(), paths.end()), /*most=*/10);
 }
 
 /// Tells apart the slots of an image, including each thread's first.

@@ -1,6 +1,7 @@
 #include "recording/Unseen.h"
 
 #include "bough/Names.h"
+#include "support/RunProperties.h"
 
 #include <algorithm>
 #include <filesystem>
@@ -91,7 +92,7 @@ void Unseen::describe(Run &run) const {
     if (names.empty() ||
         (names.size() < MostNamed && own >= LeastShare * totalNanos))
       names.push_back(name);
-  run.properties["unseen"] =
+  run.properties[run_property::Unseen] =
       fmt::format("{}{} ({:.0f}% of cpu)", fmt::join(names, ", "),
                   names.size() < ranked.size() ? " and more" : "", 100 * share);
 }

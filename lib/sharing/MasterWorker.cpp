@@ -5,8 +5,9 @@
 namespace bough::sharing {
 namespace {
 
-/// Workers give back about the same for what they get. A thread that feeds the
-/// master, or takes its output, is no worker.
+/// Keeps the workers that return about as much, for what they get, as the
+/// median one does. A thread that feeds the master or takes its output differs
+/// widely, and is no worker.
 void keepAlike(std::vector<Worker> &workers) {
   constexpr double Unlike = 50;
   if (workers.empty())
@@ -38,7 +39,8 @@ bool workersReply(const MasterWorker &found, const Matrix &data) {
 std::optional<MasterWorker> findMasterWorker(const Traffic &traffic,
                                              std::size_t threads) {
   constexpr double LeastThroughMaster = 0.8;
-  // Workers do share the head of their queue.
+  // Leave out control data, since even true workers share the head of their
+  // queue.
   const Matrix data = traffic.matrix(threads, Control);
   const Matrix all = traffic.matrix(threads);
   MasterWorker found;
@@ -51,7 +53,8 @@ std::optional<MasterWorker> findMasterWorker(const Traffic &traffic,
   const Matrix live = master ? traffic.matrix(threads, Control | Setup) : data;
 
   for (unsigned thread = 0; thread < threads; ++thread)
-    // The main thread may just have started the master and heard of its end.
+    // The main thread is no worker if it has merely started the master and
+    // heard of its end.
     if (live[master][thread] && live[thread][master] &&
         (thread != 0 || data.load(0) >= data.total() / Value(50 * threads)))
       found.workers.push_back(
@@ -69,7 +72,8 @@ std::optional<MasterWorker> findMasterWorker(const Traffic &traffic,
       !workersReply(found, live))
     return std::nullopt;
 
-  // The middle one of three neighbours is a hub too, but an even-handed one.
+  // In a row of three neighbours the middle one is a hub too. Unlike a master,
+  // it receives about as much as it sends.
   if (found.workers.size() == 2 &&
       traffic.matrix(threads, Control | Serial).total() > data.total() / 2 &&
       std::abs(found.bytesOut - found.bytesBack) < found.bytesOut / 10)

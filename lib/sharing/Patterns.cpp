@@ -66,7 +66,7 @@ std::vector<Phase> findPhases(const Profile &profile, const Sharing &sharing,
     if (verdicts[outer].pattern != verdicts[inner].pattern)
       mixed.insert(outer);
   for (const auto &[outer, inner] : nested)
-    // Of two that call each other, one has to stay.
+    // If two parts are each nested in the other, keep one of them.
     if (!mixed.contains(outer) &&
         (outer < inner || !nested.contains({inner, outer})))
       inside.insert(inner);

@@ -77,7 +77,8 @@ Value between(const Matrix &matrix, const Stage &from, const Stage &to) {
 
 /// The stages of `matrix`, or none if it is no pipeline.
 std::vector<Stage> stagesOf(const Matrix &matrix) {
-  // A later stage may read what an earlier one than the last has written.
+  // These leave room for a stage to read what was written several stages before
+  // it.
   constexpr double LeastToNext = 0.35, LeastForward = 0.55, MostBypassing = 0.1;
   const Matrix net = netFlow(matrix.withoutTrickles());
   std::vector<Stage> stages = layers(net);
@@ -90,7 +91,8 @@ std::vector<Stage> stagesOf(const Matrix &matrix) {
     toNext += between(matrix, stages[at], stages[at + 1]);
     for (std::size_t later = at + 1; later < stages.size(); ++later)
       forward += between(net, stages[at], stages[later]);
-    // In a reduction tree, some threads pass the next level by.
+    // In a reduction tree, unlike a pipeline, some threads send nothing to the
+    // next level and skip it.
     for (unsigned thread : stages[at].threads)
       if (!between(net, {{thread}}, stages[at + 1]))
         bypassing += net.produced(thread);
@@ -139,8 +141,8 @@ std::optional<Pipeline> findPipeline(const Traffic &traffic,
   const std::size_t threads = cpuNanos.size();
   const Matrix data = traffic.matrix(threads, Control | Setup);
   Pipeline pipeline{stagesOf(data)};
-  // A main thread that prepares the input and checks the output closes a circle
-  // that is no ring.
+  // A main thread that prepares the input and checks the output makes a
+  // pipeline look like a ring. So try again without its serial traffic.
   if (pipeline.stages.empty())
     if (const Matrix inner = traffic.matrix(threads, Control | Setup | Serial);
         inner.total() > data.total() / 5)

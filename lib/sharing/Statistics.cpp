@@ -49,7 +49,12 @@ Shape::Shape(const Matrix &matrix) {
 
 Statistics::Statistics(const Scope &scope, std::size_t threads)
     : shape(scope.traffic.matrix(threads, Control | Setup | Serial)) {
-  const Traffic &traffic = scope.traffic;
+  divideTraffic(scope.traffic, threads);
+  findRoles(scope, threads);
+  divideWork(scope, threads);
+}
+
+void Statistics::divideTraffic(const Traffic &traffic, std::size_t threads) {
   double firstInput = 0, firstCore = 0;
   for (const auto &[flow, amount] : traffic.flows) {
     const double each = double(amount) / threads;
@@ -74,7 +79,10 @@ Statistics::Statistics(const Scope &scope, std::size_t threads)
   };
   readers = readersOf(core, firstCore);
   inputReaders = readersOf(input, firstInput);
+}
 
+void Statistics::findRoles(const Scope &scope, std::size_t threads) {
+  const Traffic &traffic = scope.traffic;
   const Matrix live = traffic.matrix(threads, Control | Setup);
   unsigned hub = 0;
   for (unsigned thread = 1; thread < threads; ++thread)
@@ -93,7 +101,10 @@ Statistics::Statistics(const Scope &scope, std::size_t threads)
     for (const Stage &stage : pipeline->stages)
       toNextStage += share(stage.bytesToNext, live.total());
   }
+}
 
+void Statistics::divideWork(const Scope &scope, std::size_t threads) {
+  const Traffic &traffic = scope.traffic;
   const double allWork = scope.work.total();
   const double arithmetic = allWork - scope.work[Motif::Integer];
   const double data = traffic.bytesOf(0, Control);

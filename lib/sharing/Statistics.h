@@ -68,6 +68,11 @@ struct Statistics {
   /// reads them. Without `knowsWork`, only `Products` and `Nonlinear` are
   /// known.
   ByMotif read;
+
+private:
+  void divideTraffic(const Traffic &traffic, std::size_t threads);
+  void findRoles(const Scope &scope, std::size_t threads);
+  void divideWork(const Scope &scope, std::size_t threads);
 };
 
 } // namespace bough::sharing

@@ -119,7 +119,9 @@ Value numberIn(const Run &run, const char *name) {
 }
 
 void readRuns(const Metadata &metadata, Sharing &sharing) {
-  // Those that started beside the last that are followed may come before them.
+  // A run can have more threads than the runtime follows. Threads that started
+  // at about the same time as the last followed ones may be numbered before
+  // them.
   constexpr Value MostThreads = 2 * abi::sharing::MaxThreads;
   for (const Run &run : metadata.runs) {
     sharing.threads = std::max<std::size_t>(
@@ -145,7 +147,8 @@ heaviestFirst(const std::map<SourceLine, Value> &sums) {
 }
 
 void sumSubtrees(const Profile &profile, Sharing &sharing) {
-  // Parents are added as this goes, and always lie ahead.
+  // Go through the contexts bottom-up. Parents are inserted on the way, and
+  // have smaller ids, so they are visited later.
   for (auto at = sharing.contexts.end(); at != sharing.contexts.begin();) {
     auto &[context, traffic] = *--at;
     traffic.inclusive.add(traffic.self);

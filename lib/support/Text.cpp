@@ -33,6 +33,13 @@ std::string join(std::span<const std::string> pieces,
   return joined;
 }
 
+std::string listFirst(std::span<const std::string> pieces, std::size_t most) {
+  if (pieces.size() <= most)
+    return join(pieces, ", ");
+  return fmt::format("{} and {} more", join(pieces.first(most), ", "),
+                     pieces.size() - most);
+}
+
 std::string formatCommand(std::span<const std::string> words) {
   std::vector<std::string> quoted;
   for (const std::string &word : words) {

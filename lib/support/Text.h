@@ -44,6 +44,9 @@ std::string_view trailingComponents(std::string_view path, std::size_t count);
 std::string join(std::span<const std::string> pieces,
                  std::string_view separator);
 
+/// Lists the first `most` pieces and counts the rest: "a, b and 3 more".
+std::string listFirst(std::span<const std::string> pieces, std::size_t most);
+
 /// The words as a shell would take them.
 std::string formatCommand(std::span<const std::string> words);
 

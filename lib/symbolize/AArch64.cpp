@@ -5,7 +5,8 @@
 
 #include <fmt/format.h>
 
-// These alone, so that no other target is linked in.
+// Declare only this target's initializers, so that no other target is linked
+// in.
 extern "C" {
 void LLVMInitializeAArch64TargetInfo();
 void LLVMInitializeAArch64TargetMC();

@@ -78,7 +78,8 @@ void addCandidates(const object::ELFObjectFileBase &elf,
   for (const auto &[index, symbol] :
        enumerate(elf.getDynamicSymbolIterators())) {
     auto candidate = read(symbol);
-    // This table leaves functions out, so the next symbol tells no size.
+    // The dynamic table omits many functions, so the distance to the next
+    // symbol says nothing about the size of this one.
     if (!candidate || candidate->isUnsized)
       continue;
     candidate->isObsolete = index < versions.size() &&

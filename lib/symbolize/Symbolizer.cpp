@@ -124,7 +124,7 @@ std::string Binary::targetOfStub(uint64_t address) const {
 
 std::vector<SourcePoint> Binary::sourceAt(uint64_t address) const {
   SourceMap *map = state->sourceMap();
-  // The highest addresses are the cache's own keys, and no code's.
+  // DenseMap reserves the highest keys for itself. No code has such an address.
   if (!map || address > INT64_MAX)
     return {};
   auto [entry, isNew] = state->sources.try_emplace(address);

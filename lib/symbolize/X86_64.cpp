@@ -5,7 +5,8 @@
 
 #include <fmt/format.h>
 
-// These alone, so that no other target is linked in.
+// Declare only this target's initializers, so that no other target is linked
+// in.
 extern "C" {
 void LLVMInitializeX86TargetInfo();
 void LLVMInitializeX86TargetMC();

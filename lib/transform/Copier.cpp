@@ -99,7 +99,8 @@ ContextId Copier::destination(ContextId context, Subject subject) {
       if (to == Root)
         return Target.child(Root, Target.placeholder(placeholders::Hidden),
                             thread(context));
-      // A function or region may stand for its loops, but no loop for another.
+      // A function or region may take over the iterations of its hidden loops.
+      // A loop may not, as its own count would then be wrong.
       bool intoLoop =
           Target.frames()[Target.frameId(to)].kind == FrameKind::Loop;
       return subject == Subject::Repetitions && intoLoop ? ContextId() : to;
@@ -121,7 +122,8 @@ void Copier::copyCrossCalls(const Column<MetricId, MetricId> &metrics,
                             Value sign) {
   for (const CrossCall &call : Source.crossCalls()) {
     ContextId caller = target(call.caller), callee = target(call.callee);
-    // Calls among the contexts of one placeholder are its own affair.
+    // Calls between two contexts that were pooled into the same placeholder are
+    // dropped.
     bool survives = Fates[call.callee] == Fate::Kept ||
                     (Fates[call.callee] == Fate::Pooled && caller != callee);
     if (survives && caller && metrics[call.metric])
@@ -196,7 +198,8 @@ Profile dropEmptyContexts(const Profile &profile) {
       needed[context] |= profile.self(metric)[context] != 0;
     needed[profile.parent(context)] |= needed[context];
   }
-  // Work needs its creator, which may need one in turn.
+  // A context that stays needs its creator, which may need one of its own. So
+  // repeat until nothing more is added.
   const auto keepCreator = [&](const Attachment *row) {
     if (needed[row->context])
       for (ContextId above : PathToRoot(profile, row->caller))

@@ -54,13 +54,15 @@ pathThroughCreators(const Profile &profile, ContextId top,
     for (ContextId above : PathToRoot(profile, link->second))
       if (!isTag(profile.frame(above)))
         path.push_back(above);
-    // A sum of threads may have been started by some among them.
+    // A row that sums several threads may have been started by one of them.
+    // Stop at such a cycle.
     if (!passed.insert(path.back()).second) {
       path.resize(before);
       break;
     }
   }
-  // It is the user's code that asked, and not the constructor of `std::thread`.
+  // End the path at the user's code that started the thread, and not in the
+  // constructor of `std::thread`.
   path.erase(path.begin(), std::ranges::find_if(path, [&](ContextId context) {
                return !profile.frame(context).system;
              }));

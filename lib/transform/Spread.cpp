@@ -204,7 +204,8 @@ void SpreadSum::add(const Profile &profile, const Copier &copier) {
       addShares(profile, copier, shares, metric);
       continue;
     }
-    // A spread that is not known leaves the total short, and so stays unknown.
+    // If a part's spread is not known, it adds nothing to the total. The total
+    // then no longer fits its context, so the spread of the sum is unknown too.
     Column<ContextId, ContextSpread> part = spreadsOf(profile, metric);
     const Metric &kind = profile.metrics()[metric];
     auto &spreads = column(kind);

@@ -19,7 +19,8 @@ const Thread *findThread(const Profile &profile, const Thread &wanted) {
   return nullptr;
 }
 
-/// Since the Unix epoch. Corrupt times may be far apart, so this is wide.
+/// Returns the end of a run, since the Unix epoch. The type is wide because the
+/// times of a corrupt profile could overflow.
 __int128 endOf(const Run &run) {
   return __int128{run.startNanos} + intervalStart(run) + run.wallNanos;
 }
@@ -132,9 +133,10 @@ Profile difference(const Profile &later, const Profile &earlier) {
   return std::move(builder).finish();
 }
 
-/// A context in which a total fell, or none. A placeholder may fall, as
-/// unattributed time does when the next sample claims it. So may waits: an I/O
-/// call that was under way may turn out not to have blocked.
+/// Finds a context in which a total fell, or returns none. Placeholders are
+/// exempt, because unattributed time falls when the next sample claims it. So
+/// are waits, because an I/O call that was under way may turn out not to have
+/// blocked.
 ContextId findDecrease(const Profile &profile, MetricId metric) {
   if (const std::string &name = profile.metrics()[metric].name;
       name == metrics::Waits.name || name == metrics::Waited.name)
@@ -147,9 +149,10 @@ ContextId findDecrease(const Profile &profile, MetricId metric) {
   return {};
 }
 
-/// A running thread's calls may fall by a few. Many fall if the two snapshots
-/// were pruned or filtered differently, and those are then missing from what is
-/// subtracted elsewhere.
+/// Throws or warns if the two snapshots seem to have been pruned or filtered
+/// differently. A running thread's calls may fall by a few. If many fall, they
+/// have no counterpart in the later profile, and too little is subtracted
+/// elsewhere.
 void checkSameShape(Profile &interval, const Profile &earlier) {
   constexpr Value Few = 16;
   MetricId calls = interval.findMetric(metrics::Calls.name);

@@ -48,18 +48,13 @@ Profile sumTags(const Profile &profile) {
 
 Profile withTag(const Profile &profile, const std::string &tag) {
   constexpr std::size_t MostNamed = 12;
-  std::vector<std::string> tags = tagsOf(profile);
+  const std::vector<std::string> tags = tagsOf(profile);
   if (tags.empty())
     throw Error("the profile has no tags: the program set none with bough_tag, "
                 "or they were summed on loading");
-  if (!std::ranges::binary_search(tags, tag)) {
-    if (const std::size_t count = tags.size(); count > MostNamed) {
-      tags.resize(MostNamed);
-      tags.back() += fmt::format(" and {} more", count - MostNamed);
-    }
+  if (!std::ranges::binary_search(tags, tag))
     throw Error(fmt::format("the profile has no tag \"{}\"; it has {}", tag,
-                            join(tags, ", ")));
-  }
+                            listFirst(tags, MostNamed)));
   return withoutTagFrames(profile, [name = tagFrameName(tag)](const Frame &it) {
     return isTag(it) && it.name == name;
   });

@@ -22,7 +22,8 @@ constexpr double SmallestShare = 0.02;
 constexpr Value FewestAllocations = 1000, FewestCalls = 100'000;
 /// A loop with fewer iterations is not why something happens often.
 constexpr Value FewestIterations = 100;
-/// A call itself takes a good part of this.
+/// A function is tiny if it takes less than this, since the call itself is then
+/// a good part of its time.
 constexpr double TinyNanos = 10;
 /// What gains are estimated from: the time of a call and its return, that of an
 /// allocation and its release, and the iterations that a vector does at once.
@@ -131,7 +132,8 @@ public:
             "hold it for less, or split what it guards", lock.nanos + total);
   }
 
-  /// A sample whose machine function is the frame itself shows a real call.
+  /// Finds tiny functions that were not inlined. A sample shows a real call if
+  /// its machine function is the frame's own.
   void tinyFunctions() {
     const MetricId metric = profile.findMetric(metrics::Cpu.name);
     Column<FrameId, Value> outOfLine(profile.frames().size()), time(outOfLine),
@@ -303,7 +305,8 @@ Advice advise(const Profile &profile, const Selection &selection,
   adviser.tinyFunctions();
   adviser.scalarLoops(readMissedLoops(remarks));
 
-  // A lock is the same lock whichever frames are shown.
+  // Locks need no such care, since a wait is for the same lock whichever frames
+  // are shown.
   Adviser ofLocks(view.profile);
   ofLocks.contendedLocks();
   view.findings = ofLocks.finish();

@@ -20,8 +20,9 @@ using Function = Annotation::Function;
 /// Whether the function with this name is wanted.
 using Choice = std::function<bool(const std::string &)>;
 
-/// Calls and wall time arise on no line, so the default is what does. Failing
-/// that, there may still be the lines that make calls.
+/// Chooses the metric to show by line. Some, such as calls and wall time, are
+/// not known by line, so unless the user has named one this falls back to one
+/// that is. Failing that, the lines that make calls can still be shown.
 MetricId chooseMetric(const View &view, const Selection &selection,
                       bool showsCalls) {
   const Profile &profile = view.profile;
@@ -74,7 +75,7 @@ std::pair<Value, Value> weightOf(const Annotation::Call &call) {
   return {call.cost, call.calls};
 }
 
-/// A page fault is as if the line had called the kernel.
+/// Shows the time of page faults as if the line had called the kernel.
 void addFault(Annotation::Line &line, FrameId kernel, Value cost) {
   if (line.calls.empty())
     line.calls.push_back({kernel});

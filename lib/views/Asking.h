@@ -16,6 +16,13 @@ struct Needs {
   bool threads = false;
 };
 
+/// Applies `selection`, after summing the tags unless it asks for them.
+/// `system` is what becomes of system frames unless the selection says.
+Profile selectPart(const Profile &profile, const Selection &selection,
+                   SystemFrames system);
+
+/// Selects a part and a metric, which is how most views begin. Throws if the
+/// profile lacks a metric that is needed or named.
 View select(const Profile &profile, const Selection &selection,
             const Needs &needs = {});
 

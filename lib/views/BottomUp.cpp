@@ -20,7 +20,8 @@ public:
 
   ReversedStacks grow(std::size_t room) && {
     ReversedStacks result;
-    // A deep recursion would take each of its stacks through every level.
+    // Limit the work. In a deep recursion every stack would otherwise be sorted
+    // again at every level.
     std::size_t steps = 20 * Stacks.size() + 200 * room;
     Offered.push({{.end = std::uint32_t(Stacks.size())}});
     while (!Offered.empty() && result.nodes.size() <= room) {

@@ -33,7 +33,8 @@ void settleCosts(Sites &sites, Value inclusive, Value tolerance) {
   const Value measured = sumOf(sites, &CallSite::cost);
   if (measured == inclusive)
     return;
-  // What is missing goes by calls, and what is too much comes off by cost.
+  // Cost that is missing is shared out in proportion to the calls. An excess is
+  // taken off in proportion to the costs.
   const bool byCalls = measured < inclusive && sumOf(sites, &CallSite::calls);
   const auto weight = byCalls ? &CallSite::calls : &CallSite::cost;
   Sum rest = Sum{inclusive} - measured, weights = sumOf(sites, weight);
@@ -128,7 +129,8 @@ private:
             callsFromParent(context) - sumOf(own, &CallSite::calls);
         unknown > 0)
       addTo(own[{}].calls, unknown);
-    // The odd sample in code that the optimizer has moved finds no line.
+    // A few samples fall in code that the optimizer has moved, and find no
+    // line. So a sampled cost counts as measured if it is within 2%.
     const bool isSampled = Input.description(Cost).accuracy ==
                            MetricDescription::Accuracy::Sampled;
     const Value inclusive = hasCost ? Inclusive[context] : 0;

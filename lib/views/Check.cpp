@@ -31,7 +31,8 @@ bool exceeds(const Delta &cost, const Tolerance &allowed) {
          cost.change() > allowed.floor;
 }
 
-/// Sets `failed`, and says so if only the noise has saved `subject`.
+/// Decides whether a verdict fails. If it passes only because the rise is
+/// within the noise, a remark on `subject` says so.
 void decide(Judgement &view, Verdict &verdict, ContextId context,
             const std::string &subject) {
   const Delta &cost = verdict.cost;
@@ -48,7 +49,8 @@ void decide(Judgement &view, Verdict &verdict, ContextId context,
         subject, 100 * cost.relativeChange(), 100 * cost.noise / cost.before));
 }
 
-/// A place is worth a row from a twentieth of what would fail.
+/// Returns the least change that is worth a row, which is a twentieth of what
+/// would fail.
 Value leastOfInterest(const Delta &cost, const Tolerance &allowed) {
   return std::llround(cost.before * std::min(allowed.threshold, CostThreshold) /
                       20);

@@ -84,7 +84,9 @@ void Sides::takeBenchmarks(bool judged) {
   remarks.push_back(remarkOnIterations());
 }
 
-/// Which contexts collapse depends on the order in which they were reached.
+/// Whether the comparison depends on what lies under which function. That
+/// cannot be relied on once contexts have collapsed, since which ones do
+/// depends on the order in which they were reached.
 bool Sides::needsStacks(const Selection &selection) const {
   return perIteration || !selection.focus.empty() ||
          !selection.ignore.empty() || !selection.showFrom.empty();

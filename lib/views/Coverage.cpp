@@ -71,7 +71,8 @@ Coverage coverage(const Profile &profile, const Selection &selection,
     const FunctionKey key{function.name, function.file};
     if (!seen.insert(key).second)
       continue;
-    // One that is on a stack has run, even if it was called before a snapshot.
+    // A function that has a context but no calls has run all the same, as when
+    // it was called before a snapshot.
     const auto found = calls.find(key);
     const Value count = found == calls.end() ? 0 : found->second;
     if (uncounted.hasFunction(function, count) ||

@@ -3,7 +3,7 @@
 #include "compare/EditScript.h"
 #include "compare/Explain.h"
 #include "compare/Repeats.h"
-#include "transform/Tags.h"
+#include "views/Asking.h"
 #include "views/Costing.h"
 
 #include <algorithm>
@@ -97,11 +97,8 @@ void writeRows(Json &json, const Difference &view) {
 Diff compare(const Profile &before, const Profile &after,
              const Selection &selection) {
   constexpr SystemFrames system = SystemFrames::CollapseKeepingCounts;
-  const auto partOf = [&](const Profile &whole) {
-    return selection.apply(selection.needsTags() ? whole : sumTags(whole),
-                           system);
-  };
-  return {partOf(before), partOf(after)};
+  return {selectPart(before, selection, system),
+          selectPart(after, selection, system)};
 }
 
 Difference diff(const Profile &before, const Profile &after,

@@ -48,7 +48,7 @@ Scaling growth(std::span<const Profile> profiles, const Selection &selection,
     if (options.sizes.empty())
       sizes.push_back(sizeOf(profile, name, view.parameter));
     parts.push_back(
-        selection.apply(profile, SystemFrames::CollapseKeepingCounts));
+        selectPart(profile, selection, SystemFrames::CollapseKeepingCounts));
     addWarnings(view.warnings, parts.back().metadata(), name);
   }
   view.growth = fitGrowth(parts, sizes, selection.metric);

@@ -1,7 +1,7 @@
 #include "bough/views/Info.h"
 
 #include "bough/Merge.h"
-#include "transform/Tags.h"
+#include "views/Asking.h"
 #include "views/CpuTime.h"
 #include "views/Json.h"
 
@@ -10,8 +10,7 @@
 namespace bough::views {
 
 Info info(const Profile &profile, const Selection &selection) {
-  Info view{joinThreadParts(selection.apply(
-      selection.needsTags() ? profile : sumTags(profile), Info::UsualSystem))};
+  Info view{joinThreadParts(selectPart(profile, selection, Info::UsualSystem))};
   const Profile &part = view.profile;
   for (MetricId metric : part.metrics().ids())
     view.totals.push_back(part.total(metric));

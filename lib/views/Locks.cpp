@@ -135,7 +135,8 @@ Locks locks(const Profile &profile, const Selection &selection) {
   view.cycles = findOrderCycles(all);
   findWaiting(all, view);
 
-  // A cycle that has lost one step would otherwise look harmless.
+  // Warn if the filters have broken a cycle, which would otherwise look
+  // harmless.
   Locks whole;
   findWaiting(profile.attachments(), whole);
   if (whole.deadlocks.size() > view.deadlocks.size() ||

@@ -14,7 +14,8 @@ constexpr double LossOfTotal = 0.02, LossOfChain = 0.1;
 /// A branch with less of the total than this does not break a chain.
 constexpr double Negligible = 0.005;
 
-/// Folding hides counts, so where there is room it has to save more lines.
+/// Returns the fewest rows that are folded into a chain. Folding hides their
+/// counts, so if all rows would fit anyway it has to save more lines.
 std::size_t shortestChain(bool allFit) { return allFit ? 6 : 3; }
 
 double toleratedLoss(Value chain, double total) {
@@ -25,7 +26,8 @@ double toleratedLoss(Value chain, double total) {
 struct Node {
   std::size_t parent = 0;
   Value weight = 0;
-  Value calls = 0; ///< Many contexts have no sample. The busier come first.
+  /// Breaks ties in weight, which are common among contexts without a sample.
+  Value calls = 0;
   bool standsAlone = false;
   std::size_t size = 1; ///< Of its subtree.
 };

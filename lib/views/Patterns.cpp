@@ -58,7 +58,8 @@ PatternDetails patternDetails(const Profile &profile,
   PatternDetails view;
   const bough::sharing::Sharing shared =
       selectSharing(profile, selection, view);
-  // A few arguments must not pass for independence in a program that has more.
+  // If the filters leave only a few words for each thread, out of much more
+  // traffic, that must not be mistaken for independent threads.
   const MetricId metric = profile.findMetric(metrics::Communicated.name);
   const Value whole = metric ? profile.total(metric) : 0;
   if (view.limitation.empty() && 20 * view.bytes < whole &&

@@ -4,6 +4,7 @@
 #include "io/Inputs.h"
 #include "support/Text.h"
 #include "transform/Summing.h"
+#include "views/Asking.h"
 #include "views/Json.h"
 #include "views/SumRanks.h"
 
@@ -19,7 +20,7 @@ Profile sumSelected(std::size_t count,
   return merge(
       count,
       [&](std::size_t input) {
-        return selection.apply(produce(input), Ranks::UsualSystem);
+        return selectPart(produce(input), selection, Ranks::UsualSystem);
       },
       {}, bough::Ranks::Runs);
 }

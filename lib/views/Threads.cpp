@@ -2,8 +2,9 @@
 
 #include "bough/Traversal.h"
 #include "model/Interval.h"
+#include "sidedata/Flows.h"
 #include "sidedata/Locks.h"
-#include "sidedata/Sharing.h"
+#include "transform/Tags.h"
 #include "views/Asking.h"
 #include "views/CpuTime.h"
 #include "views/Json.h"

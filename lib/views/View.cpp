@@ -36,10 +36,15 @@ MetricId Selection::metricIn(const Profile &profile) const {
   return profile.defaultMetric();
 }
 
+Profile selectPart(const Profile &profile, const Selection &selection,
+                   SystemFrames system) {
+  return selection.apply(selection.needsTags() ? profile : sumTags(profile),
+                         system);
+}
+
 View select(const Profile &profile, const Selection &selection,
             const Needs &needs) {
-  Profile part = selection.apply(
-      selection.needsTags() ? profile : sumTags(profile), needs.system);
+  Profile part = selectPart(profile, selection, needs.system);
   part = needs.threads ? joinThreadParts(part) : sumThreads(part);
   MetricId own = needs.metric ? part.metric(needs.metric->name) : MetricId();
   MetricId metric =

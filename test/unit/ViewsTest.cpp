@@ -26,6 +26,7 @@
 #include "bough/views/Threads.h"
 #include "bough/views/Top.h"
 #include "bough/views/Tree.h"
+#include "transform/Copier.h"
 #include "views/SumRanks.h"
 
 #include <algorithm>
@@ -469,6 +470,36 @@ TEST_P(Views, RanksAndHistory) {
         EXPECT_EQ(known.min, (ranks.spreads[context].*part).min);
         EXPECT_EQ(known.max, (ranks.spreads[context].*part).max);
       }
+}
+
+TEST(TaggedViews, GrowthSumsTagsUnlessAsked) {
+  std::vector<Profile> runs;
+  for (std::string size : {"10", "20", "40"})
+    runs.push_back(
+        tree({metrics::Calls}, "[tag a];f " + size + "\n[tag b];f " + size));
+  EXPECT_EQ(
+      folded(views::growth(runs, {}, {.sizes = {10, 20, 40}}).growth.tree),
+      "f 20");
+  EXPECT_EQ(folded(views::growth(runs, {.tag = "a"}, {.sizes = {10, 20, 40}})
+                       .growth.tree),
+            "f 10");
+}
+
+TEST(TaggedViews, RanksSumTagsUnlessAsked) {
+  Profile job =
+      tree({metrics::Calls}, "T1 [tag a];f 1\nT1 [tag b];f 2\nT2 [tag a];f 4");
+  Builder builder;
+  Copier copier(job, builder, /*keepThreads=*/false);
+  for (ThreadId id : job.threads().ids())
+    copier.mapThread(
+        id,
+        builder.thread({.tid = id.index,
+                        .properties = {{"rank", std::to_string(id.index)}}}));
+  copier.keepAll();
+  copier.copyValues();
+  job = std::move(builder).finish();
+  EXPECT_EQ(folded(views::ranks(job).profile), "f 7");
+  EXPECT_EQ(folded(views::ranks(job, {.tag = "a"}).profile), "f 5");
 }
 
 } // namespace

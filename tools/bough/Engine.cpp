@@ -138,7 +138,7 @@ Run Engine::run(std::span<const std::string> command,
   words.emplace_back("--");
   words.insert(words.end(), command.begin(), command.end());
 
-  // A program that Bough has instrumented is to leave no second recording.
+  // If Bough has instrumented the program too, throw its own recording away.
   TemporaryFolder discarded;
   Run run = runCommand(words, {{"BOUGH_OUTPUT", discarded.path()}});
   run.command.assign(command.begin(), command.end());

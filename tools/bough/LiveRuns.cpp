@@ -15,7 +15,8 @@ namespace fs = std::filesystem;
 
 constexpr std::string_view Prefix = "bough-record-";
 
-/// Processes come and go meanwhile, and most cannot be looked into.
+/// Lists a folder and ignores errors, since processes come and go meanwhile and
+/// most cannot be looked into.
 std::vector<fs::path> entriesOf(const fs::path &folder) {
   std::vector<fs::path> entries;
   std::error_code error;
@@ -48,7 +49,8 @@ void RecordingFolder::withdraw() {
 
 std::vector<std::string> findLiveRuns() {
   std::error_code ignored;
-  // To compare names, unlike files, never waits for another's network mount.
+  // Compare the names of folders rather than the folders themselves, which
+  // could block on another process's network mount.
   const fs::path here = fs::read_symlink("/proc/self/cwd", ignored);
   std::set<std::string> folders;
   for (const fs::path &process : entriesOf("/proc"))

@@ -22,7 +22,8 @@ std::atomic<bool> Interrupted;
 void onStopRequest(int signal, siginfo_t *info, void *) {
   int savedErrno = errno;
   Interrupted = true;
-  // A key press goes to the whole foreground group, and so has reached it.
+  // A signal from the keyboard goes to the whole foreground group, so the
+  // command has already got it.
   bool fromKeyboard = info->si_code == SI_KERNEL && signal != SIGHUP;
   if (pid_t child = Child; child != 0 && !fromKeyboard)
     kill(child, signal);
@@ -39,7 +40,8 @@ void outliveStopRequests() {
     action.sa_flags = SA_SIGINFO | SA_RESTART;
     sigaction(signal, &action, nullptr);
   }
-  // Were this ignored, there would be no status to wait for.
+  // If SIGCHLD were ignored, the kernel would discard the command's exit
+  // status.
   std::signal(SIGCHLD, SIG_DFL);
 }
 

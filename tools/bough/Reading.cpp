@@ -144,8 +144,9 @@ Profile Inputs::loadNewest(const LoadOptions &options) const {
 
 Profile Inputs::load(bool keepThreads) const {
   const std::vector<Reader> readers = readersWithTraceMetadata(TraceMetadata);
-  // It is by its threads that a snapshot is known to be of the same process.
-  // Tags stay for the commands that store a profile; the views sum them.
+  // --since needs the threads, by which it knows that a snapshot is of the same
+  // process. Tags are kept for the commands that store a profile, and the views
+  // sum them anyway.
   LoadOptions options{
       .keepThreads =
           keepThreads || selection().needsThreads() || !Since.empty(),

@@ -19,7 +19,8 @@ abi::RecordingHeader readHeader(const fs::path &file) {
   return header;
 }
 
-/// A zombie has no memory left, and so nothing in this file.
+/// A zombie still has its folder in /proc, so go by whether the process has any
+/// memory left.
 bool isAlive(std::uint32_t pid) {
   std::uint64_t pages = 0;
   std::ifstream("/proc/" + std::to_string(pid) + "/statm") >> pages;
@@ -33,7 +34,8 @@ Vigil::Vigil(fs::path folder)
         std::mutex mutex;
         std::unique_lock lock(mutex);
         std::condition_variable_any never;
-        // Among many processes, looking takes at most a fiftieth of the time.
+        // Pause for longer if there are many processes, so that looking takes
+        // at most 2% of the time.
         for (std::chrono::nanoseconds pause = Period;;) {
           never.wait_for(lock, stop, pause, [] { return false; });
           if (stop.stop_requested())

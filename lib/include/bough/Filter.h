@@ -68,10 +68,19 @@ Profile joinThreadParts(const Profile &profile);
 
 enum class Split : std::uint8_t { ByThread, ByProcess, ByTag };
 
-/// Sums the threads into one tree, whose outermost frames are placeholders for
-/// the threads, the processes or the tags. Splitting by tag needs a profile
-/// that was loaded with LoadOptions::keepTags.
+/// Begins each stack with a placeholder for its thread, its process or its tag.
+/// Splitting by thread or process leaves one tree without threads. Splitting by
+/// tag needs a profile that was loaded with LoadOptions::keepTags.
 Profile split(const Profile &profile, Split how);
+
+/// Returns the names with which the program has labelled its work by
+/// `bough_tag`, in alphabetical order. There are none unless the profile was
+/// loaded with LoadOptions::keepTags.
+std::vector<std::string> tagsOf(const Profile &profile);
+
+/// Keeps only the work under one tag, without its placeholder. Throws if there
+/// is no such tag, and says which there are.
+Profile withTag(const Profile &profile, const std::string &tag);
 
 } // namespace bough
 #pragma GCC visibility pop

@@ -29,8 +29,9 @@ struct Fit {
 };
 
 /// Fits `a + b f(n)` for each complexity, or `a b^n`, and picks the plainest
-/// curve that is about as close as the best. Sizes must be positive. Counts
-/// that stay under 20, and are zero at half the sizes, are at most linear.
+/// curve that is about as close as the best. There must be one value for each
+/// size, and the sizes must be positive. If all values are under 20 and at
+/// least half of them are zero, the result is at most linear.
 Fit fitCurve(std::span<const double> sizes, std::span<const double> values);
 
 /// How each context's cost grows with the size of the input.

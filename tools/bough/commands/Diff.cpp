@@ -166,7 +166,8 @@ private:
   }
 
   void printEdges() const {
-    // The calls along an edge say more than the calls beneath it.
+    // When comparing calls, show those along the edge itself rather than all
+    // that are made beneath it.
     bool byCalls =
         Found.metric == metrics::Calls.name && !Found.options.normalize;
     auto deltaOf = [&](const Diff::Edge &it) {
@@ -250,8 +251,8 @@ class DiffCommand : public Command {
     }
 
     printRuns(found);
-    // Unless there is a cost, a count shows a change that is too small for the
-    // samples.
+    // Without `cost`, also show the exact counts. They reveal changes that are
+    // too small for the samples to show.
     const bool addsCounts = selection.metric.empty() && !found.explanation;
     const Section main(std::move(found), Appearance, Limit);
     main.print();

@@ -35,7 +35,8 @@ class Prune : public Command {
     if (!HasLimit && Limits.maxDepth == 0 && Limits.maxNodes == 0 &&
         Pattern.empty())
       throw Error("say what to prune, for instance with --below 1%");
-    // Were threads or tags kept, work that many share would look light in each.
+    // Sum threads and tags first. Otherwise work that many of them share would
+    // look light in each, and be pruned.
     Profile profile = Sources.read();
     if (!Sources.selection().needsTags())
       profile = sumTags(profile);

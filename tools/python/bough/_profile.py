@@ -209,7 +209,7 @@ class Profile:
         return Profile(self._native.under_creators())
 
     def split(self, by: Split = "thread") -> Profile:
-        """One tree, whose outermost frames stand for threads or processes."""
+        """One tree, whose outermost frames stand for threads, processes or tags."""
         return Profile(self._native.split(choice("by", by, Split)))
 
     def subtract(self, earlier: Profile) -> Profile:

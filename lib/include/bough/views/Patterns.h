@@ -9,7 +9,7 @@
 namespace bough::views {
 
 struct Patterns : SharingSummary {
-  /// If there is a `limitation`, the pattern is unknown and the rest is empty.
+  /// If there is a `limitation`, no pattern is named and nothing else is found.
   bough::sharing::Findings found;
 };
 
