@@ -1,7 +1,7 @@
 cmake_minimum_required(VERSION 3.25)
 
 include(cmake/FindToolchain.cmake)
-project(Bough VERSION 0.1.0 LANGUAGES C CXX)
+project(Bough VERSION 0.2.0 LANGUAGES C CXX)
 
 option(BOUGH_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
 option(BOUGH_INSTALL "Add the rules of `cmake --install`" ${PROJECT_IS_TOP_LEVEL})

@@ -14,7 +14,7 @@ bough_add_layer(analysis USES model
   LIBRARIES bough_abi LLVMDemangle tsl::robin_map)
 bough_add_layer(transform USES analysis sidedata
   HEADERS Filter.h Merge.h Prune.h Spread.h
-  FOR_TOOLS Tags.h
+  FOR_TOOLS Tags.h ThreadParts.h
   LIBRARIES bough_abi Threads::Threads ZLIB::ZLIB ${BOUGH_RE2})
 bough_add_layer(compare USES transform
   HEADERS Check.h Diff.h Explanation.h Growth.h
@@ -36,7 +36,7 @@ bough_add_layer(io USES export import recording
   FOR_TOOLS Inputs.h RankSum.h)
 bough_add_layer(views USES compare io sharing
   HEADERS views
-  FOR_TOOLS Outline.h PatternDetails.h SumRanks.h)
+  FOR_TOOLS Outline.h PatternDetails.h ReversedStacks.h SumRanks.h)
 
 # Users link all layers as one, and see only the public headers.
 add_library(bough_lib STATIC ${BOUGH_LAYER_OBJECTS})

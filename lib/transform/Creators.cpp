@@ -3,6 +3,7 @@
 #include "model/Placeholders.h"
 #include "sidedata/Creator.h"
 #include "transform/Copier.h"
+#include "transform/ThreadParts.h"
 
 #include <algorithm>
 #include <ranges>

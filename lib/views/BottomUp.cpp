@@ -2,6 +2,7 @@
 
 #include "views/Asking.h"
 #include "views/Json.h"
+#include "views/ReversedStacks.h"
 
 #include <algorithm>
 #include <queue>

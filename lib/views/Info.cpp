@@ -1,6 +1,7 @@
 #include "bough/views/Info.h"
 
 #include "bough/Merge.h"
+#include "transform/ThreadParts.h"
 #include "views/Asking.h"
 #include "views/CpuTime.h"
 #include "views/Json.h"

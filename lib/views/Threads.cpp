@@ -5,6 +5,7 @@
 #include "sidedata/Flows.h"
 #include "sidedata/Locks.h"
 #include "transform/Tags.h"
+#include "transform/ThreadParts.h"
 #include "views/Asking.h"
 #include "views/CpuTime.h"
 #include "views/Json.h"

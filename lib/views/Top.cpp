@@ -111,6 +111,10 @@ void addLocations(Top &view) {
                             profile.metrics()[view.metric].name));
   if (unknown != 0)
     sums["[unknown]"] += unknown;
+  if (sums.size() == 1 && sums.contains("[unknown]"))
+    view.profile.metadata().warnings.insert(
+        fmt::format("the profile does not say at which {} its {} arose",
+                    nounOf(view.by), profile.metrics()[view.metric].name));
   for (const auto &[name, sum] : sums)
     view.rows.push_back({{}, name, {sum, sum}});
 }

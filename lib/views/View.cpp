@@ -5,6 +5,7 @@
 #include "model/Endings.h"
 #include "support/Text.h"
 #include "transform/Tags.h"
+#include "transform/ThreadParts.h"
 #include "views/Asking.h"
 
 #include <algorithm>

@@ -59,13 +59,6 @@ std::vector<FrameId> findFrames(const Profile &profile,
 /// warning says why.
 Profile underCreators(const Profile &profile);
 
-/// Gives each thread a single row in Profile::threads().
-///
-/// A worker that ran one OpenMP region for several creators has a row for each
-/// creator, and all but the first of them have the property "part". Once the
-/// rows are joined, underCreators() may no longer know who started that work.
-Profile joinThreadParts(const Profile &profile);
-
 enum class Split : std::uint8_t { ByThread, ByProcess, ByTag };
 
 /// Begins each stack with a placeholder for its thread, its process or its tag.

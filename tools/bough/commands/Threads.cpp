@@ -18,8 +18,8 @@ class Threads : public ViewCommand<views::Threads> {
              std::ostream &out) override {
     out << styled(counted(threads.rows.size(), "thread"), Style::Bold, out)
         << " in " << describeRuns(show.profile.metadata()) << "\n\n";
-    Table table({"thread", "creator", "start", "end", "cpu", "user", "system",
-                 "busy", "waited", "name"});
+    Table table({"number", "thread", "creator", "start", "end", "cpu", "user",
+                 "system", "busy", "waited", "name"});
     for (const views::Threads::Row &life : Limit.first(threads.rows)) {
       const Thread &thread = show.profile.threads()[life.thread];
       std::string name =
@@ -29,7 +29,8 @@ class Threads : public ViewCommand<views::Threads> {
       // Most other profilers' files name their threads, but do not time them.
       const bool hasStart = thread.startNanos != 0;
       const bool hasCpu = hasStart || thread.cpuNanos != 0;
-      table.add({std::to_string(thread.tid),
+      table.add({life.number ? std::to_string(*life.number) : "",
+                 std::to_string(thread.tid),
                  life.creator ? std::to_string(life.creator) : "",
                  hasStart ? formatNanos(life.start) : "",
                  life.ended ? formatNanos(life.end) : "",
@@ -53,7 +54,8 @@ const Register<Threads> Entry(
      "Each thread's life, CPU time and utilisation",
      R"(Times count from the start of the run. `user` and `system` divide a thread's CPU time
 as its samples do. `busy` is CPU time over elapsed time. `waited` needs
-`record --with locks`.
+`record --with locks`. In the sharing mode, `number` is the thread's row and column
+in the matrices of `bough sharing`.
 
   bough threads
   bough tree --thread 4711)"});

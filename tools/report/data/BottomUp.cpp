@@ -2,7 +2,7 @@
 
 #include "Parts.h"
 #include "Ranking.h"
-#include "bough/views/BottomUp.h"
+#include "views/ReversedStacks.h"
 
 namespace bough::report {
 namespace {

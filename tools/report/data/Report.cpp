@@ -11,6 +11,7 @@
 #include "bough/Merge.h"
 #include "bough/views/Advice.h"
 #include "bough/views/Diff.h"
+#include "transform/ThreadParts.h"
 
 #include <fmt/format.h>
 
