@@ -65,10 +65,11 @@ if(BOUGH_INSTALL)
   set_property(TARGET bough_shared PROPERTY
                LINK_DEPENDS ${CMAKE_CURRENT_SOURCE_DIR}/exports.map)
   target_compile_features(bough_shared INTERFACE cxx_std_20)
-  # In the build tree, -lbough means the archive.
+  # In the build tree, -lbough means the archive. The soname stays that of the first
+  # release, so that the programs which were linked against it keep working.
   set_target_properties(bough_shared PROPERTIES
     OUTPUT_NAME bough EXPORT_NAME bough LIBRARY_OUTPUT_DIRECTORY shared
-    VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR}.${PROJECT_VERSION_MINOR}
+    VERSION ${PROJECT_VERSION} SOVERSION 0.1
     INSTALL_RPATH_USE_LINK_PATH ON)
   install(TARGETS bough_shared EXPORT Bough DESTINATION lib INCLUDES DESTINATION include)
   install(DIRECTORY include/bough DESTINATION include)

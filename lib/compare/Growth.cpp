@@ -14,6 +14,7 @@ using Series = std::span<const double>;
 
 /// A context whose values stray less than this from their mean is constant.
 constexpr double Flat = 0.02;
+/// Values below this are too few to show the shape of a curve.
 constexpr double Handful = 20;
 
 struct Line {

@@ -58,8 +58,7 @@ public:
 
 private:
   /// Lines in other files are not written, since they would split the function
-  /// in callgrind_annotate. A cost that has no line of its own goes to the
-  /// function's first line.
+  /// in callgrind_annotate.
   void collectLines() {
     for (const LocatedValue &row : Input.locatedValues()) {
       FrameId function = functionOf(Input, Input.frameId(row.context));

@@ -1,6 +1,7 @@
 // The call graph in DOT: https://graphviz.org/doc/info/lang.html
 
 #include "export/Dot.h"
+#include "export/Exporting.h"
 
 #include "analysis/Components.h"
 #include "bough/Names.h"
@@ -85,9 +86,7 @@ void drawGraph(const Profile &profile, MetricId metric,
 
 void writeDot(const Profile &profile, const WriteOptions &options,
               std::ostream &out) {
-  MetricId metric = options.metric ? options.metric : profile.defaultMetric();
-  if (!metric)
-    throw Error("the profile holds no measurements");
+  const MetricId metric = chosenMetric(profile, options);
   Column<FrameId, std::string> names = displayNames(profile);
   drawGraph(profile, metric, [&](FrameId frame) { return names[frame]; }, out);
 }

@@ -13,8 +13,8 @@ bool isWorthJudging(const Scope &part, const Scopes &scopes);
 Findings findPatterns(const Profile &profile, const Sharing &sharing);
 
 /// Whether the traffic is known to have neither the shape of a pipeline nor
-/// that of a master and its workers. This is more than to say that
-/// findPatterns() reports neither, since other patterns can have those shapes
+/// that of a master and its workers. findPatterns() may report neither
+/// although the traffic has such a shape, because other patterns can have it
 /// too.
 bool isUnstructured(const Sharing &sharing);
 

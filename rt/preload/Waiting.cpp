@@ -62,6 +62,5 @@ BOUGH_WRAP(longjmp, endWaitsAbove(0); return call())
 BOUGH_WRAP(_longjmp, endWaitsAbove(0); return call())
 BOUGH_WRAP(siglongjmp, endWaitsAbove(0); return call())
 BOUGH_WRAP(__longjmp_chk, endWaitsAbove(0); return call())
-// NOLINTEND(readability-identifier-naming)
 
 } // namespace bough::rt

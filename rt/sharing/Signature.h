@@ -6,7 +6,7 @@
 // Its size is fixed. When the program's data no longer fits, only a sample of
 // the new pages is followed, and their traffic is scaled up.
 //
-// All of it is carved from one mapping of fixed size. Nothing here takes a lock
+// All of it is carved from one mapping. Nothing here takes a lock
 // once that exists, so a signal handler may enter or jump out at any point.
 
 #ifndef BOUGH_RT_SHARING_SIGNATURE_H

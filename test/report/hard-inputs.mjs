@@ -3,6 +3,7 @@
 import assert from "node:assert/strict";
 import { statSync } from "node:fs";
 import { it } from "node:test";
+import { fileURLToPath } from "node:url";
 import { inflateSync } from "node:zlib";
 import { json, report, write } from "./commands.mjs";
 import { sameRows } from "./expect.mjs";
@@ -66,6 +67,14 @@ export default function (open) {
     await page.tab("Flame graph");
     assert.match(await page.text(".missing"), /no calling contexts/);
     await visitEveryTab(page);
+    await page.close();
+  });
+
+  it("keeps Java's overloads apart", async () => {
+    const file = fileURLToPath(new URL("../formats/Inputs/sample.jfr-json", import.meta.url));
+    const page = await open(report(file), "#view=tables");
+    const names = (await page.rows("functions")).map((it) => it.Function);
+    assert.equal(new Set(names.filter((name) => name.startsWith("a/B.f ("))).size, 2);
     await page.close();
   });
 

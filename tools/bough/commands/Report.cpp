@@ -41,7 +41,8 @@ void addFacts(report::Subject &subject) {
   });
 }
 
-/// The options that take data out of a page, for those who are sent it.
+/// The options that take data out of a page or rearrange it, for those who are
+/// sent it.
 std::string describeFilters(const views::Selection &selection) {
   std::vector<std::string> words;
   auto add = [&](const char *option, const std::string &value) {
@@ -58,6 +59,11 @@ std::string describeFilters(const views::Selection &selection) {
   add("--thread", selection.thread);
   add("--tag", selection.tag);
   add("--depth", selection.depth ? std::to_string(selection.depth) : "");
+  constexpr const char *Splits[] = {"thread", "process", "tag"};
+  add("--split",
+      selection.split ? Splits[static_cast<int>(*selection.split)] : "");
+  if (selection.underCreator)
+    words.emplace_back("--under-creator");
   if (!selection.loops)
     words.emplace_back("--no-loops");
   return formatCommand(words);
@@ -112,7 +118,9 @@ class Report : public Command {
                [&](const std::string &path, const Profile &it) {
                  options.names.push_back(path);
                  profiles.push_back(it);
-               });
+               },
+               {.keepThreads = request.selection.needsThreads(),
+                .keepTags = request.selection.needsTags()});
       request.growth =
           views::growth(profiles, request.selection, options).growth;
     } catch (const Error &error) {
@@ -130,10 +138,7 @@ class Report : public Command {
     std::optional<Profile> tagged;
     if (!selection.needsTags() && !tagsOf(profile).empty())
       tagged = std::exchange(profile, sumTags(profile));
-    // Stacks that begin with their thread cannot be divided by tag any more.
-    if (selection.split)
-      tagged.reset();
-    else if (tagged && !selection.needsThreads())
+    if (tagged && !selection.needsThreads())
       tagged = sumThreads(*tagged);
     Profile selected = partOf(profile);
     report::Request request{

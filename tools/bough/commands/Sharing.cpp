@@ -1,4 +1,5 @@
 #include "SharingCommand.h"
+#include "support/Text.h"
 
 #include <algorithm>
 #include <ranges>
@@ -18,7 +19,7 @@ std::string describe(const Sharing::Line &source) {
 
 /// A spreadsheet must not take a name for a formula.
 std::string csvField(std::string_view text) {
-  std::string field = text.find_first_of("=+-@") == 0 ? "\"'" : "\"";
+  std::string field = trim(text).find_first_of("=+-@") == 0 ? "\"'" : "\"";
   for (char c : printable(text))
     field.append(c == '"' ? 2 : 1, c);
   return field + '"';
@@ -137,6 +138,7 @@ class ShowSharing : public SharingCommand<Sharing, views::sharing> {
           {formatBytes(bytes), formatShare(bytes, total), describe(line)});
     out << '\n';
     table.print(out);
+    RowLimit{shortLimit(lines.size())}.printRest(out, lines.size(), "line");
   }
 
   void printFalseSharing(std::span<const Sharing::FalseSharing> pairs,

@@ -98,7 +98,7 @@ class Diff:
     """Compares two profiles, which may be of different builds, as `bough diff` does.
 
     With `normalize`, the earlier one is scaled to the total of the later.
-    Like the rest of the module, it shows all system frames unless told otherwise.
+    Unlike the command, it shows all system frames unless told otherwise.
     The command's default is `system="collapse"`, which keeps the outermost of each
     run of system frames, and the counts of the others in a child, `[internals]`.
     """

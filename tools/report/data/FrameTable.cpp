@@ -11,7 +11,7 @@ constexpr const char *FrameKinds[] = {"function", "loop", "region", "library",
                                       "placeholder"};
 
 Nomenclature::Key Nomenclature::keyOf(const Frame &frame) {
-  return {frame.kind, frame.name, frame.file, frame.module};
+  return {frame.kind, frame.name, frame.file, frame.module, frame.nest};
 }
 
 Nomenclature::Nomenclature(const Profile &whole) {

@@ -19,7 +19,8 @@ public:
   Column<FrameId, std::string> namesIn(const Profile &part) const;
 
 private:
-  using Key = std::tuple<FrameKind, std::string, std::string, std::string>;
+  using Key =
+      std::tuple<FrameKind, std::string, std::string, std::string, std::string>;
   static Key keyOf(const Frame &frame);
 
   std::map<Key, std::string> Names;

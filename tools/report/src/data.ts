@@ -25,7 +25,7 @@ export interface Subject {
 export interface Index {
   subject: Subject;
   base?: Subject;
-  /** The options that took data out of the page. */
+  /** The options that took data out of the page, or rearranged it. */
   filters: string;
   metric: string;
   system: string;

@@ -133,7 +133,7 @@ export class Header {
     document.title = `${shown.title} · ${subject.title} · Bough`;
     fill(this.title, subject.title);
     this.title.title = subject.title;
-    fill(this.filters, filters && `Only what ${filters} leaves`);
+    fill(this.filters, filters && `Written with ${filters}`);
     fill(this.switches, switches(shown, scene));
     fill(this.ignored, ignored(shown, scene));
     this.search.hidden = !shown.switches.includes("search");

@@ -37,13 +37,13 @@ const ACTIONS: [key: string, meaning: string, action: () => void][] = [
 /** Listens to the keys, and returns the dialog that lists them. */
 export function installKeys(views: View[], main: HTMLElement): HTMLElement {
   document.addEventListener("keydown", (event) => {
+    if (event.altKey || event.ctrlKey || event.metaKey) return;
     // A switch would take these keys as a leap through its options.
     if (/^Page(Up|Down)$/.test(event.key) && (event.target as Element).closest("header")) {
       event.preventDefault();
       scrollByPage(main, event.key === "PageDown" ? 1 : -1);
     }
-    if (event.altKey || event.ctrlKey || event.metaKey || event.target instanceof HTMLInputElement)
-      return;
+    if (event.target instanceof HTMLInputElement) return;
     const view = views.find(({ key }) => key === event.key);
     const action = view
       ? () => go({ view: view.id })

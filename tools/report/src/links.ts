@@ -11,8 +11,8 @@ import { exactly } from "./search";
 type Where = Pick<Frame, "file" | "line">;
 
 /**
- * Each part has frames of its own, and names them as briefly as tells them apart
- * there. So one function can have two names, but it has one full name and file.
+ * A part such as the diff has frames of its own, and names them as briefly as tells
+ * them apart there. So one function can have two names, but it has one full name and file.
  */
 const identityOf = ({ name, fullName, file }: Frame) => `${fullName ?? name}\n${file}`;
 

@@ -16,7 +16,9 @@ struct Threads : View {
   struct Row {
     ThreadId thread;
     Value creator = 0; ///< The id of the thread that started it, if known.
-    ContextId routine; ///< Its outermost function, if it has one.
+    /// The first function of the user's own that it runs or, failing that, its
+    /// outermost function. It is none if the thread has neither.
+    ContextId routine;
     /// If the thread has not ended, `end` is the end of its run.
     Value start = 0, end = 0;
     bool ended = false;
