@@ -53,7 +53,7 @@ async function draw(): Promise<void> {
   for (const chosen of document.querySelectorAll("nav [aria-current], aside .chosen"))
     chosen.scrollIntoView({ block: "nearest", inline: "nearest" });
   if (!restoreScroll(scroller))
-    main.querySelector("[data-reveal]")?.scrollIntoView({ block: "center", inline: "start" });
+    main.querySelector("[data-reveal]")?.scrollIntoView({ block: "center", inline: "nearest" });
   // The keys scroll whatever has the focus.
   const target = field
     ? document.getElementById(field)

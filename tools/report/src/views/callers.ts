@@ -143,7 +143,7 @@ export const callers: View = {
         edgeTable(scene, row, "callee"),
       ),
       siteTable(scene, row),
-      hint("Shares are of this function's inclusive cost."),
+      hint("The shares above are of this function's inclusive cost."),
       slice.frames.some(({ owner }) => owner === row) &&
         section("Its loops", loopTable(scene, undefined, row)),
     ];

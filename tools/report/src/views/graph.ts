@@ -139,6 +139,7 @@ function drawing(scene: Scene, nodes: Set<number>): { picture: SVGElement; omitt
     return svg(
       "a",
       {
+        "data-reveal": step.get(row) === 0,
         href: href({ view: "callers", function: frames[row].name }),
         class: `node${step.has(row) ? " critical" : ""}${isSought(scene, frames[row]) ? "" : " faded"}`,
       },
